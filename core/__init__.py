@@ -1,0 +1,1 @@
+"""Studies, panels and their statistics. No Streamlit, no torch, and no network but `download`."""

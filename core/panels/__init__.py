@@ -1,0 +1,1 @@
+"""Model panels: questions, opinions, voting rules and scores."""

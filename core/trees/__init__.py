@@ -1,0 +1,1 @@
+"""Claim trees: the study, ensembling, validation and judge statistics."""

@@ -1,0 +1,65 @@
+"""The confusion matrix and its metrics. A metric without a denominator is None."""
+
+from __future__ import annotations
+
+from dataclasses import asdict, dataclass
+
+import numpy as np
+
+from voirdire.core.arrays import Bools
+
+METRICS = {
+    "precision": "Of the claims accepted, the share that are true.",
+    "recall": "Of the true claims, the share accepted.",
+    "accuracy": "Of all claims, the share classified rightly.",
+    "f1": "The harmonic mean of precision and recall.",
+}
+OUTCOMES = {"fp": "False positive", "fn": "False negative", "tp": "True positive", "tn": "True negative"}
+
+
+def metric_label(metric: str) -> str:
+    return metric.capitalize()
+
+
+@dataclass(frozen=True)
+class Counts:
+    tp: int
+    fp: int
+    fn: int
+    tn: int
+
+    @classmethod
+    def of(cls, accepted: Bools, is_true: Bools, is_false: Bools) -> Counts:
+        cells = (accepted & is_true, accepted & is_false, ~accepted & is_true, ~accepted & is_false)
+        return cls(*(int(np.sum(cell)) for cell in cells))
+
+    def fraction(self, metric: str) -> tuple[int, int]:
+        """The metric's numerator and denominator."""
+        return {
+            "precision": (self.tp, self.tp + self.fp),
+            "recall": (self.tp, self.tp + self.fn),
+            "accuracy": (self.tp + self.tn, self.tp + self.fp + self.fn + self.tn),
+            "f1": (2 * self.tp, 2 * self.tp + self.fp + self.fn),
+        }[metric]
+
+    def metric(self, metric: str) -> float | None:
+        hits, total = self.fraction(metric)
+        return hits / total if total else None
+
+    @property
+    def precision(self) -> float | None:
+        return self.metric("precision")
+
+    @property
+    def recall(self) -> float | None:
+        return self.metric("recall")
+
+    @property
+    def accuracy(self) -> float | None:
+        return self.metric("accuracy")
+
+    def metrics(self) -> dict[str, float | None]:
+        return {"precision": self.precision, "recall": self.recall, "accuracy": self.accuracy}
+
+    def to_dict(self) -> dict[str, float | None]:
+        return {**asdict(self), **self.metrics()}

@@ -1,0 +1,181 @@
+"""A study: trees, their steps at each depth, and the judgments on those steps."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import uuid
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from voirdire.core.arrays import Bools, Ints
+from voirdire.core.errors import VoirdireError
+from voirdire.core.words import listing
+
+JUDGE_KINDS = ("person", "model", "simulated", "detective")
+STEP_KEY = ["tree", "depth", "step"]
+
+# Column name -> (dtype, value where none is given).
+Schema = Mapping[str, tuple[str, Any]]
+TEXT = ("str", "")
+TREES: Schema = {"tree": TEXT, "truth": ("boolean", None), "source": TEXT, "link": TEXT}
+STEPS: Schema = {
+    "tree": TEXT,
+    "depth": ("int64", 1),
+    "step": ("str", "root"),
+    "parent": TEXT,
+    "rebuts": ("bool", False),
+    "claim": TEXT,
+    "evidence": TEXT,
+    "rebuttal": TEXT,
+    "rebuttal_known": ("bool", True),
+    "rebuttal_explanation": TEXT,
+    "expert_credence": ("float64", None),
+    "expert_note": TEXT,
+}
+RATING: Schema = {
+    "judge": TEXT,
+    "credence": ("float64", None),
+    "explanation": TEXT,
+    "contaminated": ("bool", False),
+    "contamination_note": TEXT,
+    "forced_choice": ("boolean", None),
+}
+JUDGMENTS: Schema = {"step_row": ("int64", 0), **RATING}
+RETIRED: Schema = {**{key: STEPS[key] for key in STEP_KEY}, "seen": TEXT, **RATING}
+TAGS: Schema = {"tree": TEXT, "depth": ("int64", 1), "reason": TEXT, "note": TEXT, "author": TEXT}
+TABLES: Mapping[str, Schema] = {
+    "trees": TREES,
+    "steps": STEPS,
+    "judgments": JUDGMENTS,
+    "retired": RETIRED,
+    "tags": TAGS,
+}
+
+
+def conform(rows: Any, schema: Schema) -> pd.DataFrame:
+    """Exactly the schema's columns and types, from anything that makes a DataFrame."""
+    frame = pd.DataFrame(rows).reset_index(drop=True)
+    columns = {}
+    for name, (dtype, default) in schema.items():
+        if name not in frame:
+            columns[name] = pd.Series(default, index=frame.index, dtype=dtype)
+        elif default is None:
+            columns[name] = frame[name].astype(dtype)
+        else:
+            column = frame[name]
+            columns[name] = (column.astype(object).fillna(default) if column.hasnans else column).astype(dtype)
+    return pd.DataFrame(columns)
+
+
+def records(frame: pd.DataFrame) -> list[dict[str, Any]]:
+    """Rows as plain Python values, with None for a missing one."""
+    return list(frame.astype(object).where(frame.notna(), None).to_dict("records"))
+
+
+@dataclass(frozen=True)
+class About:
+    """What a study says of itself. `origin` is "ought", "simulated", "model-written" or empty."""
+
+    id: str = field(default_factory=lambda: uuid.uuid4().hex)
+    origin: str = ""
+    credit: str = ""
+    min_judgments: int = 1
+    warnings: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    """Treat the frames as read-only; `dataclasses.replace` makes a changed copy.
+
+    `judgments.step_row` is a position in `steps`. Every row of `judgments` is on its step's present words:
+    an edit moves the others to `retired`, along with the words that their judges saw.
+    """
+
+    name: str
+    trees: pd.DataFrame
+    steps: pd.DataFrame
+    judgments: pd.DataFrame
+    judges: Mapping[str, str]
+    about: About = field(default_factory=About)
+    retired: pd.DataFrame = field(default_factory=pd.DataFrame)
+    tags: pd.DataFrame = field(default_factory=pd.DataFrame)
+    plans: tuple[dict[str, Any], ...] = ()
+
+    def __post_init__(self) -> None:
+        for table, schema in TABLES.items():
+            object.__setattr__(self, table, conform(getattr(self, table), schema))
+
+    @cached_property
+    def depths(self) -> list[int]:
+        return sorted(self.steps["depth"].unique().tolist())
+
+    @cached_property
+    def tree_of_step(self) -> Ints:
+        return np.asarray(pd.Index(self.trees["tree"]).get_indexer(self.steps["tree"]))
+
+    @cached_property
+    def judge_of_judgment(self) -> Ints:
+        codes, names = self.judgments["judge"].factorize()
+        return np.asarray(pd.Index(list(self.judges), dtype="str").get_indexer(names)[codes])
+
+    @cached_property
+    def parent_rows(self) -> Ints:
+        """Each step's parent as a position in `steps`; -1 where it has none."""
+        return self.step_rows(self.steps.assign(step=self.steps["parent"]))
+
+    @cached_property
+    def is_root(self) -> Bools:
+        """A tree imported without parents has several top steps, and then none is known to be its root."""
+        top = self.steps["parent"] == ""
+        return np.asarray(top & (top.groupby([self.steps["tree"], self.steps["depth"]]).transform("sum") == 1))
+
+    @cached_property
+    def root_claims(self) -> dict[str, str]:
+        roots = self.steps[self.is_root & (self.steps["claim"] != "")]
+        return dict(zip(roots["tree"], roots["claim"], strict=True))
+
+    def step_rows(self, keys: pd.DataFrame) -> Ints:
+        """Positions in `steps` of the given (tree, depth, step) rows; -1 for an unknown one."""
+        index = pd.MultiIndex.from_frame(self.steps[STEP_KEY])
+        return np.asarray(index.get_indexer(pd.MultiIndex.from_frame(keys[STEP_KEY])))
+
+    def keyed_judgments(self) -> pd.DataFrame:
+        """The judgments, with tree, depth and step in place of `step_row`."""
+        keys = self.steps[STEP_KEY].take(self.judgments["step_row"]).reset_index(drop=True)
+        return pd.concat([keys, self.judgments.drop(columns="step_row")], axis=1)
+
+    def require_depth(self, depth: int | None) -> int:
+        if not self.depths:
+            raise VoirdireError(f"The study “{self.name}” has no trees yet.")
+        if depth is None:
+            return self.depths[-1]
+        if depth not in self.depths:
+            raise VoirdireError(f"The study “{self.name}” has no depth {depth}. It has: {listing(self.depths)}.")
+        return depth
+
+    @property
+    def provenance(self) -> str:
+        """The label that goes wherever this study appears."""
+        kinds = set(self.judges.values())
+        labels = {
+            "simulated": self.about.origin == "simulated" or "simulated" in kinds,
+            "model-written": self.about.origin == "model-written",
+            "model-labelled": "model" in kinds and "person" not in kinds,
+        }
+        return ", ".join(label for label, applies in labels.items() if applies)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A digest of trees, steps and judgments. Row order, the name, tags and plans do not enter it."""
+        judgments = self.keyed_judgments().assign(kind=self.judgments["judge"].map(self.judges).astype("str"))
+        digest = hashlib.sha256()
+        for frame, key in ((self.trees, ["tree"]), (self.steps, STEP_KEY), (judgments, [*STEP_KEY, "judge"])):
+            for _, column in frame.sort_values(key).items():
+                digest.update(json.dumps(column.astype(object).where(column.notna(), None).tolist()).encode())
+        return digest.hexdigest()[:16]
