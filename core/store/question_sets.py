@@ -1,0 +1,105 @@
+"""Question sets in the workspace."""
+
+import json
+import uuid
+from dataclasses import asdict, replace
+
+from sqlite_utils import Database
+
+from voirdire.core.errors import VoirdireError
+from voirdire.core.examples import EMBEDDED_SETS
+from voirdire.core.panels.questions import Question, QuestionSet
+from voirdire.core.store.workspace import Workspace, check_name
+from voirdire.core.words import listing
+
+
+def set_versions(workspace: Workspace) -> dict[str, str]:
+    """Every set's name, with a token that changes whenever the set does."""
+    with workspace.read() as db:
+        stored = db.execute("select name, version from question_sets order by key").fetchall()
+    return dict.fromkeys(EMBEDDED_SETS, "embedded") | dict(stored)
+
+
+def load_set(workspace: Workspace, name: str) -> QuestionSet:
+    with workspace.read() as db:
+        if stored := _read(db, name):
+            return stored
+    if name in EMBEDDED_SETS:
+        return EMBEDDED_SETS[name]()
+    raise VoirdireError(f"There is no question set or file called “{name}”. Sets: {listing(set_versions(workspace))}.")
+
+
+def save_set(workspace: Workspace, new: QuestionSet, *, append: bool = False, overwrite: bool = False) -> QuestionSet:
+    """Store a set. Questions for splits that a stored set lacks join it; adding to a split needs `append`."""
+    new = replace(new, name=check_name(new.name))
+    _refuse_embedded(new.name)
+    with workspace.write() as db:
+        if not overwrite and (stored := _read(db, new.name)):
+            new = _joined(stored, new, append)
+        questions = json.dumps([asdict(question) for question in new.questions])
+        db.execute(
+            "insert or replace into question_sets (name, credit, synthetic, questions, version) values (?, ?, ?, ?, ?)",
+            [new.name, new.credit, new.synthetic, questions, uuid.uuid4().hex],
+        )
+    return new
+
+
+def rename_set(workspace: Workspace, name: str, new_name: str) -> None:
+    new_name = check_name(new_name)
+    with workspace.write() as db:
+        _require_stored(db, name)
+        if new_name in EMBEDDED_SETS or _read(db, new_name):
+            raise VoirdireError(f"There is already a question set called “{new_name}”.")
+        db.execute("update question_sets set name = ? where name = ?", [new_name, name])
+        for table, column in (("collaborators", "record"), ("runs", "run")):
+            db.execute(
+                f"update {table} set {column} = json_set({column}, '$.set_name', ?) "
+                f"where json_extract({column}, '$.set_name') = ?",
+                [new_name, name],
+            )
+        db.execute("update runs set version = ?", [uuid.uuid4().hex])
+
+
+def delete_set(workspace: Workspace, name: str) -> None:
+    """Runs keep their own copy of their questions, and collaborators stay usable."""
+    with workspace.write() as db:
+        _require_stored(db, name)
+        db.execute("delete from question_sets where name = ?", [name])
+
+
+def _refuse_embedded(name: str) -> None:
+    if name in EMBEDDED_SETS:
+        raise VoirdireError(f"“{name}” is an embedded question set, which cannot be changed. Use another name.")
+
+
+def _require_stored(db: Database, name: str) -> None:
+    _refuse_embedded(name)
+    if not db.table("question_sets").count_where("name = ?", [name]):
+        raise VoirdireError(f"There is no question set called “{name}”.")
+
+
+def _read(db: Database, name: str) -> QuestionSet | None:
+    row = db.execute("select credit, synthetic, questions from question_sets where name = ?", [name]).fetchone()
+    return row and QuestionSet(name, tuple(map(Question.from_dict, json.loads(row[2]))), row[0], bool(row[1]))
+
+
+def _joined(stored: QuestionSet, new: QuestionSet, append: bool) -> QuestionSet:
+    shared = sorted({q.split for q in stored.questions} & {q.split for q in new.questions})
+    if shared and not append:
+        raise VoirdireError(
+            f"The set “{stored.name}” already has questions in: {listing(shared)}. "
+            "Choose another name or split, or append to it."
+        )
+    present = {(q.split, q.context, q.text, q.candidates) for q in stored.questions}
+    if repeated := [q.id for q in new.questions if (q.split, q.context, q.text, q.candidates) in present]:
+        raise VoirdireError(f"The set “{stored.name}” already holds these questions: {listing(repeated)}.")
+    taken = {question.id for question in stored.questions}
+    added = []
+    for question in new.questions:
+        unique, copy = question.id, 1
+        while unique in taken:
+            copy += 1
+            unique = f"{question.id}~{copy}"
+        taken.add(unique)
+        added.append(replace(question, id=unique))
+    return replace(stored, questions=(*stored.questions, *added), synthetic=stored.synthetic or new.synthetic)

@@ -1,0 +1,1 @@
+"""Local models and OpenAI-compatible endpoints behind one interface."""

@@ -1,0 +1,107 @@
+"""Load a Hugging Face model on the best device, after checking that it fits. Remote code is never run."""
+
+import importlib.util
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import psutil
+import torch
+import transformers
+
+from voirdire.core.errors import VoirdireError
+
+_GIGABYTE = 1e9
+# Activations and optimiser state come on top of the weights.
+_HEADROOM = {"inference": 1.2, "training": 1.6}
+
+transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call, unused-ignore]
+transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call, unused-ignore]
+
+
+def best_device() -> Any:
+    if torch.cuda.is_available():
+        return torch.device("cuda", int(os.environ.get("LOCAL_RANK", 0)))
+    return torch.device("mps" if torch.backends.mps.is_available() else "cpu")
+
+
+def best_dtype(device: Any) -> Any:
+    """bfloat16 where the hardware does it natively; elsewhere it is slower than float32, and float16 overflows T5."""
+    if device.type == "cuda":
+        native = torch.cuda.is_bf16_supported(including_emulation=False)
+    else:
+        native = device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+    return torch.bfloat16 if native else torch.float32
+
+
+def free_memory(device: Any) -> int:
+    return int(torch.cuda.mem_get_info(device)[0] if device.type == "cuda" else psutil.virtual_memory().available)
+
+
+@contextmanager
+def _naming_the_cause(model: str) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, ValueError, KeyError) as error:
+        detail = str(error).strip().splitlines()[0] if str(error).strip() else type(error).__name__
+        if "trust_remote_code" in str(error):
+            raise VoirdireError(f"The model “{model}” needs code of its own, which Voirdire never runs.") from error
+        raise VoirdireError(
+            f"The model “{model}” could not be loaded. It must be a collaborator's name, a model's folder, or a "
+            f"Hugging Face id that this machine can reach (a gated one needs HF_TOKEN). The loader said: {detail}"
+        ) from error
+
+
+def load_config(model: str) -> Any:
+    with _naming_the_cause(model):
+        return transformers.AutoConfig.from_pretrained(model, trust_remote_code=False)
+
+
+def load_tokenizer(model: str) -> Any:
+    with _naming_the_cause(model):
+        tokenizer = transformers.AutoTokenizer.from_pretrained(model, trust_remote_code=False)
+    if tokenizer.pad_token is None:
+        tokenizer.pad_token = tokenizer.eos_token
+    return tokenizer
+
+
+def load_model(model: str, *, purpose: str = "inference", eight_bit: bool = False, classifier: bool = False) -> Any:
+    config = load_config(model)
+    loader = transformers.AutoModelForSeq2SeqLM if config.is_encoder_decoder else transformers.AutoModelForCausalLM
+    if classifier:
+        loader = transformers.AutoModelForSequenceClassification
+    device = best_device()
+    dtype = best_dtype(device)
+    options: dict[str, Any] = {"dtype": dtype, "device_map": {"": device}, "trust_remote_code": False}
+    if eight_bit:
+        if importlib.util.find_spec("bitsandbytes") is None:
+            raise VoirdireError('8-bit loading needs bitsandbytes. In the project\'s folder: pip install ".[8bit]"')
+        options["quantization_config"] = transformers.BitsAndBytesConfig(load_in_8bit=True)
+
+    with _naming_the_cause(model):
+        with torch.device("meta"):
+            parameters = loader.from_config(config, trust_remote_code=False).num_parameters()
+        needed, free = parameters * (1 if eight_bit else dtype.itemsize) * _HEADROOM[purpose], free_memory(device)
+        if needed > free:
+            raise VoirdireError(
+                f"Not enough memory: {purpose} with “{model}” needs about {needed / _GIGABYTE:.1f} GB, and the "
+                f"{device.type} has {free / _GIGABYTE:.1f} GB free. Choose a smaller model, or 8-bit loading."
+            )
+        return loader.from_pretrained(model, **options).eval()
+
+
+def with_adapter(model: Any, folder: Path, *, merge: bool) -> Any:
+    from peft import PeftModel
+
+    try:
+        # Checked first, because peft takes a missing file as a reason to ask the Hub.
+        for name in ("adapter_config.json", "adapter_model.safetensors"):
+            (folder / name).stat()
+        tuned = PeftModel.from_pretrained(model, folder)
+    except Exception as error:
+        raise VoirdireError(
+            f"The adapter in {folder} is damaged or missing ({error}). Delete the collaborator and train it again."
+        ) from error
+    return (tuned.merge_and_unload() if merge else tuned).eval()

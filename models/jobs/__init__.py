@@ -1,0 +1,1 @@
+"""Background work, one process a job, with its state in the workspace."""
