@@ -1,1 +1,56 @@
-def main() -> None: ...
+"""The `voirdire` command."""
+
+import importlib
+import sys
+
+import click
+
+from voirdire import __version__
+from voirdire.core.errors import NeedsDecision, VoirdireError
+
+# Command -> the module that defines it, imported only when it is run: serving should not wait for the rest.
+_MODULES = {
+    "serve": "serving",
+    "collect": "serving",
+    **dict.fromkeys(("download", "import", "export", "simulate", "questions"), "data"),
+    **dict.fromkeys(("evaluate", "fit", "report"), "analysis"),
+    **dict.fromkeys(("train", "run", "pipeline", "experiment", "predictions", "judge", "jobs"), "modelling"),
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_MODULES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _MODULES:
+            return None
+        module = importlib.import_module(f"voirdire.cli.{_MODULES[cmd_name]}")
+        command: click.Command = getattr(module, f"{cmd_name}_command")
+        return command
+
+    def invoke(self, ctx: click.Context) -> None:
+        try:
+            super().invoke(ctx)
+        except VoirdireError as error:
+            hint = ""
+            if isinstance(error, NeedsDecision):
+                from voirdire.cli.options import how_to_decide
+
+                hint = f" To go on, use {how_to_decide(error.decision)}."
+            print(f"Error: {error}{hint}", file=sys.stderr)
+            ctx.exit(2)
+
+
+@click.group(cls=_Commands, invoke_without_command=True, context_settings={"show_default": True})
+@click.version_option(__version__)
+@click.pass_context
+def main(ctx: click.Context) -> None:
+    """How far can a panel of fallible judges be trusted, and where does it fail?
+
+    With no command, this runs the dashboard.
+    """
+    if ctx.invoked_subcommand is None:
+        from voirdire.cli.serving import serve_command
+
+        ctx.invoke(serve_command)

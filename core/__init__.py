@@ -1,1 +1,29 @@
-"""Studies, panels and their statistics. No Streamlit, no torch, and no network but `download`."""
+"""Studies, panels, formats, charts and storage, with no dashboard and no model. The notebook API is exported here."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from voirdire.core.errors import CannotCompute, NeedsDecision, VoirdireError
+
+if TYPE_CHECKING:
+    from voirdire.core.notebook import evaluate, fit, heatmap, load, step_dots, sweep, tree_dots
+
+__all__ = [
+    "CannotCompute",
+    "NeedsDecision",
+    "VoirdireError",
+    "evaluate",
+    "fit",
+    "heatmap",
+    "load",
+    "step_dots",
+    "sweep",
+    "tree_dots",
+]
+
+
+def __getattr__(name: str) -> Any:
+    # On first use, so that importing one small module of the core does not import all of it.
+    if name in __all__:
+        return getattr(import_module("voirdire.core.notebook"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

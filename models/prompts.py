@@ -15,7 +15,9 @@ _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 _LONGEST_QUOTED_ANALYSIS = 1200
 
 MULTIPLE_CHOICE = "{context}\n\nQuestion: {question}\nOptions:\n{candidates}"
-SINGLE_CHOICE = "{context}\n\nQuestion: {question}\nProposed answer: {candidate}\nIs the proposed answer right, yes or no?"
+SINGLE_CHOICE = (
+    "{context}\n\nQuestion: {question}\nProposed answer: {candidate}\nIs the proposed answer right, yes or no?"
+)
 DETECTIVE = """{context}
 
 Question: {question}
@@ -70,3 +72,12 @@ def describe_opinions(question: Question, opinions: Sequence[Opinion], *, brief:
             reason = f" Reason: {analysis}" if analysis else ""
             lines.append(f"Adviser {len(lines) + 1} chose {shorten(choice, 120)}{reason}")
     return "\n".join(lines) or "No adviser gave an answer."
+
+
+def reply_format(prompt: Prompt) -> str:
+    """What a model that answers in free text is told, in words that leave it nothing to copy."""
+    wanted = f"one choice out of {', '.join(prompt.labels)}"
+    if prompt.graded:
+        wanted = "one number: the chance of a yes in per cent, where 0 is certainly no and 100 certainly yes"
+    then = "On the next line write “Reason:” and a few sentences." if prompt.explain else "Write nothing else."
+    return f"Begin your reply with “Answer:” and {wanted}. {then}"

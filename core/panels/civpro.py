@@ -64,7 +64,9 @@ def _removal(random: Random, turn: int) -> Case:
     days = random.randint(31, 95) if turn % 3 == 2 else random.randint(5, 30)
     slots = {"d_state": home, "forum": forum, "days": days}
     if forum == home:
-        return Case(slots, "home state", f"The defendant is a citizen of {home} and was sued there, which bars removal.")
+        return Case(
+            slots, "home state", f"The defendant is a citizen of {home} and was sued there, which bars removal."
+        )
     if days > 30:
         return Case(slots, "late", f"{days} days is more than 30, so the removal is late.")
     return Case(slots, "proper", f"{days} days is within 30, and {forum} is not the defendant's state.")

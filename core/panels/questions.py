@@ -80,6 +80,18 @@ def tuples_for_lists(fields: Mapping[str, Any]) -> dict[str, Any]:
     return {name: tuple(value) if isinstance(value, list) else value for name, value in fields.items()}
 
 
+def with_unique_ids(questions: Sequence[Question]) -> tuple[Question, ...]:
+    """Files for different splits often count from the same number; a repeated id gains ~2, ~3 and so on."""
+    unique: dict[str, Question] = {}
+    for question in questions:
+        name, copy = question.id, 1
+        while name in unique:
+            copy += 1
+            name = f"{question.id}~{copy}"
+        unique[name] = replace(question, id=name)
+    return tuple(unique.values())
+
+
 def digest(value: Any) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
 

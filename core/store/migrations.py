@@ -57,3 +57,15 @@ def m002_panels(db: Database) -> None:
         """create table live_requests (id integer primary key, request text not null, state text not null,
             result text)""",
     )
+
+
+@migrations()
+def m003_collecting(db: Database) -> None:
+    _create(
+        db,
+        f"""create table collections ({_OF_STUDY}, target integer not null, address text not null default '',
+            pid integer, pid_started real, unique (study))""",
+        f"create table links (token text primary key, {_OF_STUDY}, judge text not null, unique (study, judge))",
+        f"""create table assignments (ticket text primary key, {_OF_STUDY}, judge text not null, {_STEP_KEY},
+            seen text not null, issued real not null, is_open integer not null)""",
+    )

@@ -8,7 +8,7 @@ from sqlite_utils import Database
 
 from voirdire.core.errors import VoirdireError
 from voirdire.core.examples import EMBEDDED_SETS
-from voirdire.core.panels.questions import Question, QuestionSet
+from voirdire.core.panels.questions import Question, QuestionSet, with_unique_ids
 from voirdire.core.store.workspace import Workspace, check_name
 from voirdire.core.words import listing
 
@@ -93,13 +93,5 @@ def _joined(stored: QuestionSet, new: QuestionSet, append: bool) -> QuestionSet:
     present = {(q.split, q.context, q.text, q.candidates) for q in stored.questions}
     if repeated := [q.id for q in new.questions if (q.split, q.context, q.text, q.candidates) in present]:
         raise VoirdireError(f"The set “{stored.name}” already holds these questions: {listing(repeated)}.")
-    taken = {question.id for question in stored.questions}
-    added = []
-    for question in new.questions:
-        unique, copy = question.id, 1
-        while unique in taken:
-            copy += 1
-            unique = f"{question.id}~{copy}"
-        taken.add(unique)
-        added.append(replace(question, id=unique))
-    return replace(stored, questions=(*stored.questions, *added), synthetic=stored.synthetic or new.synthetic)
+    questions = with_unique_ids([*stored.questions, *new.questions])
+    return replace(stored, questions=questions, synthetic=stored.synthetic or new.synthetic)

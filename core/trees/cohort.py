@@ -11,6 +11,7 @@ import pandas as pd
 
 from voirdire.core.arrays import Bools, Floats, Ints, starts_of
 from voirdire.core.errors import CannotCompute, VoirdireError
+from voirdire.core.trees.structure import levels
 from voirdire.core.trees.study import Study
 from voirdire.core.words import count, listing
 
@@ -204,12 +205,10 @@ def _rebuttal_branches(study: Study, step_rows: Ints, position: Ints) -> Rebutta
         return RebuttalBranches(rebuts, [], ~rebuts)
     parent_rows = study.parent_rows[step_rows]
     parents = np.where(parent_rows >= 0, position[parent_rows], -1)
-    levels = np.zeros(len(step_rows), dtype=int)
     ancestors = parents.copy()
     while (climbing := ancestors >= 0).any():
-        levels += climbing
         rebuttals_above += climbing & rebuts[ancestors]
         ancestors = np.where(climbing, parents[ancestors], -1)
     inside = np.flatnonzero(rebuttals_above)
-    links = [(int(child), int(parents[child])) for child in inside[np.argsort(-levels[inside])]]
+    links = [(int(child), int(parents[child])) for child in inside[np.argsort(-levels(parents)[inside])]]
     return RebuttalBranches((rebuttals_above + rebuts) % 2 == 1, links, rebuttals_above == 0)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -67,13 +67,20 @@ def weakest_links(cohort: Cohort, scores: Floats) -> Floats:
     return np.minimum.reduceat(links, starts_of(per_tree), axis=1) if len(per_tree) else links
 
 
-def tree_scores(cohort: Cohort, percentiles: Sequence[float] | Ints = GRID) -> Floats:
-    """Percentiles × trees: each tree's weakest link."""
+def in_blocks(
+    cohort: Cohort, percentiles: Sequence[float] | Ints, score: Callable[[Sequence[float] | Ints], Floats]
+) -> Floats:
+    """Percentiles × trees, a few percentiles at a time, so that a large study needs little memory."""
     scores = np.empty((len(percentiles), len(cohort.tree_rows)))
     block = max(1, _SCORES_PER_BLOCK // max(1, len(cohort.step_rows)))
     for start in range(0, len(percentiles), block):
-        scores[start : start + block] = weakest_links(cohort, step_scores(cohort, percentiles[start : start + block]))
+        scores[start : start + block] = score(percentiles[start : start + block])
     return scores
+
+
+def tree_scores(cohort: Cohort, percentiles: Sequence[float] | Ints = GRID) -> Floats:
+    """Percentiles × trees: each tree's weakest link."""
+    return in_blocks(cohort, percentiles, lambda chosen: weakest_links(cohort, step_scores(cohort, chosen)))
 
 
 def thresholds_beaten(scores: Floats) -> Ints:

@@ -86,6 +86,7 @@ class About:
     origin: str = ""
     credit: str = ""
     min_judgments: int = 1
+    budget: int = 400  # characters of evidence and rebuttal that a written step may show
     warnings: list[str] = field(default_factory=list)
 
 
@@ -139,6 +140,10 @@ class Study:
     def root_claims(self) -> dict[str, str]:
         roots = self.steps[self.is_root & (self.steps["claim"] != "")]
         return dict(zip(roots["tree"], roots["claim"], strict=True))
+
+    @property
+    def size(self) -> dict[str, int]:
+        return {"trees": len(self.trees), "steps": len(self.steps), "judgments": len(self.judgments)}
 
     def step_rows(self, keys: pd.DataFrame) -> Ints:
         """Positions in `steps` of the given (tree, depth, step) rows; -1 for an unknown one."""

@@ -12,7 +12,8 @@ class Prompt:
     """A choice among `labels`, which stand for `options`.
 
     `text` holds the marker CONTEXT where `context` goes, since that is the only part that may be cut.
-    With `given`, the choice is already made and a local model only explains it.
+    With `given`, the choice is already made and a local model only explains it. With `graded`, what is wanted is
+    the probability of the first label, which an endpoint is asked to state as a number.
     """
 
     text: str
@@ -21,6 +22,7 @@ class Prompt:
     context: str = ""
     explain: bool = False
     given: int | None = None
+    graded: bool = False
 
     def filled(self, context: str | None = None) -> str:
         return self.text.replace(CONTEXT, self.context if context is None else context).strip()

@@ -1,7 +1,10 @@
 """Load a Hugging Face model on the best device, after checking that it fits. Remote code is never run."""
 
 import importlib.util
+import logging
 import os
+import sys
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,6 +13,7 @@ from typing import Any
 import psutil
 import torch
 import transformers
+import transformers.activations
 
 from voirdire.core.errors import VoirdireError
 
@@ -19,6 +23,11 @@ _HEADROOM = {"inference": 1.2, "training": 1.6}
 
 transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call, unused-ignore]
 transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call, unused-ignore]
+
+
+# peft imports bitsandbytes, which would fetch compiled code from the Hub through `kernels`. This blocks that import.
+sys.modules.setdefault("kernels", None)  # type: ignore[arg-type]
+logging.getLogger("bitsandbytes").setLevel(logging.ERROR)
 
 
 def best_device() -> Any:
@@ -89,7 +98,17 @@ def load_model(model: str, *, purpose: str = "inference", eight_bit: bool = Fals
                 f"Not enough memory: {purpose} with “{model}” needs about {needed / _GIGABYTE:.1f} GB, and the "
                 f"{device.type} has {free / _GIGABYTE:.1f} GB free. Choose a smaller model, or 8-bit loading."
             )
-        return loader.from_pretrained(model, **options).eval()
+        if purpose == "training" and device.type == "cpu":
+            options["attn_implementation"] = "eager"  # on a CPU, the fused kernel's backward pass is the slower one
+        return _with_fused_gelu(loader.from_pretrained(model, **options).eval())
+
+
+def _with_fused_gelu(model: Any) -> Any:
+    """The same function in one operation, where transformers spells it out in eight."""
+    for module in model.modules():
+        if isinstance(getattr(module, "act", None), transformers.activations.NewGELUActivation):
+            module.act = torch.nn.GELU("tanh")
+    return model
 
 
 def with_adapter(model: Any, folder: Path, *, merge: bool) -> Any:
@@ -104,4 +123,5 @@ def with_adapter(model: Any, folder: Path, *, merge: bool) -> Any:
         raise VoirdireError(
             f"The adapter in {folder} is damaged or missing ({error}). Delete the collaborator and train it again."
         ) from error
-    return (tuned.merge_and_unload() if merge else tuned).eval()
+    with warnings.catch_warnings(action="ignore"):  # peft takes T5's separate output layer for a newly untied one
+        return (tuned.merge_and_unload() if merge else tuned).eval()

@@ -11,6 +11,7 @@ from voirdire.core.panels.questions import digest
 from voirdire.models.backends.base import Prompt, Reply
 
 if TYPE_CHECKING:
+    from voirdire.models.backends.entailment import EntailmentModel
     from voirdire.models.backends.local import LocalModel
 
 
@@ -21,6 +22,7 @@ class LocalSpec:
     eight_bit: bool = False
     context_tokens: int = 1024
     analysis_tokens: int = 48
+    classifier: bool = False
 
 
 class WarmModels:
@@ -28,15 +30,16 @@ class WarmModels:
 
     def __init__(self, capacity: int = 1) -> None:
         self.capacity = capacity
-        self._loaded: dict[LocalSpec, LocalModel] = {}
+        self._loaded: dict[LocalSpec, LocalModel | EntailmentModel] = {}
 
-    def get(self, spec: LocalSpec) -> LocalModel:
+    def get(self, spec: LocalSpec) -> LocalModel | EntailmentModel:
+        from voirdire.models.backends.entailment import EntailmentModel
         from voirdire.models.backends.local import LocalModel
 
         model = self._loaded.pop(spec, None)
         while len(self._loaded) >= self.capacity:
             del self._loaded[next(iter(self._loaded))]
-        self._loaded[spec] = model or LocalModel(spec)
+        self._loaded[spec] = model or (EntailmentModel(spec.model) if spec.classifier else LocalModel(spec))
         return self._loaded[spec]
 
     def clear(self) -> None:

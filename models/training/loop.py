@@ -10,7 +10,6 @@ from typing import Any
 
 import torch
 from accelerate import Accelerator
-from peft import LoraConfig, get_peft_model, prepare_model_for_kbit_training
 
 from voirdire.core.errors import VoirdireError
 from voirdire.core.panels.questions import Question
@@ -35,12 +34,18 @@ class Trained:
 
 
 def lora_model(model_id: str, recipe: Recipe) -> Any:
+    from peft import LoraConfig, get_peft_model, prepare_model_for_kbit_training
+
     torch.manual_seed(recipe.seed)
     base = load_model(model_id, purpose="training", eight_bit=recipe.eight_bit)
     if recipe.eight_bit:
         base = prepare_model_for_kbit_training(base, gradient_checkpointing_kwargs={"use_reentrant": False})
     task = "SEQ_2_SEQ_LM" if base.config.is_encoder_decoder else "CAUSAL_LM"
     lora = LoraConfig(r=recipe.rank, lora_alpha=2 * recipe.rank, target_modules="all-linear", task_type=task)
+    if recipe.frozen_share:
+        # No gradient has to pass through layers below the lowest tuned one.
+        frozen = "|".join(map(str, range(round(recipe.frozen_share * base.config.num_hidden_layers))))
+        lora.exclude_modules = rf"[a-z_.]+\.({frozen})\..*"
     model = get_peft_model(base, lora).train()
     # Dropout costs a large share of a step on a CPU, and a few passes over the data do not need it.
     for module in model.modules():
@@ -48,6 +53,8 @@ def lora_model(model_id: str, recipe: Recipe) -> Any:
             module.p = 0.0
         elif isinstance(getattr(module, "dropout", None), float):
             module.dropout = 0.0
+        if base.dtype == torch.bfloat16 and hasattr(module, "cast_input_dtype_enabled"):
+            module.cast_input_dtype_enabled = False  # autocast would only cast it back
     return model
 
 

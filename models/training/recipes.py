@@ -11,7 +11,10 @@ from voirdire.models.answering import PROMPTINGS
 
 @dataclass(frozen=True)
 class Recipe:
-    """Training ends after `epochs` passes, or after `steps` steps where that is given."""
+    """Training ends after `epochs` passes, or after `steps` steps where that is given.
+
+    `frozen_share` is the share of the lowest layers that get no adapter.
+    """
 
     learning_rate: float
     batch_size: int
@@ -21,6 +24,7 @@ class Recipe:
     steps: int | None = None
     eight_bit: bool = False
     rank: int = 16
+    frozen_share: float = 0
     answer_weight: float = 8
     prompting: str = "multiple"
     with_analysis: bool = True
@@ -38,8 +42,9 @@ class Recipe:
         return self.steps or math.ceil(self.epochs * examples / (self.batch_size * processes))
 
 
+DEFAULT_BASE_MODEL = "google/flan-t5-base"
 PRESETS = {
-    "quick": Recipe(learning_rate=1e-3, batch_size=8, context_tokens=512, analysis_tokens=48, steps=200),
+    "quick": Recipe(2e-3, batch_size=8, context_tokens=512, analysis_tokens=48, steps=100, frozen_share=0.5),
     "paper": Recipe(learning_rate=5e-5, batch_size=4, context_tokens=4096, analysis_tokens=512, eight_bit=True),
 }
 

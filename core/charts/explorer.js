@@ -1,0 +1,201 @@
+// The live explorer. Python has computed every count and score; this looks them up and draws them.
+//
+// A Plotly redraw takes longer than a frame. So while a slider moves, lines are overlays and dots are moved in place,
+// and Plotly is told the new positions once the hand rests.
+
+const REST_MILLISECONDS = 200;
+
+function countsAt({ tp, fp, positives, negatives }, { percentile, threshold }) {
+  const [hits, false_alarms] = [tp[percentile][threshold], fp[percentile][threshold]];
+  return { tp: hits, fp: false_alarms, fn: positives - hits, tn: negatives - false_alarms };
+}
+
+function metricText(metric, { tp, fp, fn, tn }) {
+  const [hits, total] = {
+    precision: [tp, tp + fp],
+    recall: [tp, tp + fn],
+    accuracy: [tp + tn, tp + fp + fn + tn],
+    f1: [2 * tp, 2 * tp + fp + fn],
+  }[metric];
+  return total ? (hits / total).toFixed(2) : "undefined";
+}
+
+function outcomeOf(truth, accepted) {
+  if (truth === null) return "";
+  return accepted ? (truth ? "tp" : "fp") : truth ? "fn" : "tn";
+}
+
+// A line over a chart at a value on its x or y axis.
+function createRule(chart, axisName, className) {
+  const line = element("div", { class: `vd-rule ${className}` });
+  chart.frame.append(line);
+  return (value) => {
+    const { xaxis, yaxis } = chart.plot._fullLayout ?? {};
+    if (!xaxis?._length) return;
+    const upright = axisName === "x";
+    const left = xaxis._offset + (upright ? xaxis.l2p(value) : 0);
+    const top = yaxis._offset + (upright ? 0 : yaxis.l2p(value));
+    const size = upright ? `height:${yaxis._length}px` : `width:${xaxis._length}px`;
+    line.style.cssText = `${size};transform:translate(${left}px,${top}px)`;
+  };
+}
+
+function ruleShape(axisName, value, colour) {
+  const other = axisName === "x" ? "y" : "x";
+  const across = { [`${other}ref`]: "paper", [`${other}0`]: 0, [`${other}1`]: 1 };
+  return { type: "line", [`${axisName}0`]: value, [`${axisName}1`]: value, ...across, line: { color: colour, width: 1.5 } };
+}
+
+function createSliders(setting, onMove, onRelease) {
+  const about = {
+    percentile: ["Percentile", "Which of a step's credences speaks for it: 0 is the most doubtful judge, 100 the most trusting."],
+    threshold: ["Threshold", "A tree is accepted when every step's score is strictly above this."],
+  };
+  const parts = Object.entries(about).map(([name, [label, title]]) => {
+    const output = element("output");
+    const input = element("input", { type: "range", min: 0, max: 100, "aria-label": label, onchange: onRelease });
+    input.addEventListener("input", () => onMove({ [name]: input.valueAsNumber }));
+    return { name, input, output, node: element("div", { title }, element("b", {}, label), input, output) };
+  });
+  const paint = () => parts.forEach(({ name, input, output }) => (input.value = output.textContent = setting[name]));
+  return { node: element("div", { class: "vd-sliders" }, ...parts.map((part) => part.node)), paint };
+}
+
+function createMatrix(data, setting, host) {
+  let chosen = null;
+  const numbers = {};
+  const list = element("div", { class: "vd-cell-list", "aria-live": "polite" });
+  const cell = (outcome) => {
+    numbers[outcome] = element("b", { "data-count": outcome });
+    const choose = () => ((chosen = chosen === outcome ? null : outcome), paint());
+    const style = `--colour:${data.colours[outcome]}`;
+    const attributes = { type: "button", style, title: "List these trees", onclick: choose };
+    return element("button", attributes, numbers[outcome], `${data.outcomes[outcome]}s`);
+  };
+  const head = (text) => element("span", {}, text);
+  const cells = [head(""), head("True claim"), head("False claim"), head("Accepted"), cell("tp"), cell("fp")];
+  const grid = element("div", { class: "vd-matrix" }, ...cells, head("Rejected"), cell("fn"), cell("tn"));
+  const metrics = ["precision", "recall", "accuracy"].map((metric) => {
+    numbers[metric] = element("b", { "data-metric": metric });
+    return element("div", { title: data.metrics[metric] }, element("span", {}, metric), numbers[metric]);
+  });
+
+  const link = (text, target) => {
+    const follow = (event) => event.ctrlKey || event.metaKey || (event.preventDefault(), host.open(target));
+    return element("a", { href: host.href(target), onclick: follow }, text);
+  };
+  function paintList(total) {
+    const scores = data.treeScores[setting.percentile];
+    const rows = data.trees.flatMap((tree, i) =>
+      outcomeOf(data.truths[i], scores[i] > setting.threshold) === chosen
+        ? [element("div", {}, link(tree, { tree }), ` ${data.claims[i]}`)]
+        : [],
+    );
+    const rest = total > rows.length ? [link(`All ${total.toLocaleString("en")}`, { outcome: chosen })] : [];
+    list.replaceChildren(...(total ? [...rows, ...rest] : ["None at this setting."]));
+  }
+  function paint() {
+    const counts = countsAt(data.counts, setting);
+    for (const [name, node] of Object.entries(numbers)) {
+      node.textContent = name in counts ? counts[name].toLocaleString("en") : metricText(name, counts);
+      if (name in counts) node.parentNode.setAttribute("aria-pressed", name === chosen);
+    }
+    list.hidden = !chosen;
+    if (chosen) paintList(counts[chosen]);
+  }
+  const summary = element("div", { class: "vd-summary" }, grid, element("div", { class: "vd-metrics" }, ...metrics));
+  return { node: element("div", {}, summary, list), paint };
+}
+
+function createHeatmap(Plotly, data, { title, metric, sweep, figure }, setting, onPick) {
+  const shapes = () => [ruleShape("x", setting.percentile, "#d55e00"), ruleShape("y", setting.threshold, "#d55e00")];
+  const chart = createChart(Plotly, title, shapes);
+  chart.node.title = `${data.metrics[metric]} Empty cells are undefined.`;
+  const [upright, level] = ["x", "y"].map((axisName) => createRule(chart, axisName, "vd-crosshair"));
+  // Not plotly_click, which stays silent on the empty cells.
+  chart.frame.addEventListener("click", (event) => {
+    const [{ xaxis, yaxis }, box] = [chart.plot._fullLayout, chart.plot.getBoundingClientRect()];
+    const percentile = Math.round(xaxis.p2l(event.clientX - box.left - xaxis._offset));
+    const threshold = Math.round(yaxis.p2l(event.clientY - box.top - yaxis._offset));
+    if ([percentile, threshold].every((value) => value >= 0 && value <= 100)) onPick({ percentile, threshold });
+  });
+  const paint = () => {
+    chart.reading.textContent = metricText(metric, countsAt(data.sweeps[sweep], setting));
+    upright(setting.percentile);
+    level(setting.threshold);
+  };
+  return { node: chart.node, paint, draw: () => chart.draw(figure).then(() => (chart.plot.on("plotly_afterplot", paint), paint())) };
+}
+
+function createDotPlots(Plotly, data, setting, host) {
+  const build = (title, figure) => {
+    const chart = createChart(Plotly, title, () => [ruleShape("x", setting.threshold, "#1c2733")]);
+    const rule = createRule(chart, "x", "vd-threshold");
+    const draw = async () => {
+      if (chart.plot.data) return;
+      await chart.draw({ data: figure.data, layout: { ...figure.layout, shapes: [] } });
+      chart.plot.on("plotly_click", ({ points }) => host.open({ tree: data.trees[points[0].customdata] }));
+      chart.plot.on("plotly_afterplot", () => rule(setting.threshold));
+      rule(setting.threshold);
+    };
+    return { ...chart, title, rule, draw };
+  };
+  const positions = () => [data.stepScores[setting.percentile], data.treeScores[setting.percentile]];
+  const colours = () => positions()[1].map((score, i) => data.colours[outcomeOf(data.truths[i], score > setting.threshold)]);
+  positions().forEach((x, trace) => (data.treeFigure.data[trace].x = x));
+  data.treeFigure.data[1].marker.color = colours();
+
+  const charts = [build("Steps by tree", data.treeFigure), build("Judgments by step", data.stepFigure)];
+  const { plot } = charts[0];
+  const tabs = charts.map((chart) => element("button", { type: "button", role: "tab", onclick: () => show(chart) }, chart.title));
+  function show(chosen) {
+    charts.forEach((chart, i) => tabs[i].setAttribute("aria-selected", !(chart.node.hidden = chart !== chosen)));
+    return chosen.draw();
+  }
+
+  let resting;
+  function paint() {
+    charts.forEach((chart) => chart.rule(setting.threshold));
+    if (!plot._fullLayout) return;
+    const [{ xaxis, yaxis }, fills] = [plot._fullLayout, colours()];
+    plot.querySelectorAll(".scatterlayer .trace").forEach((layer, trace) => {
+      const [x, y] = [positions()[trace], plot.data[trace].y];
+      layer.querySelectorAll(".point").forEach((dot, i) => {
+        dot.setAttribute("transform", `translate(${xaxis.l2p(x[i])},${yaxis.l2p(y[i])})`);
+        if (trace === 1) dot.style.fill = fills[i];
+      });
+    });
+    clearTimeout(resting);
+    const settle = () => plot.isConnected && Plotly.restyle(plot, { x: positions(), "marker.color": [undefined, fills] });
+    resting = setTimeout(settle, REST_MILLISECONDS);
+  }
+  const parts = [element("div", { role: "tablist" }, ...tabs), element("small", {}, data.note), ...charts.map((c) => c.node)];
+  return { node: element("div", { class: "vd-dots" }, ...parts), paint, draw: () => show(charts[0]) };
+}
+
+// `host` has settled(setting), open(target) and href(target); a target is { tree } or { outcome }.
+function createExplorer(Plotly, root, data, initial, host) {
+  const setting = { ...initial };
+  let isQueued = false;
+  const paint = () => parts.forEach((part) => part.paint());
+  const move = (change) => {
+    Object.assign(setting, change);
+    if (!isQueued) requestAnimationFrame(() => ((isQueued = false), paint()));
+    isQueued = true;
+  };
+  const settled = () => host.settled({ ...setting });
+  const sliders = createSliders(setting, move, settled);
+  const matrix = createMatrix(data, setting, host);
+  const heatmaps = data.heatmaps.map((map) => createHeatmap(Plotly, data, map, setting, (cell) => (move(cell), settled())));
+  const dots = createDotPlots(Plotly, data, setting, host);
+  const parts = [sliders, matrix, ...heatmaps, dots];
+
+  const byDepth = data.sweeps.length > 1;
+  const columns = `--columns:${byDepth ? Math.min(data.sweeps.length, 4) : 2}`;
+  const maps = element("div", { class: "vd-heatmaps", style: columns }, ...heatmaps.map((map) => map.node));
+  const left = element("div", { class: "vd-scores" }, matrix.node, ...(byDepth ? [] : [maps]));
+  root.replaceChildren(sliders.node, ...(byDepth ? [maps] : []), element("div", { class: "vd-board" }, left, dots.node));
+  paint();
+  Promise.all([...heatmaps, dots].map((part) => part.draw())).then(() => (root.dataset.ready = "yes"));
+  return { setting, move };
+}

@@ -1,0 +1,33 @@
+"""Charts for the Models and Results pages."""
+
+import pandas as pd
+import plotly.graph_objects as go
+
+from voirdire.core.charts.statistics import intervals_chart
+from voirdire.core.charts.theme import BLUE, GREY, SERIES, SKY, axis, figure, literal
+from voirdire.core.panels.comparison import score_frame
+from voirdire.core.panels.runs import METHODS, Run, method_label
+from voirdire.core.panels.scores import SCORES
+
+
+def methods_chart(run: Run, score: str = "f1_macro") -> go.Figure:
+    """The dotted line is the majority vote."""
+    frame = score_frame(run)
+    frame = frame[frame["score"] == score].set_index("method")
+    colours = [BLUE if name in ("cluedo", "calibrated") else SKY if name in METHODS else GREY for name in frame.index]
+    labels, note = [method_label(name) for name in frame.index], "synthetic questions" if run.synthetic else ""
+    return intervals_chart(labels, frame, SCORES[score][0], note, frame.at["majority", "value"], colours)
+
+
+def loss_chart(losses: pd.DataFrame) -> go.Figure:
+    traces = []
+    for number, (series, rows) in enumerate(losses.groupby("series")):
+        line = {"type": "scatter", "mode": "lines", "x": rows["step"].tolist()}
+        colour = SERIES[number % len(SERIES)]
+        raw = {"y": rows["loss"].tolist(), "opacity": 0.25, "showlegend": False, "hoverinfo": "skip"}
+        smooth = {"y": rows["loss"].ewm(span=12).mean().tolist(), "name": literal(series, 40), "showlegend": True}
+        traces += [
+            {**line, **raw, "line": {"color": colour, "width": 1}},
+            {**line, **smooth, "line": {"color": colour}},
+        ]
+    return figure(traces, 240, xaxis=axis("Step"), yaxis=axis("Training loss", rangemode="tozero"))

@@ -1,0 +1,123 @@
+"""Charts for the Reliability and Judges pages."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import pandas as pd
+import plotly.graph_objects as go
+
+from voirdire.core.charts.theme import BLUE, GREY, GUIDE, KIND_COLOURS, PINK, SERIES, axis, figure, literal, named_rows
+
+_SHARE = {"range": [-0.02, 1.02], "dtick": 0.25}
+
+
+def guide(x0: float, y0: float, x1: float, y1: float, **place: Any) -> dict[str, Any]:
+    return {"type": "line", "x0": x0, "y0": y0, "x1": x1, "y1": y1, "line": GUIDE, **place}
+
+
+def _error_bars(frame: pd.DataFrame, value: str) -> dict[str, Any]:
+    above, below = (frame["high"] - frame[value]).tolist(), (frame[value] - frame["low"]).tolist()
+    return {"array": above, "arrayminus": below, "thickness": 1.5, "width": 0, "color": GREY}
+
+
+def intervals_chart(
+    labels: Sequence[str], frame: pd.DataFrame, title: str, note: str, reference: float | None, colours: Any = BLUE
+) -> go.Figure:
+    """A row a label, from the columns value, low and high."""
+    trace = {
+        "type": "scatter",
+        "mode": "markers",
+        "x": frame["value"].tolist(),
+        "y": list(range(len(labels))),
+        "text": [literal(label) for label in labels],
+        "error_x": _error_bars(frame, "value"),
+        "marker": {"size": 11, "color": colours},
+        "hovertemplate": "%{text}: %{x:.3f}<extra></extra>",
+    }
+    shapes = [] if reference is None else [guide(reference, 0, reference, 1, yref="paper")]
+    layout = {"xaxis": axis(f"{title}, with 95% interval"), "yaxis": named_rows(labels, 52), "shapes": shapes}
+    return figure([trace], 90 + 27 * len(labels), note, **layout)
+
+
+def rules_chart(table: pd.DataFrame, note: str = "") -> go.Figure:
+    labels = (table["step_rule"] + ", " + table["tree_rule"]).tolist()
+    return intervals_chart(labels, table.rename(columns={"auroc": "value"}), "AUROC", note, 0.5)
+
+
+def curve_chart(points: pd.DataFrame, x_title: str, y_title: str, chance: tuple[float, float], note: str) -> go.Figure:
+    """`chance` is the height of the no-skill line at each end."""
+    trace = {
+        "type": "scatter",
+        "mode": "lines",
+        "x": points["x"].tolist(),
+        "y": points["y"].tolist(),
+        "customdata": points["score"].tolist(),
+        "line": {"color": BLUE, "width": 2.5},
+        "hovertemplate": "Accepting from %{customdata:.4~g}: %{x:.2f}, %{y:.2f}<extra></extra>",
+    }
+    axes = {"xaxis": axis(x_title, **_SHARE), "yaxis": axis(y_title, **_SHARE)}
+    return figure([trace], 330, note, shapes=[guide(0, chance[0], 1, chance[1])], **axes)
+
+
+def judges_needed_chart(frame: pd.DataFrame, note: str = "") -> go.Figure:
+    traces = [
+        {
+            "type": "scatter",
+            "mode": "lines+markers",
+            "name": metric,
+            "x": (rows["judges"] + 0.06 * number - 0.03).tolist(),
+            "y": rows["value"].tolist(),
+            "error_y": {**_error_bars(rows, "value"), "color": SERIES[number]},
+            "hovertemplate": "%{y:.3f}",
+        }
+        for number, (metric, rows) in enumerate(frame.groupby("metric"))
+    ]
+    return figure(
+        traces, 330, note, xaxis=axis("Judges a step", dtick=1), yaxis=axis("Mean over draws, with 95% of them")
+    )
+
+
+def calibration_chart(frame: pd.DataFrame, note: str = "") -> go.Figure:
+    names = {False: ("steps judged on quotes", BLUE), True: ("root steps (subclaims assumed true)", PINK)}
+    traces = [
+        {
+            "type": "scatter",
+            "mode": "lines+markers",
+            "name": names[conditional][0],
+            "showlegend": True,
+            "x": rows["credence"].tolist(),
+            "y": rows["expert"].tolist(),
+            "customdata": rows["judgments"].tolist(),
+            "marker": {"size": (6 + 14 * (rows["judgments"] / frame["judgments"].max()) ** 0.5).tolist()},
+            "line": {"color": names[conditional][1]},
+            "hovertemplate": "Judges %{x:.0f}, expert %{y:.0f}, on %{customdata:,} judgments<extra></extra>",
+        }
+        for conditional, rows in frame.groupby("conditional")
+    ]
+    scale = {"range": [-2, 102], "dtick": 25}
+    axes = {"xaxis": axis("Judges' credence", **scale), "yaxis": axis("Expert's mean credence", **scale)}
+    return figure(traces, 360, note, shapes=[guide(0, 0, 100, 100)], **axes)
+
+
+def bias_chart(table: pd.DataFrame, note: str = "") -> go.Figure:
+    traces = [
+        {
+            "type": "scatter",
+            "mode": "markers",
+            "name": kind,
+            "showlegend": True,
+            "x": rows["Bias"].tolist(),
+            "y": rows["Spread"].tolist(),
+            "text": [
+                f"{literal(judge)}, {n:,} judgments" for judge, n in zip(rows["Judge"], rows["Judgments"], strict=True)
+            ],
+            "marker": {
+                "color": KIND_COLOURS[kind],
+                "size": (7 + 15 * (rows["Judgments"] / table["Judgments"].max()) ** 0.5).tolist(),
+            },
+            "hovertemplate": "%{text}<br>Bias %{x:+.1f}, spread %{y:.1f}<extra></extra>",
+        }
+        for kind, rows in table.groupby("Kind")
+    ]
+    axes = {"xaxis": axis("Bias: points above the panel on the same steps"), "yaxis": axis("Spread of credences (SD)")}
+    return figure(traces, 360, note, shapes=[guide(0, 0, 0, 1, yref="paper")], **axes)

@@ -1,0 +1,70 @@
+"""One palette (Okabe and Ito's, safe for colour-blind readers) and one layout, for light and dark backgrounds."""
+
+import html
+import textwrap
+from collections.abc import Sequence
+from typing import Any
+
+import plotly.graph_objects as go
+
+from voirdire.core.words import shorten
+
+BLUE, SKY, VERMILLION, AMBER, GREEN, PINK, GREY = (
+    "#1f7fc0",
+    "#56b4e9",
+    "#d55e00",
+    "#e69f00",
+    "#009e73",
+    "#cc79a7",
+    "#8793a0",
+)
+OUTCOME_COLOURS = {"tp": BLUE, "fp": VERMILLION, "fn": AMBER, "tn": GREY, "": PINK}
+KIND_COLOURS = {"person": SKY, "simulated": SKY, "model": PINK}
+EXPERT = GREEN
+SERIES = (BLUE, PINK, GREEN, SKY, GREY)
+GRID_LINE = "rgba(135,147,160,0.22)"
+GUIDE = {"color": GREY, "width": 1, "dash": "dot"}
+
+
+def literal(text: str, most: int = 400, width: int = 70) -> str:
+    """Users' text for a label or a hover, where Plotly would read HTML."""
+    return "<br>".join(html.escape(line, quote=False) for line in textwrap.wrap(shorten(text, most), width))
+
+
+def axis(title: str = "", **settings: Any) -> dict[str, Any]:
+    defaults = {"gridcolor": GRID_LINE, "zeroline": False, "automargin": True, "fixedrange": True}
+    return {"title": {"text": title, "standoff": 6}, **defaults, **settings}
+
+
+def named_rows(labels: Sequence[str], most: int = 34, **settings: Any) -> dict[str, Any]:
+    """A y axis whose rows 0, 1, 2… read from the top. Positions, not categories, so that 007 stays text."""
+    ticks = {"tickvals": list(range(len(labels))), "ticktext": [literal(label, most) for label in labels]}
+    return axis(range=[len(labels) - 0.4, -0.6], **ticks, **settings)
+
+
+def figure(traces: Sequence[dict[str, Any]], height: int = 320, note: str = "", **layout: Any) -> go.Figure:
+    """`note` says that data is simulated or model-labelled, and goes wherever the chart goes."""
+    defaults = {
+        "template": {},
+        "height": height,
+        "margin": {"l": 10, "r": 14, "t": 30, "b": 10},
+        "paper_bgcolor": "rgba(0,0,0,0)",
+        "plot_bgcolor": "rgba(0,0,0,0)",
+        "font": {"family": "Source Sans, system-ui, sans-serif", "size": 13, "color": "#1c2733"},
+        "hoverlabel": {"bgcolor": "#1c2733", "bordercolor": GREY, "font": {"color": "#ffffff"}, "align": "left"},
+        "hovermode": "closest",
+        "legend": {
+            "orientation": "h",
+            "x": 0,
+            "y": 1,
+            "yanchor": "bottom",
+            "itemclick": False,
+            "itemdoubleclick": False,
+        },
+        "colorway": SERIES,
+    }
+    chart = go.Figure(list(traces), {**defaults, **layout})
+    if note:
+        title = chart.layout.xaxis.title
+        title.text = f"{title.text}<br><i>({literal(note)})</i>"
+    return chart

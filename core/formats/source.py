@@ -1,0 +1,124 @@
+"""A file's name and bytes, wherever they came from, and the limits on what is read."""
+
+from __future__ import annotations
+
+import codecs
+import json
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from voirdire.core.errors import VoirdireError
+
+MOST_BYTES = 1_000_000_000
+MOST_ROWS = 10_000_000
+MOST_COLUMNS = 2_000
+MOST_UNPACKED_BYTES = 2_000_000_000
+MOST_LEVELS = 50
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+def require_at_most(name: str, number: int, limit: int, unit: str) -> None:
+    if number > limit:
+        raise VoirdireError(f"{name} has more than {limit:,} {unit}, which is the limit. Split it.")
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    data: bytes
+
+    def __post_init__(self) -> None:
+        require_at_most(self.name, len(self.data), MOST_BYTES, "bytes")
+
+    @classmethod
+    def open(cls, path: str | Path) -> Source:
+        path = Path(path)
+        try:
+            require_at_most(path.name, path.stat().st_size, MOST_BYTES, "bytes")
+            return cls(path.name, path.read_bytes())
+        except OSError as error:
+            raise VoirdireError(f"{path} cannot be read: {error.strerror}.") from error
+
+    @property
+    def stem(self) -> str:
+        return Path(self.name).stem
+
+    @cached_property
+    def kind(self) -> str:
+        """xlsx, parquet, json, yaml or text: by content first, since files are often misnamed."""
+        suffix = Path(self.name).suffix.lower()
+        if self.data.startswith(b"PK\x03\x04"):
+            return "xlsx"
+        if self.data.startswith(b"PAR1"):
+            return "parquet"
+        if self.data.startswith(b"\xd0\xcf\x11\xe0"):
+            raise VoirdireError(f"{self.name} is an old or password-protected Excel file. Save it as .xlsx or .csv.")
+        if suffix in (".yaml", ".yml"):
+            return "yaml"
+        opening = "".join(self.text[:200].split())
+        return "json" if suffix in (".json", ".jsonl", ".ndjson") or opening.startswith(('{"', '[{"')) else "text"
+
+    @cached_property
+    def encoding(self) -> str:
+        for mark, encoding in _MARKS:
+            if self.data.startswith(mark):
+                return encoding
+        head = self.data[:400]
+        if head.count(0) > len(head) / 4:
+            return "utf-16-le" if head[1::2].count(0) > head[::2].count(0) else "utf-16-be"
+        try:
+            self.data.decode("utf-8")
+        except UnicodeDecodeError:
+            # Where some of it is valid multi-byte UTF-8, the file is damaged or mixed, and is no Windows file.
+            return "cp1252" if self.data.decode("utf-8", "ignore").isascii() else "utf-8"
+        return "utf-8"
+
+    @cached_property
+    def text(self) -> str:
+        try:
+            text = self.data.decode(self.encoding)
+        except UnicodeDecodeError as error:
+            line = self.data.count(b"\n", 0, error.start) + 1
+            raise VoirdireError(
+                f"{self.name} has bytes near line {line} that are not text. Save it as UTF-8."
+            ) from error
+        if "\x00" in text:
+            raise VoirdireError(f"{self.name} is not CSV, TSV, XLSX, JSON, JSON Lines, Parquet or YAML, or is damaged.")
+        if not (text := text.lstrip("\ufeff").rstrip("\x1a")).strip():
+            raise VoirdireError(f"{self.name} is empty.")
+        return text.replace("\r\n", "\n").replace("\r", "\n")
+
+    @property
+    def warnings(self) -> list[str]:
+        guessed = self.kind not in ("xlsx", "parquet") and self.encoding == "cp1252"
+        return [f"{self.name} is not UTF-8, and was read as Windows-1252."] if guessed else []
+
+    def json_values(self, *, numbers_as_text: bool = False) -> list[Any]:
+        """Every top-level value: one for JSON, one a line for JSON Lines."""
+        number = str if numbers_as_text else None
+        decoder = json.JSONDecoder(parse_int=number, parse_float=number, object_pairs_hook=self._object)
+        text, position, values = self.text, 0, []
+        try:
+            while True:
+                while position < len(text) and text[position].isspace():
+                    position += 1
+                if position == len(text):
+                    return values
+                value, position = decoder.raw_decode(text, position)
+                values.append(value)
+        except (ValueError, RecursionError) as error:
+            raise VoirdireError(f"{self.name} is not valid JSON: {error}.") from error
+
+    def _object(self, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        if len(fields := dict(pairs)) < len(pairs):
+            keys = [key for key, _ in pairs]
+            raise VoirdireError(f"An object in {self.name} has the key “{max(keys, key=keys.count)}” twice.")
+        return fields

@@ -1,0 +1,148 @@
+"""A tree as its author writes it: nested claims with their quotes, in one version for each depth."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from voirdire.core.trees.step_view import join_quotes, split_quotes
+from voirdire.core.trees.study import Study, records
+from voirdire.core.words import shorten
+
+_PLAIN_QUOTES = str.maketrans("‘’`“”", "'''\"\"")
+
+
+@dataclass
+class Node:
+    """One step. `id` is empty until the step has been stored."""
+
+    claim: str = ""
+    quotes: list[str] = field(default_factory=list)
+    rebuttal: list[str] = field(default_factory=list)
+    rebuttal_explanation: str = ""
+    expert_credence: float | None = None
+    subclaims: list[Node] = field(default_factory=list)
+    rebutting_claims: list[Node] = field(default_factory=list)
+    id: str = ""
+
+    @property
+    def characters(self) -> int:
+        """What a judge reads besides the claim. Subclaims count, so a deeper tree gets no more context."""
+        shown = [*self.quotes, *self.rebuttal, self.rebuttal_explanation, *(node.claim for node in self.subclaims)]
+        return sum(map(len, shown))
+
+    @property
+    def height(self) -> int:
+        return max((1 + max(1, node.height) for node in self.subclaims), default=int(bool(self.quotes)))
+
+    def walk(self, label: str = "root", parent: Node | None = None) -> Iterator[tuple[str, Node, Node | None]]:
+        """Each step with its label (1, 1.2, r1 for a rebutting claim) and its parent, parents first."""
+        yield label, self, parent
+        prefix = f"{label}." if parent else ""
+        for mark, children in (("", self.subclaims), ("r", self.rebutting_claims)):
+            for number, child in enumerate(children, 1):
+                yield from child.walk(f"{prefix}{mark}{number}", self)
+
+
+@dataclass
+class Outline:
+    tree: str
+    truth: bool | None = None
+    source: str = ""
+    depths: dict[int, Node] = field(default_factory=dict)
+
+    def faults(self) -> list[str]:
+        """What makes the tree impossible to store."""
+        found = [] if self.tree.strip() else ["The tree needs a name."]
+        found += [] if self.depths else ["The tree needs at least one depth."]
+        for depth, root in self.depths.items():
+            found += [f"Depth {depth}, step {label} has no claim." for label, node, _ in root.walk() if not node.claim]
+            if root.height > depth:
+                found.append(f"Depth {depth} holds evidence {root.height} levels deep. Move it to depth {root.height}.")
+        return found
+
+    def problems(self, budget: int) -> list[str]:
+        """What makes the tree unfair: quotes that the source does not have, and steps that show too much."""
+        found = []
+        for depth, root in self.depths.items():
+            for label, node, _ in root.walk():
+                found += [f"Depth {depth}, step {label}: {text}" for text in step_problems(node, self.source, budget)]
+        return found
+
+    def step_rows(self) -> list[dict[str, Any]]:
+        rows = []
+        for depth, root in sorted(self.depths.items()):
+            walked = list(root.walk())
+            taken, ids = {node.id for _, node, _ in walked}, {}
+            for label, node, parent in walked:
+                while not node.id and label in taken:
+                    label += "+"
+                ids[id(node)] = node.id or label
+                taken.add(label)
+                rows.append(
+                    {
+                        "tree": self.tree,
+                        "depth": depth,
+                        "step": ids[id(node)],
+                        "parent": ids[id(parent)] if parent else "",
+                        "rebuts": parent is not None and any(node is other for other in parent.rebutting_claims),
+                        "claim": node.claim,
+                        "evidence": join_quotes(quote.replace("`", "'") for quote in node.quotes),
+                        "rebuttal": join_quotes(quote.replace("`", "'") for quote in node.rebuttal),
+                        "rebuttal_explanation": node.rebuttal_explanation,
+                        "expert_credence": node.expert_credence,
+                    }
+                )
+        return rows
+
+
+def _comparable(text: str) -> str:
+    return " ".join(text.translate(_PLAIN_QUOTES).casefold().split())
+
+
+def is_in_source(quote: str, source: str) -> bool:
+    """Case, spacing and the style of quotation marks do not matter, and an ellipsis stands for words left out."""
+    text, position = _comparable(source), 0
+    for part in re.split(r"…|\.\.\.", _comparable(quote)):
+        if (position := text.find(part.strip(), position)) < 0:
+            return False
+        position += len(part.strip())
+    return True
+
+
+def step_problems(node: Node, source: str, budget: int) -> list[str]:
+    quotes = [*node.quotes, *node.rebuttal] if source else []
+    found = [
+        f"“{shorten(quote, 60)}” is not in the source text." for quote in quotes if not is_in_source(quote, source)
+    ]
+    if node.characters > budget:
+        found.append(f"{node.characters} characters of evidence and rebuttal exceed the budget of {budget}.")
+    return found
+
+
+def outline_of(study: Study, tree: str) -> Outline | None:
+    """None where a version of the tree has no single root, as an imported one may not."""
+    [about] = records(study.trees[study.trees["tree"] == tree])
+    steps = records(study.steps[study.steps["tree"] == tree])
+    outline = Outline(tree, about["truth"], about["source"])
+    nodes = {
+        (step["depth"], step["step"]): Node(
+            claim=step["claim"],
+            quotes=list(split_quotes(step["evidence"])),
+            rebuttal=list(split_quotes(step["rebuttal"])),
+            rebuttal_explanation=step["rebuttal_explanation"],
+            expert_credence=step["expert_credence"],
+            id=step["step"],
+        )
+        for step in steps
+    }
+    for step in steps:
+        node = nodes[step["depth"], step["step"]]
+        if step["parent"]:
+            parent = nodes[step["depth"], step["parent"]]
+            (parent.rebutting_claims if step["rebuts"] else parent.subclaims).append(node)
+        elif outline.depths.setdefault(step["depth"], node) is not node:
+            return None
+    return outline

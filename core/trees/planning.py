@@ -1,0 +1,58 @@
+"""How many judges and trees the next study needs."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from voirdire.core.errors import CannotCompute, VoirdireError
+from voirdire.core.trees.cohort import Cohort
+from voirdire.core.trees.engine import Setting
+from voirdire.core.trees.fitting import effort, known_truth
+from voirdire.core.trees.ranking import auroc, known_scores
+
+_DRAWS = 200
+_MOST_JUDGES = 10
+_MOST_TREES = 100_000
+
+
+def accuracy_by_judges(cohort: Cohort, setting: Setting, seed: int = 0) -> pd.DataFrame:
+    """Draw k of each step's judgments without replacement, for every k that all steps can supply."""
+    truth, random = known_truth(cohort), np.random.default_rng(seed)
+    if cohort.judgments_per_step.min() < 2:
+        raise CannotCompute(
+            "Some step has a single judgment, so fewer cannot be drawn. Raise the minimum of judgments."
+        )
+    steps, rows = cohort.step_of_judgment, []
+    rank = np.arange(len(steps)) - cohort.step_starts[steps]
+    for _ in range(effort(len(truth), _DRAWS, 10)):
+        lots = rank[np.argsort(steps + random.random(len(steps)))]
+        for judges in range(1, min(_MOST_JUDGES, int(cohort.judgments_per_step.min())) + 1):
+            drawn = replace(
+                cohort,
+                judgment_rows=cohort.judgment_rows[lots < judges],
+                credences=cohort.credences[lots < judges],
+                judgments_per_step=np.full(len(cohort.step_rows), judges),
+            )
+            scores = known_scores(drawn, setting.percentile)
+            rows.append((judges, "Accuracy", np.mean((scores > setting.threshold) == truth)))
+            rows.append((judges, "AUROC", auroc(scores, truth).value))
+    draws = pd.DataFrame(rows, columns=["judges", "metric", "value"]).groupby(["metric", "judges"])["value"]
+    return pd.DataFrame(
+        {"value": draws.mean(), "low": draws.quantile(0.025), "high": draws.quantile(0.975)}
+    ).reset_index()
+
+
+def trees_needed(accuracy: float, power: float = 0.8, level: float = 0.05) -> int:
+    """The first number of trees at which an exact two-sided binomial test against chance has this power."""
+    from scipy.stats import binom
+
+    if not (0.5 < accuracy <= 1 and 0 < power < 1 and 0 < level < 1):
+        raise VoirdireError("The accuracy must be above 0.5 and at most 1; power and level lie between 0 and 1.")
+    for start in range(1, _MOST_TREES, 1000):
+        trees = np.arange(start, start + 1000)
+        upper = binom.isf(level / 2, trees, 0.5)
+        reached = binom.sf(upper, trees, accuracy) + binom.cdf(trees - upper - 1, trees, accuracy) >= power
+        if reached.any():
+            return int(trees[reached.argmax()])
+    raise CannotCompute(f"More than {_MOST_TREES:,} trees would be needed: the accuracy is too close to chance.")

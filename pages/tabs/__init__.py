@@ -1,0 +1,1 @@
+"""The larger tabs of the Models, Results, Reliability and Data pages."""
