@@ -51,8 +51,9 @@ def serve_command(port: int | None, host: str, demo: bool, headless: bool) -> No
 @click.option("--port", type=_PORT, default=8600)
 @_host_option
 @click.option("--public-url", help="The address in the links, where judges come through a proxy.")
+@click.option("--quiet", is_flag=True, help="Do not print the links.")
 def collect_command(
-    study: str, judges: tuple[str, ...], target: int | None, port: int, host: str, public_url: str | None
+    study: str, judges: tuple[str, ...], target: int | None, port: int, host: str, public_url: str | None, quiet: bool
 ) -> None:
     """Serve blind judging to people, each by a link of their own, and nothing else."""
     import uvicorn
@@ -69,9 +70,10 @@ def collect_command(
         invite(workspace, name, [f"Judge {number + 1}" for number in range(collection.target)])
     reachable = socket.gethostname() if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
     key = note_server(workspace, name, (public_url or f"http://{reachable}:{listener.getsockname()[1]}").rstrip("/"))
-    for judge, link in load_collection(workspace, name).links().items():
-        click.echo(f"{judge}\t{link}")
-    click.echo("Give each judge their own link. Press Ctrl+C to stop.", err=True)
+    if not quiet:
+        for judge, link in load_collection(workspace, name).links().items():
+            click.echo(f"{judge}\t{link}")
+        click.echo("Give each judge their own link. Press Ctrl+C to stop.", err=True)
     # No access log: the links are the judges' passwords.
     config = uvicorn.Config(judging_app(workspace, key), log_level="warning", access_log=False)
     uvicorn.Server(config).run([listener])

@@ -70,9 +70,7 @@ def csv_bytes(frame: pd.DataFrame) -> bytes:
     return str(text).encode("utf-8" if text.isascii() else "utf-8-sig")
 
 
-def xlsx_bytes(frame: pd.DataFrame) -> bytes:
-    from openpyxl import Workbook
-    from openpyxl.cell import WriteOnlyCell
+def require_fits_excel(frame: pd.DataFrame) -> None:
     from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 
     if len(frame) >= _EXCEL_ROWS:
@@ -81,6 +79,13 @@ def xlsx_bytes(frame: pd.DataFrame) -> bytes:
         for text in column.dropna().unique():
             if len(text) > _EXCEL_CELL or ILLEGAL_CHARACTERS_RE.search(text):
                 raise VoirdireError(f"Excel cannot hold the text {shorten(text, 40)!r}. Export .csv or .json.")
+
+
+def xlsx_bytes(frame: pd.DataFrame) -> bytes:
+    from openpyxl import Workbook
+    from openpyxl.cell import WriteOnlyCell
+
+    require_fits_excel(frame)
     book = Workbook(write_only=True)
     sheet = book.create_sheet("judgments")
 

@@ -36,6 +36,7 @@ ROLES: Aliases = {
     **dict.fromkeys(("source_text", "source_link", "study_scale", "study_min_judgments"), ""),
     **dict.fromkeys(("study_origin", "study_credit"), ""),
 }
+USUAL_ROLES = list(ROLES)[: list(ROLES).index("rebuts")]
 _STEP_TEXTS = ("parent", "claim", "evidence", "rebuttal", "rebuttal_explanation", "expert_note")
 _KIND_WORDS = {"human": "person", "people": "person", "llm": "model", "ai": "model", "synthetic": "simulated"}
 

@@ -30,6 +30,8 @@ GLOSSARY = {
     "Share flipped": "Flipped verdicts as a share of all shuffled answers.",
     "Weight": "The power to which a member's probabilities are raised before all are multiplied; fitted on dev.",
     "No reading": "Giving each rule family's commonest answer, or the commonest letter, without reading the question.",
-    "Gain over no reading": "Question accuracy minus the no-reading baseline's, with a paired 95% interval.",
+    "Gain over no reading": "The paired 95% interval of question accuracy minus the no-reading baseline's.",
+    "F1 before": "Macro F1 on dev before tuning.",
+    "Contexts cut": "Training and dev questions whose context was shortened to fit the model.",
     "F1 difference": "The 95% interval of this row's macro F1 minus the row above's, on the same questions.",
 }

@@ -30,6 +30,21 @@ def study_versions(workspace: Workspace) -> dict[str, str]:
     return stored | {name: "embedded" for name in EMBEDDED_STUDIES if name not in stored}
 
 
+def study_sizes(workspace: Workspace) -> pd.DataFrame:
+    """A row a study, counted without reading the stored ones."""
+    query = """select (select count(*) from trees where study = s.key), (select count(*) from steps where study = s.key),
+        (select count(*) from judgments where step in (select key from steps where study = s.key)),
+        json_extract(about, '$.credit') from studies s where name = ?"""
+    rows = []
+    with workspace.read() as db:
+        for name in study_versions(workspace):
+            found = db.execute(query, [name]).fetchone()
+            if found is None and name in EMBEDDED_STUDIES:
+                found = (*EMBEDDED_STUDIES[name]().size.values(), EMBEDDED_STUDIES[name]().about.credit)
+            rows += [(name, *found)] if found else []
+    return pd.DataFrame(rows, columns=["Study", "Trees", "Steps", "Judgments", "Credit"])
+
+
 def load_study(workspace: Workspace, name: str) -> Study:
     with workspace.read() as db:
         if (key := study_key(db, name)) is not None:

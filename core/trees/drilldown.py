@@ -68,6 +68,18 @@ def errors_first(evaluation: Evaluation) -> pd.DataFrame:
     return ranked.sort_values(["group", "margin", "tree"], ignore_index=True).drop(columns=["group", "margin"])
 
 
+def matching(verdicts: pd.DataFrame, cohort: Cohort, search: str) -> pd.DataFrame:
+    """The verdicts, and then the trees outside the cohort, whose name or any of whose claims holds the words."""
+    study = cohort.study
+    outside = [{"tree": tree, "claim": study.root_claims.get(tree, ""), "outcome": ""} for tree in cohort.left_out]
+    trees = pd.concat([verdicts, pd.DataFrame(outside)], ignore_index=True) if outside else verdicts
+    if not search.strip():
+        return trees
+    steps = study.steps[study.steps["depth"] == cohort.depth]
+    found = (steps["tree"] + "\n" + steps["claim"]).str.contains(search.strip(), case=False, regex=False)
+    return trees[trees["tree"].isin(steps["tree"][found])]
+
+
 def tree_detail(cohort: Cohort, setting: Setting, tree: str) -> TreeDetail:
     study = cohort.study
     steps = study.steps[(study.steps["tree"] == tree) & (study.steps["depth"] == cohort.depth)]

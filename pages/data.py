@@ -1,0 +1,13 @@
+"""Data: download, import, write, collect and export."""
+
+import streamlit as st
+
+from voirdire.pages.parts import url
+from voirdire.pages.parts.access import is_demo
+from voirdire.pages.tabs import collecting, importing, library, writing
+
+
+def show() -> None:
+    st.title("What data do you have?")
+    changing = {"Import": importing.show, "Write trees": writing.show, "Collect": collecting.show}
+    url.tabs({"Studies": library.studies, "Question sets": library.question_sets, **({} if is_demo() else changing)})

@@ -1,0 +1,26 @@
+"""Models: explanations beside the verdict, and the making of collaborators, runs and model judges."""
+
+import streamlit as st
+
+from voirdire.pages.parts import jobs, url
+from voirdire.pages.parts.text import notice
+from voirdire.pages.tabs import asking, model_judges, running, training, verdicts
+
+
+def _all_jobs() -> None:
+    if not jobs.watch(finished=10):
+        notice("No job has run yet. Start one under Train, Run a panel or Judge steps.")
+
+
+def show() -> None:
+    st.title("What did the collaborators say, and what did the detective decide?")
+    url.tabs(
+        {
+            "Verdicts": verdicts.show,
+            "Ask": asking.show,
+            "Train": training.show,
+            "Run a panel": running.show,
+            "Judge steps": model_judges.show,
+            "Jobs": _all_jobs,
+        }
+    )

@@ -1,0 +1,64 @@
+"""The parts that are drawn by our own JavaScript: charts, the live explorer, and lists of links."""
+
+import json
+from collections.abc import Mapping, Sequence
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlencode
+
+import plotly
+import plotly.graph_objects as go
+import streamlit as st
+from streamlit.components import v1, v2
+
+from voirdire.core.charts.explorer import asset, explorer_data
+from voirdire.core.trees.engine import Sweep
+from voirdire.pages.parts import navigation, url
+
+
+@cache
+def _component(name: str) -> Any:
+    here = Path(__file__).parent
+    shared = ["chart.js", *(["explorer.js"] if name == "explorer" else [])]
+    own = [(here / file).read_text(encoding="utf-8") for file in ("host.js", f"{name}.js")]
+    return v2.component(f"voirdire_{name}", js="\n".join([*map(asset, shared), *own]), isolate_styles=False)
+
+
+def _plotly_address() -> str:
+    """The installed package's own plotly.js, served by this server."""
+    folder = v1.declare_component("plotly", path=Path(plotly.__file__).parent / "package_data")
+    return f"component/{folder.name}/plotly.min.js"
+
+
+def chart(title: str, figure: go.Figure, key: str = "") -> None:
+    data = {"title": title, "figure": figure.to_json(), "plotly": _plotly_address()}
+    _component("chart")(key=f"chart-{key or title}", data=data)
+
+
+def explorer_payload(shown: Sweep, mapped: Sequence[Sweep], metrics: Sequence[str], page: int) -> dict[str, str]:
+    """As text with a digest, so that the browser parses and redraws it only when it has changed."""
+    text = json.dumps(explorer_data(shown, mapped, metrics, page), separators=(",", ":"))
+    return {"payload": text, "version": sha256(text.encode()).hexdigest()}
+
+
+def explorer(payload: Mapping[str, str], parameters: Mapping[str, Any]) -> None:
+    def settled() -> None:
+        moved = st.session_state["explorer"]["settled"]
+        url.update(**{**parameters, **{name: moved[name] for name in ("percentile", "threshold")}})
+
+    data = {**payload, "plotly": _plotly_address(), "query": urlencode(url.carried(**parameters), doseq=True)}
+    state = _component("explorer")(key="explorer", data=data, on_settled_change=settled, on_opened_change=lambda: None)
+    if state.opened:
+        navigation.go_to("errors", **{**parameters, **state.opened})
+
+
+def links(key: str, items: Sequence[Mapping[str, Any]], parameters: Mapping[str, url.Value]) -> None:
+    """Links that set one parameter, `key`, on this page. An item has a value and a detail, and may have more."""
+
+    def picked() -> None:
+        url.update(**{**parameters, key: st.session_state[f"links-{key}"]["picked"]})
+
+    data = {"name": key, "items": list(items), "query": urlencode(url.carried(**parameters), doseq=True)}
+    _component("links")(key=f"links-{key}", data=data, on_picked_change=picked)

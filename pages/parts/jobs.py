@@ -1,0 +1,78 @@
+"""Starting jobs from a page, and watching them."""
+
+from collections.abc import Collection, Mapping
+from typing import Any
+
+import streamlit as st
+
+from voirdire.core.charts.panels import loss_chart
+from voirdire.core.store.jobs import ACTIVE, RESUMABLE, Job, job_losses, list_jobs, log_tail
+from voirdire.core.words import count, duration
+from voirdire.models.jobs.control import cancel_job, resume_job, start_job
+from voirdire.pages.parts import navigation, stored
+from voirdire.pages.parts.access import is_demo
+from voirdire.pages.parts.actions import action
+from voirdire.pages.parts.components import chart
+from voirdire.pages.parts.text import explaining_errors, muted, notice, paragraph
+
+_POLL_SECONDS = 2
+
+
+def start(kind: str, spec: Mapping[str, Any]) -> None:
+    start_job(stored.workspace(), kind, spec)
+    st.rerun()
+
+
+def _outcome(result: Mapping[str, Any]) -> None:
+    if "methods" in result:
+        with st.container(horizontal=True):
+            navigation.link("models", "Read the verdicts", run=result["run"])
+            navigation.link("results", "Compare the methods", run=result["run"])
+    elif "judge" in result:
+        muted(f"Added {count(result['judgments'], 'model-labelled judgment')}; {result['failed']} failed.")
+        page, tab = ("reliability", "Rules") if result["kind"] == "detective" else ("judges", "People and models")
+        navigation.link(page, "See how it did", study=result["study"], tab=tab)
+
+
+def job_card(job: Job) -> None:
+    workspace = stored.workspace()
+    with st.container(border=True, key=f"job-{job.id}"), explaining_errors():
+        with st.container(horizontal=True, vertical_alignment="center"):
+            paragraph(f"Job {job.id}, {job.state}: {job.title}")
+            if job.state in ACTIVE and action("Cancel", key=f"cancel-{job.id}"):
+                cancel_job(workspace, job.id)
+                st.rerun()
+            if job.state in RESUMABLE and action("Resume", key=f"resume-{job.id}"):
+                resume_job(workspace, job.id)
+                st.rerun()
+        if job.state in ACTIVE:
+            st.progress(min(1.0, job.done / job.total) if job.total else 0.0)
+        if job.error:
+            notice(job.error, "error")
+        elif job.position:
+            muted(job.position + (f" · about {duration(job.seconds_left)} left" if job.seconds_left else ""))
+        if len(losses := job_losses(workspace, job.id)):
+            chart("Loss", loss_chart(losses), f"loss-{job.id}")
+        _outcome(job.result or {})
+        if not is_demo():  # a log names folders on the server
+            with st.expander("Log"):
+                st.code(log_tail(workspace, job.id), None, height=160, wrap_lines=True)
+
+
+def watch(kinds: Collection[str] | None = None, finished: int = 1) -> bool:
+    """Every active job, and the last of these kinds that are not. Returns whether there was any to show."""
+    jobs = list_jobs(stored.workspace())
+    active = {job.id for job in jobs if job.state in ACTIVE}
+    recent = [job.id for job in jobs if kinds is None or job.kind in kinds][:finished]
+
+    @st.fragment(run_every=_POLL_SECONDS if active else None)
+    def cards() -> None:
+        now = list_jobs(stored.workspace())
+        if {job.id for job in now if job.state in ACTIVE} != active:
+            st.rerun()  # the rest of the page shows what the job made
+        for job in now:
+            if job.id in active or job.id in recent:
+                job_card(job)
+
+    cards()
+    return bool(active or recent)

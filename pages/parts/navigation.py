@@ -1,0 +1,61 @@
+"""The seven pages, and links between them that carry the selection along."""
+
+import importlib
+from pathlib import Path
+
+import streamlit as st
+from streamlit.navigation.page import StreamlitPage
+
+from voirdire.pages.parts import url
+from voirdire.pages.parts.access import is_demo
+from voirdire.pages.parts.startup import preparation
+from voirdire.pages.parts.text import muted, show_flashes
+
+_GROUPS = {
+    "Claim trees": {"explore": "tune", "errors": "troubleshoot", "reliability": "verified", "judges": "groups"},
+    "Model panels": {"models": "gavel", "results": "leaderboard"},
+    "Workspace": {"data": "database"},
+}
+ICONS = {name: f":material/{icon}:" for pages in _GROUPS.values() for name, icon in pages.items()}
+_HERE = Path(__file__).parent
+_STYLE_SHEETS = (
+    _HERE / "dashboard.css",
+    *(_HERE.parents[1] / "core" / f for f in ("charts/charts.css", "report/cards.css")),
+)
+
+
+def page(name: str) -> StreamlitPage:
+    def show() -> None:
+        # Two threads that import pandas and Plotly at once can each meet the other's half-made modules.
+        if preparation.is_alive():
+            preparation.join()
+        show_flashes()
+        importlib.import_module(f"voirdire.pages.{name}").show()
+
+    return st.Page(show, title=name.capitalize(), icon=ICONS[name], url_path=name, default=name == "explore")
+
+
+def set_up_page(title: str) -> None:
+    st.set_page_config(f"{title} · Voirdire", _HERE / "icon.svg", "wide", initial_sidebar_state=200)
+    st.html(f"<style>{''.join(sheet.read_text(encoding='utf-8') for sheet in _STYLE_SHEETS)}</style>")
+
+
+def sidebar() -> None:
+    """Streamlit's own menu would drop the URL's parameters."""
+    with st.sidebar, st.container(gap=None):
+        st.html('<p class="vd-brand">Voirdire</p>')
+        for group, names in _GROUPS.items():
+            st.html(f'<p class="vd-group">{group}</p>')
+            for name in names:
+                st.page_link(page(name), query_params=url.carried(), width="stretch")
+    if is_demo():
+        with st.sidebar:
+            muted("This is a demo: explore freely. Nothing can be stored or started.")
+
+
+def link(name: str, label: str, **parameters: url.Value) -> None:
+    st.page_link(page(name), label=label, query_params=url.carried(**parameters))
+
+
+def go_to(name: str, **parameters: url.Value) -> None:
+    st.switch_page(page(name), query_params=url.carried(**parameters))

@@ -1,0 +1,22 @@
+"""Reliability: held-out scores, rules, planning and replication."""
+
+from functools import partial
+
+import streamlit as st
+
+from voirdire.pages.parts import url
+from voirdire.pages.parts.selection import select_view
+from voirdire.pages.tabs import held_out, planning
+
+
+def show() -> None:
+    st.title("Which of these results are real?")
+    view = select_view()
+    tabs = {
+        "Best setting": held_out.best_setting,
+        "This setting": held_out.this_setting,
+        "Rules": held_out.rules,
+        "Plan a study": planning.show,
+        **({"Replication": held_out.replication} if view.study.about.origin == "ought" else {}),
+    }
+    url.tabs({label: partial(tab, view) for label, tab in tabs.items()})

@@ -1,0 +1,99 @@
+"""What is stored: download, export, rename and delete."""
+
+from collections.abc import Callable
+from functools import partial
+
+import pandas as pd
+import streamlit as st
+
+from voirdire.core.download import download as fetch
+from voirdire.core.examples import EMBEDDED_SETS, EMBEDDED_STUDIES
+from voirdire.core.formats.export import STUDY_SUFFIXES, require_fits_excel, study_bytes, study_table
+from voirdire.core.panels.questions import SPLITS
+from voirdire.core.report.documents import study_report
+from voirdire.core.store.question_sets import delete_set, rename_set, set_versions
+from voirdire.core.store.studies import delete_study, rename_study, study_sizes
+from voirdire.core.store.workspace import Workspace
+from voirdire.core.trees.study import Study
+from voirdire.core.words import count
+from voirdire.pages.parts import stored, url
+from voirdire.pages.parts.access import is_demo
+from voirdire.pages.parts.actions import action, confirmed_deletion, download_ought
+from voirdire.pages.parts.selection import controls_row, pick_study, study_names, view_in_url
+from voirdire.pages.parts.tables import download, table
+from voirdire.pages.parts.text import explaining_errors, flash, muted, notice
+
+
+def _renaming(parameter: str, name: str, rename: Callable[[Workspace, str, str], None]) -> None:
+    with st.popover("Rename", icon=":material/edit:", disabled=is_demo()), explaining_errors():
+        new_name = st.text_input("New name", name, key=f"rename-{parameter}-{name}").strip()
+        if action("Save the name"):
+            rename(stored.workspace(), name, new_name)
+            url.update(**{parameter: new_name})
+            flash(f"“{name}” is now “{new_name}”.")
+            st.rerun()
+
+
+def _deleting(parameter: str, name: str, delete: Callable[[Workspace, str], None], consequence: str) -> None:
+    def delete_and_forget() -> None:
+        delete(stored.workspace(), name)
+        url.update(**dict.fromkeys((parameter, *url.SELECTION)))
+
+    confirmed_deletion("Delete", consequence, delete_and_forget, f"Deleted “{name}”.", f"{parameter}-{name}")
+
+
+def _check_excel(study: Study) -> None:
+    require_fits_excel(study_table(study))
+
+
+def _exports(study: Study) -> None:
+    with controls_row():
+        for suffix in STUDY_SUFFIXES:
+            with explaining_errors():
+                if suffix == ".xlsx":
+                    stored.remembered(_check_excel, study)
+                download(suffix[1:].upper(), study.name + suffix, partial(study_bytes, study, suffix))
+        with explaining_errors():
+            view = view_in_url(study)
+            download("Report", f"{study.name}.html", partial(study_report, view.cohort.require_trees(), view.setting))
+            muted(f"JSON keeps everything. The report opens offline, at depth {view.cohort.depth}, {view.setting}.")
+
+
+@explaining_errors()
+def studies() -> None:
+    table(study_sizes(stored.workspace()), "studies")
+    if "ought" not in study_names() and action("Get the real Ought study", primary=True, icon=":material/download:"):
+        download_ought()
+    st.subheader("Export or change a study")
+    with controls_row():
+        study = pick_study()
+        consequence = f"This deletes “{study.name}” with its {count(len(study.judgments), 'judgment')}, for good."
+        if study.name in EMBEDDED_STUDIES:
+            consequence = f"“{study.name}” is embedded, and stays. This deletes all that you added to it."
+        else:
+            _renaming("study", study.name, rename_study)
+        _deleting("study", study.name, delete_study, consequence)
+    _exports(study)
+    muted(study.about.credit)
+    for warning in study.about.warnings:
+        notice(warning, "warning")
+
+
+@explaining_errors()
+def question_sets() -> None:
+    sets = [stored.question_set(name) for name in set_versions(stored.workspace())]
+    rows = [
+        {"Set": one.label, **{s.capitalize(): len(one.split(s)) for s in SPLITS}, "Credit": one.credit} for one in sets
+    ]
+    table(pd.DataFrame(rows), "question-sets")
+    if all(one.name != "mmlu-law" for one in sets) and action("Get MMLU law", icon=":material/download:"):
+        with st.spinner("Fetching and checking MMLU law…"):
+            fetch(stored.workspace(), "mmlu-law")
+        st.rerun()
+    if own := [one.name for one in sets if one.name not in EMBEDDED_SETS]:
+        with controls_row():
+            name = st.selectbox("Question set", own, width=220)
+            _renaming("set", name, rename_set)
+            _deleting(
+                "set", name, delete_set, f"This deletes the questions of “{name}”. Its runs and collaborators stay."
+            )

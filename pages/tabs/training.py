@@ -1,0 +1,88 @@
+"""Train a collaborator, and see the set's collaborators ranked."""
+
+from dataclasses import asdict
+from itertools import count
+from pathlib import PurePath
+
+import streamlit as st
+
+from voirdire.core.errors import CannotCompute
+from voirdire.core.panels.opinions import Opinion
+from voirdire.core.panels.questions import SPLITS, Question, QuestionSet
+from voirdire.core.report.fragments import verdict_html
+from voirdire.core.report.tables import collaborators_table
+from voirdire.core.store.collaborators import (
+    adapter_archive,
+    delete_collaborator,
+    list_collaborators,
+    require_free_name,
+)
+from voirdire.core.store.question_sets import set_versions
+from voirdire.pages.parts import jobs, stored
+from voirdire.pages.parts.access import is_demo
+from voirdire.pages.parts.actions import action, confirmed_deletion
+from voirdire.pages.parts.model_forms import pick_limit, pick_model, pick_recipe, pick_set
+from voirdire.pages.parts.selection import controls_row
+from voirdire.pages.parts.tables import download, table
+from voirdire.pages.parts.text import explaining_errors, muted, notice
+
+
+@explaining_errors()
+def _form(question_set: QuestionSet) -> None:
+    model, recipe = pick_model("Base model"), pick_recipe()
+    taken = {collaborator.name for collaborator in list_collaborators(stored.workspace())}
+    free = next(name for number in count(1) if (name := f"{PurePath(model).name[:80]}-{number}") not in taken)
+    left, right = st.columns(2)
+    name = left.text_input("Name", placeholder=free).strip() or free
+    with right:
+        limit = pick_limit("Dev questions at most")
+    with controls_row():
+        pressed = {
+            "train": action("Train", primary=True),
+            "zero-shot": action("Add without tuning", help="Score the model, or an endpoint, zero-shot on dev."),
+        }
+    for kind in (kind for kind in pressed if pressed[kind]):
+        require_free_name(stored.workspace(), name)
+        spec = {"set": question_set.name, "name": name, "model": model, "recipe": asdict(recipe), "dev_limit": limit}
+        jobs.start(kind, spec)
+
+
+@explaining_errors()
+def _ranking(question_set: QuestionSet) -> None:
+    workspace = stored.workspace()
+    st.subheader("Collaborators, best on dev first")
+    # Those of a deleted set, or of a file that a command trained on, would otherwise be listed nowhere.
+    others = set(set_versions(workspace)) - {question_set.name}
+    collaborators = {c.name: c for c in list_collaborators(workspace) if c.set_name not in others}
+    if not collaborators:
+        raise CannotCompute("This set has no collaborators yet. Press Train to make the first.")
+    table(collaborators_table(collaborators.values()), "collaborators", question_set.label)
+    with controls_row():
+        chosen = collaborators[st.selectbox("Sample analyses by", list(collaborators), width=320)]
+        if chosen.adapter and not is_demo():
+            download("Adapter", f"{chosen.name}.zip", lambda: adapter_archive(workspace, chosen))
+        consequence = f"This deletes “{chosen.name}” and its adapter. Runs that it took part in stay."
+        confirmed_deletion(
+            "Delete",
+            consequence,
+            lambda: delete_collaborator(workspace, chosen.name),
+            f"Deleted “{chosen.name}”.",
+            chosen.id,
+        )
+    samples = chosen.report.get("samples", [])
+    for column, sample in zip(st.columns(len(samples) or 1, gap="medium"), samples, strict=False):
+        answers = {chosen.name: [Opinion.from_dict(sample["opinion"])]}
+        column.html(str(verdict_html(Question.from_dict(sample["question"]), answers, 0, [chosen.name], None)))
+
+
+def show() -> None:
+    left, right = st.columns([2, 3], gap="large")
+    with left:
+        question_set = pick_set()
+        _form(question_set)
+    with right:
+        sizes = ", ".join(f"{len(question_set.split(split)):,} {split}" for split in SPLITS)
+        muted(f"{question_set.label}: {sizes} questions. {question_set.credit}")
+        if not jobs.watch(["train", "zero-shot"]):
+            notice("Press Train, and the loss curve appears here. The job goes on if you close this page.")
+    _ranking(question_set)
