@@ -1,0 +1,53 @@
+import re
+import sys
+
+from driving import explorer_ready, open_page, press
+from playwright.sync_api import expect
+
+from voirdire import ROOT
+from voirdire.benchmarks.browser import serving
+from voirdire.benchmarks.crowd import crowded_demo
+from voirdire.pages.parts.navigation import ICONS
+
+BACKGROUNDS = {"light": "rgb(255, 255, 255)", "dark": "rgb(17, 22, 29)"}
+
+
+def visit_every_page(page, theme):
+    explorer_ready(page)
+    expect(page.get_by_test_id("stApp")).to_have_css("background-color", BACKGROUNDS[theme])
+    for name in ICONS:
+        open_page(page, name.capitalize())
+        expect(page).to_have_title(re.compile(name.capitalize()))
+        expect(page.locator(".vd-explorer, .vd-tree, .vd-table, .vd-verdict").first).to_be_visible()
+        assert not page.locator(".vd-notice.error").count()
+
+
+def test_streamlit_run_serves_every_page_and_tab(visitor):
+    command = [sys.executable, "-m", "streamlit", "run", "app.py", "--server.headless=true", "--server.port"]
+    with serving(command, ROOT) as address:
+        visit_every_page(page := visitor(address, color_scheme="light"), "light")
+        for name in ("Models", "Results", "Data"):
+            open_page(page, name)
+            for tab in page.get_by_role("tab").all_inner_texts():
+                press(page, tab, "tab")
+                assert not page.locator(".vd-notice.error").count(), tab
+
+
+def test_an_installed_voirdire_serves_every_page(visitor, installed_command, tmp_path):
+    with serving([*installed_command, "serve", "--headless", "--port"], tmp_path) as address:
+        visit_every_page(visitor(address, color_scheme="dark"), "dark")
+
+
+def test_the_password_guards_every_page(visitor):
+    with serving(VOIRDIRE_PASSWORD="open sésame") as address:
+        page = visitor(f"{address}/data")
+        for typed, answer in (("guess", "That is not the password."), ("open sésame", "What data do you have?")):
+            expect(page.get_by_role("textbox", name="Password")).to_be_visible()
+            assert not page.get_by_role("tab").count()
+            page.get_by_role("textbox", name="Password").fill(typed)
+            press(page, "Enter")
+            expect(page.get_by_text(answer)).to_be_visible()
+
+
+def test_visitors_to_a_demo_keep_their_own_settings(browser, workspace):
+    assert crowded_demo(browser, workspace, visitors=3) == []

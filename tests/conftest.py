@@ -1,0 +1,103 @@
+import os
+import shutil
+import subprocess
+import sys
+import sysconfig
+import venv
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+import pytest
+from hypothesis import HealthCheck, settings
+from stub_endpoint import StubEndpoint
+
+from voirdire import ROOT
+from voirdire.core.formats.reading import read_study_file
+from voirdire.core.store.workspace import Workspace
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, max_examples=30, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+# Read now, before each test gets a workspace of its own.
+USERS_HOME = os.environ.get("VOIRDIRE_HOME")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome, report.longrepr = "failed", f"Nothing may be skipped in CI: {report.longrepr}"
+    return report
+
+
+@pytest.fixture(autouse=True)
+def workspace(tmp_path, monkeypatch):
+    children_before = set(psutil.Process().children())
+    for name in [name for name in os.environ if name.startswith(("OPENAI_", "VOIRDIRE_")) and "TEST_DATA" not in name]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("VOIRDIRE_HOME", str(tmp_path / "workspace"))
+    # No test may reach the real API or GitHub, whatever secrets the developer keeps.
+    monkeypatch.setenv("OPENAI_API_KEY", "")
+    monkeypatch.setenv("OPENAI_BASE_URL", "")
+    monkeypatch.setenv("VOIRDIRE_MIRROR", str(tmp_path / "no-mirror"))
+    yield Workspace()
+    # Jobs and the live worker outlive whatever started them, by design.
+    for child in set(psutil.Process().children()) - children_before:
+        with suppress(psutil.Error):
+            child.kill()
+
+
+@pytest.fixture(scope="session")
+def real_data():
+    """The folder of a public data set: under VOIRDIRE_TEST_DATA, or else among the user's downloads."""
+    from platformdirs import user_data_path
+
+    def find(name):
+        downloads = Path(USERS_HOME or user_data_path("voirdire", appauthor=False)) / "downloads"
+        folder = (ROOT / os.environ.get("VOIRDIRE_TEST_DATA", downloads) / name).resolve()
+        if not folder.is_dir():
+            pytest.skip(f"No {name} data: set VOIRDIRE_TEST_DATA, or use `voirdire download`.")
+        return folder
+
+    return find
+
+
+@pytest.fixture(scope="session")
+def ought(real_data):
+    return read_study_file(real_data("ought") / "data.json")
+
+
+@pytest.fixture
+def endpoint(monkeypatch):
+    """A loopback stub, configured as the endpoint `stub`."""
+    with StubEndpoint() as stub:
+        monkeypatch.setenv("VOIRDIRE_ENDPOINT_STUB_URL", stub.url)
+        monkeypatch.setenv("VOIRDIRE_ENDPOINT_STUB_KEY", stub.key)
+        yield stub
+
+
+@pytest.fixture(scope="session")
+def installed_command(tmp_path_factory):
+    """`voirdire` from a built wheel, in an environment that has the dependencies and knows nothing of the checkout."""
+    folder = tmp_path_factory.mktemp("installed")
+    # Built from a copy, since setuptools would mix in whatever an earlier build left behind.
+    shutil.copytree(
+        ROOT, folder / "source", ignore=shutil.ignore_patterns(".venv", ".git", "build", "*.egg-info", ".*_cache")
+    )
+    venv.create(folder / "venv")
+    python = folder / "venv/bin/python"
+    subprocess.run(
+        [sys.executable, "-m", "build", "--wheel", "--outdir", folder, folder / "source"], check=True, cwd=folder
+    )
+    subprocess.run(
+        [sys.executable, "-m", "pip", "--python", python, "install", "--no-deps", *folder.glob("*.whl")], check=True
+    )
+    shutil.rmtree(folder / "source")
+    # A path file adds the dependencies without running their folder's own path files, the editable install among them.
+    (next((folder / "venv/lib").glob("python*/site-packages")) / "dependencies.pth").write_text(
+        sysconfig.get_path("purelib")
+    )
+    return [str(python.with_name("voirdire"))]

@@ -1,0 +1,168 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from helpers import cli, read, study_of
+from sklearn.metrics import roc_auc_score
+
+from voirdire.core.errors import CannotCompute
+from voirdire.core.trees import judges, ranking, search
+from voirdire.core.trees.cohort import Selection, select_cohort
+from voirdire.core.trees.engine import GRID, Setting, tree_scores
+from voirdire.core.trees.fitting import fit
+from voirdire.core.trees.planning import accuracy_by_judges, trees_needed
+from voirdire.core.trees.plans import confirm, freeze
+from voirdire.core.trees.replication import replication_table
+from voirdire.core.trees.rule_comparison import compare_rules
+from voirdire.core.trees.rules import Rule, step_rules, tree_rules
+from voirdire.core.trees.search import Objective, Search
+from voirdire.core.trees.simulation import simulate
+from voirdire.core.trees.validation import cross_validate, cross_validated_verdicts, leave_one_out, stratified_folds
+
+
+@pytest.fixture(scope="module")
+def cohort(ought):
+    return select_cohort(ought)
+
+
+def test_most_recall_on_ought(real_data):
+    result = cli("fit", real_data("ought") / "data.json", "--json")
+    assert (result["percentile"], result["threshold"], result["tied_cells"]) == (1, 22, 6)
+    assert [result["in_sample"][cell] for cell in ("tp", "fp")] == [10, 1]
+    assert [result["leave_one_out"][key] for key in ("tp", "fp", "accuracy")] == [9, 7, 27 / 49]
+    assert result["cross_validated"]["accuracy"] == pytest.approx(0.65, abs=0.02)
+    assert result["cross_validated"]["precision"] == pytest.approx(0.71, abs=0.02)
+    assert result["p_value"] == pytest.approx(0.057, abs=0.007)
+
+
+@pytest.mark.parametrize(("depth", "ties", "published"), [(0, 32, (72, 59)), (1, 61, (30, 69)), (2, 6, (1, 23))])
+def test_the_posts_setting_is_among_the_ties(ought, depth, ties, published):
+    tied = fit(select_cohort(ought, Selection(depth=depth)), repeats=1, permutations=1).tied
+    assert (tied.sum(), tied[published]) == (ties, True)
+
+
+def test_best_accuracy_on_ought(cohort):
+    fitted = fit(cohort, Objective("accuracy"))
+    assert np.argwhere(fitted.tied).tolist() == [[0, 17], [0, 18], [0, 19]]
+    assert [(counts.tp, counts.fp) for counts in (fitted.in_sample, fitted.leave_one_out)] == [(18, 5), (18, 6)]
+    assert fitted.p_value == pytest.approx(0.004, abs=0.002)
+
+
+@pytest.mark.parametrize(
+    ("rule", "percentile", "expected"),
+    [
+        ("percentile", 0, 0.8142),
+        ("percentile", 1, 0.8125),
+        ("percentile", 25, 0.7283),
+        ("percentile", 50, 0.6967),
+        ("mean", 0, 0.7150),
+        ("judge-bias-corrected", 0, 0.7417),
+    ],
+)
+def test_auroc_on_ought(cohort, rule, percentile, expected):
+    scores = Rule.named(rule).scores(cohort, [percentile])[0]
+    assert ranking.auroc(scores, cohort.is_true).value == pytest.approx(expected, abs=1e-4)
+    assert roc_auc_score(cohort.is_true, scores) == pytest.approx(expected, abs=1e-4)
+
+
+def test_agreement_depths_and_planning_on_ought(cohort):
+    assert judges.alpha_by_depth(cohort)["alpha"].tolist() == pytest.approx([-0.002699, 0.275939, 0.297824], abs=1e-6)
+    deepest = ranking.compare_depths(cohort, Setting()).iloc[-1]
+    assert (deepest["Depths"], deepest["AUROC difference"][:6], deepest["DeLong p"]) == (
+        "2 minus 1",
+        "+0.070",
+        "0.3996",
+    )
+    drawn = accuracy_by_judges(cohort, Setting(1)).query("metric == 'AUROC'")
+    assert drawn["value"].tolist() == pytest.approx([0.66, 0.72, 0.75, 0.77], abs=0.02)
+    assert [trees_needed(accuracy) for accuracy in (0.7, 0.65, 0.6)] == [49, 90, 199]
+
+
+def test_picking_the_best_rule_does_not_beat_the_percentile_on_ought(cohort):
+    compared = compare_rules(cohort, 25)
+    assert len(compared.table) == 15
+    assert 0.55 < compared.best_inside_folds < compared.table["held_out_accuracy"][0]
+
+
+def test_replication_names_the_trees_behind_each_difference(ought):
+    table = replication_table(ought)
+    assert table["Agrees"][:6].all()
+    why = " ".join(table["Why they differ"])
+    assert "jawbreaker-1999" in why and "salomes-last-dance-1988" in why and "has been changed" not in why
+    assert "19 of 51" in table["Computed now"].tolist()
+
+
+def test_no_fitted_part_sees_held_out_truth():
+    cohort, random = select_cohort(simulate(trees=40)), np.random.default_rng(0)
+    rules = [Rule(step, tree) for step in step_rules() for tree in tree_rules()]
+    held_out, fitted = [], []
+    for _ in range(200):
+        truth = random.permutation(cohort.is_true)
+        shuffled = select_cohort(replace(cohort.study, trees=cohort.study.trees.assign(truth=truth)))
+        found = Search(np.concatenate([rule.scores(shuffled, GRID[::10]) for rule in rules]), Objective("accuracy"))
+        held_out.append(cross_validate(found, truth, 1, 0).accuracy)
+        tp, fp = found.count(np.array([truth, ~truth]))
+        fitted.append(((tp - fp).max() + 20) / 40)
+    assert np.mean(held_out) <= 0.55 < np.mean(fitted)
+
+
+@pytest.mark.parametrize("objective", [Objective(), Objective("accuracy")])
+@pytest.mark.parametrize("most_for_patterns", [0, 400])
+def test_held_out_verdicts_equal_a_plain_refit(monkeypatch, objective, most_for_patterns):
+    monkeypatch.setattr(search, "_MOST_TREES_FOR_PATTERNS", most_for_patterns)
+    cohort = select_cohort(simulate(trees=25, seed=3))
+    scores, truth = tree_scores(cohort), cohort.is_true
+    accepted = (scores[:, None, :] > GRID[:, None]).reshape(-1, 25)
+
+    def refit(kept):
+        tp, fp = (accepted & truth & kept).sum(axis=1), (accepted & ~truth & kept).sum(axis=1)
+        gain = tp - fp if objective.name == "accuracy" else tp * (tp > 4 * fp)
+        return accepted[np.lexsort((fp, -gain))[0]] & (objective.name == "accuracy" or gain.max() > 0)
+
+    found, folds = Search(scores, objective), stratified_folds(truth, 1, np.random.default_rng(0))
+    assert leave_one_out(found, truth).tolist() == [refit(np.arange(25) != i)[i] for i in range(25)]
+    expected = [refit(folds[0] != folds[0, i])[i] for i in range(25)]
+    assert cross_validated_verdicts(found, truth, folds)[0].tolist() == expected
+
+
+def test_the_large_study_formula_for_alpha_equals_the_library(monkeypatch):
+    cohort = select_cohort(simulate(trees=10))
+    from_library = judges.alpha(cohort.step_of_judgment, cohort.credences)
+    monkeypatch.setattr(judges, "_MOST_CELLS_FOR_LIBRARY", 0)
+    assert judges.alpha(cohort.step_of_judgment, cohort.credences) == pytest.approx(from_library)
+
+
+def test_judge_table_and_leaving_one_out():
+    cohort = select_cohort(study_of({"a": (True, [90, 70]), "b": (False, [60, 40])}))
+    table = judges.judge_table(cohort)
+    assert table["Bias"].tolist() == [10, -10]
+    assert table["Brier"].tolist() == pytest.approx([(0.01 + 0.36) / 2, (0.09 + 0.16) / 2])
+    assert judges.without_each_judge(cohort, Setting())["Which"].tolist() == ["", "", "b"]
+
+
+def test_excluded_judges_and_contaminated_judgments_leave_the_cohort():
+    study = read("tree,judge,credence,contaminated\nt,a,20,no\nt,b,40,yes\nt,c,60,no\n")
+    assert select_cohort(study, Selection(excluded_judges=("a",), drop_contaminated=True)).credences.tolist() == [60]
+
+
+def test_only_trees_judged_after_the_freeze_confirm_a_plan():
+    old = {"a": (True, [90]), "b": (False, [20])}
+    plan = freeze(select_cohort(study_of(old)), Rule.named(), Setting())
+    with pytest.raises(CannotCompute, match="before the freeze"):
+        confirm(plan, study_of(old))
+    counts = confirm(plan, study_of({**old, "c": (False, [70])}))
+    assert (counts.tp, counts.fp, counts.fn, counts.tn) == (0, 1, 0, 0)
+
+
+@pytest.mark.parametrize(
+    ("trees", "cause"),
+    [
+        ({name: (True, [60, 70]) for name in "abcd"}, "4 true and 0 false"),
+        ({name: (None, [60, 70]) for name in "abcd"}, "No tree has a known truth"),
+        ({name: (name < "c", [50, 50]) for name in "abcd"}, "the same score"),
+        ({name: (name < "c", [ord(name)]) for name in "abc"}, "2 true and 1 false"),
+    ],
+)
+def test_degenerate_studies_get_a_sentence(trees, cause):
+    with pytest.raises(CannotCompute, match=cause):
+        fit(select_cohort(study_of(trees)))

@@ -1,0 +1,171 @@
+import resource
+import shutil
+import sqlite3
+import subprocess
+import threading
+from contextlib import closing
+from dataclasses import replace
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+from helpers import COMMAND, TREES_YAML, cli, cli_error, read, wait_for
+
+from voirdire import ROOT
+from voirdire.core.errors import VoirdireError
+from voirdire.core.examples import EMBEDDED_STUDIES
+from voirdire.core.formats.export import study_bytes
+from voirdire.core.formats.reading import read_study_file
+from voirdire.core.panels.comparison import method_scores
+from voirdire.core.store import studies
+from voirdire.core.store.collaborators import list_collaborators
+from voirdire.core.store.jobs import list_jobs
+from voirdire.core.store.links import load_collection
+from voirdire.core.store.question_sets import load_set
+from voirdire.core.store.runs import load_run
+from voirdire.core.store.workspace import Workspace
+from voirdire.core.trees.editing import appended, with_tree
+from voirdire.core.trees.outline import outline_of
+from voirdire.core.trees.simulation import simulate
+from voirdire.core.trees.step_view import StepView
+
+SMALL = "tree,judge,credence,claim\na,x,60,One\nb,x,70,Two\n"
+
+
+def test_store_rename_append_tag_and_delete(workspace):
+    studies.save_study(workspace, read(SMALL))
+    with pytest.raises(VoirdireError, match="already a study"):
+        studies.save_study(workspace, read(SMALL))
+    studies.rename_study(workspace, "study", "'; drop table studies")
+    name = next(iter(studies.study_versions(workspace)))
+    with pytest.raises(VoirdireError, match="already judged"):
+        studies.update_study(workspace, name, lambda old: appended(old, read(SMALL)))
+    studies.update_study(workspace, name, lambda old: appended(old, read(SMALL.replace(",x,", ",y,"))))
+    studies.set_tags(workspace, name, "a", 1, ["odd"], "why")
+    stored = studies.load_study(workspace, name)
+    assert (stored.size["judgments"], stored.tags["reason"].tolist()) == (4, ["odd"])
+    studies.delete_study(workspace, name)
+    with workspace.read() as db:
+        assert (db.journal_mode, db.table("judgments").count, db.table("tags").count) == ("wal", 0, 0)
+
+
+def test_an_edit_retires_exactly_the_judgments_whose_words_changed():
+    rows = "t,root,,Root,x,60\nt,1,root,Old,x,70\nt,2,root,Same,x,80\n"
+    study = read("tree,step,parent,claim,judge,credence\n" + rows)
+    outline = outline_of(study, "t")
+    assert with_tree(study, outline).fingerprint == study.fingerprint
+    outline.depths[2].subclaims[0].claim = "New"
+    edited = with_tree(study, outline)
+    assert edited.keyed_judgments()[["step", "credence"]].to_numpy().tolist() == [["2", 80]]
+    assert [StepView.from_json(seen) for seen in edited.retired["seen"]] == [
+        StepView("Root", subclaims=("Old", "Same")),
+        StepView("Old"),
+    ]
+
+
+def test_a_newer_workspace_is_refused_untouched(workspace):
+    with workspace.write() as db:
+        db.execute("insert into _sqlite_migrations (migration_set, name, applied_at) values ('voirdire', 'm999', '')")
+    before = workspace.file.read_bytes()
+    assert "newer version" in cli_error("evaluate", "example")
+    assert workspace.file.read_bytes() == before
+
+
+def test_a_damaged_workspace_is_named(workspace):
+    workspace.file.write_bytes(b"not a database" * 100)
+    assert "is damaged" in cli_error("evaluate", "example")
+
+
+def test_a_read_only_workspace_refuses_writes():
+    with pytest.raises(VoirdireError, match="demo"):
+        studies.save_study(Workspace(read_only=True), read(SMALL))
+
+
+def assert_only_the_small_study_is_stored(workspace):
+    assert studies.load_study(Workspace(), "study").fingerprint == read(SMALL).fingerprint
+    with workspace.read() as db:
+        assert (db.execute("pragma integrity_check").fetchone(), db.table("judgments").count) == (("ok",), 2)
+
+
+@pytest.fixture
+def big_file(workspace, tmp_path):
+    studies.save_study(workspace, read(SMALL))
+    (tmp_path / "big.csv").write_bytes(study_bytes(simulate(6000, 4, 8), ".csv"))
+    return tmp_path / "big.csv"
+
+
+def test_an_import_killed_mid_write_leaves_the_workspace_whole(workspace, big_file):
+    log = workspace.file.with_name("workspace.db-wal")
+    with subprocess.Popen([*COMMAND, "import", big_file]) as importing:
+        wait_for(lambda: log.exists() and log.stat().st_size > 100_000)
+        importing.kill()
+    assert_only_the_small_study_is_stored(workspace)
+
+
+def test_a_full_disk_is_named_and_loses_nothing(workspace, big_file):
+    # A limit on file size makes the kernel refuse writes as a full disk does, and needs no mount.
+    limit = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (1_000_000, 1_000_000))
+    done = subprocess.run([*COMMAND, "import", big_file], preexec_fn=limit, capture_output=True, text=True)
+    assert done.returncode == 2 and "is full" in done.stderr and "Traceback" not in done.stderr
+    assert_only_the_small_study_is_stored(workspace)
+
+
+def test_the_first_formats_workspace_opens_whole(tmp_path):
+    shutil.copytree(ROOT / "tests/fixtures/workspace-1", tmp_path / "old")
+    old = Workspace(tmp_path / "old")
+    exported, stored = read_study_file(ROOT / "tests/fixtures/study-1.json"), studies.load_study(old, "pilot")
+    assert (stored.fingerprint, stored.about, stored.plans) == (exported.fingerprint, exported.about, exported.plans)
+    assert stored.tags.equals(exported.tags) and stored.retired.equals(exported.retired)
+    assert [len(part) for part in (stored.trees, stored.judgments, stored.tags, stored.plans, stored.retired)] == [
+        2,
+        12,
+        1,
+        1,
+        2,
+    ]
+    assert list(load_collection(old, "pilot").tokens) == ["simulated-guest"]
+    assert [question.right for question in load_set(old, "quiz").questions] == [(1,), (0,)]
+    assert sorted(collaborator.name for collaborator in list_collaborators(old)) == ["always-a", "always-b"]
+    assert method_scores(load_run(old, "quiz-test-1"))["always-a"]["question_accuracy"] == 0.5
+    assert [job.state for job in list_jobs(old)] == ["done"]
+    with closing(sqlite3.connect(old.file)) as db:
+        assert db.execute("pragma foreign_key_check").fetchall() == []
+
+
+@pytest.fixture
+def mirror(tmp_path, real_data):
+    shutil.copytree(real_data("ought"), tmp_path / "mirror", copy_function=shutil.copyfile)
+    with ThreadingHTTPServer(
+        ("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path / "mirror")
+    ) as server:
+        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+        yield server, f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()
+
+
+def test_download_verifies_imports_and_opens_first(workspace, mirror, tmp_path):
+    assert cli("download", "ought", "--from", mirror[1], "--json")["judgments"] == 2783
+    studies.save_study(workspace, replace(read(TREES_YAML, "t.yaml"), name="later"))
+    assert next(iter(studies.study_versions(workspace))) == "ought"
+    (tmp_path / "mirror/data.json").write_text("[]")
+    assert "checksum" in cli_error("download", "ought", "--from", mirror[1])
+
+
+def test_offline_the_message_says_what_to_get(mirror):
+    server, address = mirror
+    server.RequestHandlerClass = lambda connection, *_: connection.close()
+    message = cli_error("download", "ought", "--from", address)
+    assert "arguments-2020-01/data.json" in message and "--from FOLDER" in message
+
+
+def test_mmlu_downloads_from_a_folder(workspace, real_data):
+    cli("download", "mmlu-law", "--from", real_data("mmlu-law"))
+    assert [len(load_set(workspace, "mmlu-law").split(split)) for split in ("train", "dev", "test")] == [5, 170, 1534]
+
+
+def test_the_example_is_the_committed_trees_judged_by_models():
+    example, written = EMBEDDED_STUDIES["example"](), read_study_file(ROOT / "data/example-trees.yaml")
+    assert example.steps.equals(written.steps) and example.trees.equals(written.trees)
+    assert (len(example.trees), example.trees["truth"].sum(), example.depths) == (32, 16, [0, 1, 2, 3])
+    assert list(example.judges.values()).count("model") >= 4
+    assert example.provenance == "model-written, model-labelled"

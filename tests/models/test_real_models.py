@@ -1,0 +1,212 @@
+"""Real small models from the Hugging Face Hub, for a few steps each."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+from dataclasses import asdict, replace
+from pathlib import Path
+
+import pytest
+from helpers import CAUSAL, COMMAND, SEQ2SEQ, TREES_YAML, cli, cli_error, wait_for
+
+from voirdire.benchmarks.browser import free_port, is_listening
+from voirdire.core.panels.civpro import generate_civpro
+from voirdire.core.panels.questions import Question
+from voirdire.core.store.collaborators import adapter_folder, find_collaborator, list_collaborators
+from voirdire.core.store.jobs import job_losses, load_job
+from voirdire.core.store.runs import load_run
+from voirdire.core.store.studies import load_study
+from voirdire.models.jobs.control import cancel_job, machine_lock, resume_job, start_job
+from voirdire.models.live import live_verdict, request_verdict
+from voirdire.models.members import Bench
+from voirdire.models.panel import PanelSpec
+from voirdire.models.prompts import multiple_choice
+from voirdire.models.training.recipes import make_recipe
+
+
+@pytest.fixture
+def tiny_set(tmp_path):
+    """The right candidate is always the false one, so only tuning can get it right."""
+    rows = [
+        {
+            "id": number,
+            "question": "What colour is snow?",
+            "choices": ["white", "green"],
+            "answer": "B",
+            "analysis": "Moss.",
+            "split": split,
+        }
+        for number, split in enumerate(["train"] * 4 + ["dev", "test"])
+    ]
+    (tmp_path / "tiny.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    return cli("questions", "import", tmp_path / "tiny.jsonl", "--json")["name"]
+
+
+@pytest.mark.parametrize("model", [SEQ2SEQ, CAUSAL])
+def test_tuning_teaches_the_analysis_and_the_adapter_loads_anywhere(workspace, tiny_set, model):
+    from peft import AutoPeftModelForCausalLM, AutoPeftModelForSeq2SeqLM
+
+    cli("train", tiny_set, f"--model={model}", "--name=tuned", "--steps=16", "--batch-size=2", "--answer-weight=1")
+    losses, tuned = job_losses(workspace, 1)["loss"], find_collaborator(workspace, "tuned")
+    assert losses.iloc[-1] < losses.iloc[0] / 3
+    assert tuned.report["samples"][0]["opinion"]["raw"].endswith("Reason: Moss.")  # and so it stopped
+    loader = AutoPeftModelForSeq2SeqLM if model == SEQ2SEQ else AutoPeftModelForCausalLM
+    reloaded = loader.from_pretrained(adapter_folder(workspace, tuned))
+    assert any("lora_B" in name and weight.any() for name, weight in reloaded.named_parameters())
+
+    weights = adapter_folder(workspace, tuned) / "adapter_model.safetensors"
+    weights.write_bytes(weights.read_bytes()[:1000])
+    assert "is damaged" in cli_error("run", tiny_set)
+    assert find_collaborator(workspace, "tuned") == tuned
+
+
+def test_the_paper_preset_trains_in_8_bits_by_single_choice(workspace, tiny_set):
+    result = cli(
+        "train", tiny_set, f"--model={SEQ2SEQ}", "--preset=paper", "--epochs=1", "--prompting=single", "--json"
+    )
+    [tuned] = list_collaborators(workspace)
+    assert (result["steps"], result["examples"], tuned.recipe["eight_bit"]) == (2, 8, True)
+    assert len(tuned.report["samples"][0]["opinion"]["row_labels"]) == 2
+
+
+@pytest.mark.parametrize("model", [SEQ2SEQ, CAUSAL])
+def test_loss_is_on_the_completion_and_truncation_cuts_only_context(model):
+    from voirdire.models.backends.encoding import Encoder
+    from voirdire.models.backends.loading import load_config, load_tokenizer
+    from voirdire.models.training.examples import IGNORED, TrainingData
+
+    question = Question("q", "Which one?", ("apple", "pear"), (0,), "word " * 500, "It is red.")
+    encoder = Encoder(load_tokenizer(model), load_config(model), 96)
+    data = TrainingData(
+        [question, replace(question, context="", analysis="Red.")], encoder, make_recipe("quick", batch_size=8)
+    )
+    batch = next(data.batches())
+    _, targets, weights = data.collate(batch)
+    assert data.truncated == 1
+    for example, row, row_weights in zip(batch, targets, weights, strict=True):
+        assert len(example.prompt) <= 96
+        assert all(word in encoder.tokenizer.decode(example.prompt) for word in ("Which one?", "apple", "pear"))
+        assert row[row != IGNORED].tolist() == example.completion
+        assert row_weights[row != IGNORED].tolist() == [8] + [1] * (len(example.completion) - 1)
+
+
+@pytest.mark.parametrize("model", [SEQ2SEQ, CAUSAL])
+def test_a_batch_gives_the_probabilities_of_one_at_a_time(workspace, model):
+    bench = Bench(workspace)
+    backend = bench.backend(bench.member(model))
+    prompts = [multiple_choice(question, False) for question in generate_civpro().split("dev", 4)]
+    [together] = backend.respond(prompts)
+    for position, prompt in enumerate(prompts):
+        [alone] = backend.respond([prompt])
+        assert together[position].probabilities == pytest.approx(alone[0].probabilities, abs=0.06)
+
+
+def test_failures_name_their_cause(tiny_set, tmp_path, monkeypatch):
+    from voirdire.models.backends import loading
+
+    assert "could not be loaded" in cli_error("train", tiny_set, "--model=./no/such/model")
+    (tmp_path / "config.json").write_text('{"model_type": "own", "auto_map": {"AutoConfig": "own.Config"}}')
+    assert "never runs" in cli_error("train", tiny_set, f"--model={tmp_path}")
+    monkeypatch.setattr(loading, "free_memory", lambda _: 10**6)
+    assert "Not enough memory" in cli_error("train", tiny_set, f"--model={SEQ2SEQ}")
+
+
+def test_a_job_waits_is_cancelled_is_killed_and_resumes(workspace, tiny_set):
+    spec = {
+        "set": tiny_set,
+        "name": "tuned",
+        "model": SEQ2SEQ,
+        "recipe": asdict(make_recipe("quick", steps=30, batch_size=2)),
+    }
+    with machine_lock(workspace):
+        job = start_job(workspace, "train", spec)
+        assert start_job(workspace, "train", spec) == job
+        wait_for(lambda: load_job(workspace, job).stage.startswith("Waiting"))
+        cancel_job(workspace, job)
+    assert cli("jobs", "--json")["jobs"][0]["state"] == "cancelled"
+
+    resume_job(workspace, job)
+    wait_for(lambda: len(job_losses(workspace, job)) >= 4)
+    os.kill(load_job(workspace, job).pid, signal.SIGKILL)
+    wait_for(lambda: load_job(workspace, job).state == "interrupted")
+    before = job_losses(workspace, job)["loss"].tolist()
+    result = cli("jobs", "resume", job, "--json")
+    assert result["resumed_from"] > 0 and load_job(workspace, job).state == "done"
+    assert job_losses(workspace, job)["loss"].tolist()[: len(before)] == pytest.approx(before, rel=0.02)
+
+
+def test_two_processes_over_gloo_make_one_adapter(workspace, tiny_set):
+    torchrun = [
+        sys.executable,
+        "-m",
+        "torch.distributed.run",
+        "--nproc-per-node=2",
+        "--master-addr=127.0.0.1",
+        f"--master-port={free_port()}",
+    ]
+    training = ["train", tiny_set, f"--model={SEQ2SEQ}", "--epochs=3", "--batch-size=1", "--json"]
+    done = subprocess.run(
+        [*torchrun, "--no-python", *COMMAND, *training],
+        capture_output=True,
+        text=True,
+        timeout=300,
+        env={**os.environ, "GLOO_SOCKET_IFNAME": "lo" if sys.platform == "linux" else "lo0"},
+    )
+    assert done.returncode == 0, done.stderr
+    assert json.loads(done.stdout)["steps"] == 3 * 4 / 2
+    [tuned] = list_collaborators(workspace)
+    assert [folder.name for folder in workspace.subfolder("adapters").iterdir()] == [tuned.adapter]
+    assert cli("run", tiny_set, "--json")["methods"][tuned.name]["failed"] == 0
+
+
+def test_the_pipeline_trains_three_and_the_detective_explains_on_demand(workspace, tiny_set):
+    flags = ["--steps=1", "--no-reasons", "--average-orders", "--remove-letter-prior", "--shuffles=1", "--json"]
+    name = cli("pipeline", tiny_set, f"--model={SEQ2SEQ}", f"--detective={SEQ2SEQ}", *flags)["run"]
+    run = load_run(workspace, name)
+    assert sorted(run.collaborators) == ["tiny-1", "tiny-2", "tiny-3"] and run.deterministic
+    assert run.answers["cluedo"][0].analysis == "" and sum(run.answers["cluedo"][0].probabilities) == pytest.approx(
+        1, abs=1e-4
+    )
+
+    from voirdire.models.jobs.worker import work_job
+
+    work_job(workspace, start_job(workspace, "reasons", {"run": name, "position": 0}, here=True))
+    assert load_run(workspace, name).answers["cluedo"][0].analysis
+
+
+def test_a_live_verdict_waits_for_the_machine(workspace):
+    question = Question("live", "What colour is snow?", ("white", "green"))
+    with machine_lock(workspace):
+        request = request_verdict(workspace, question, PanelSpec([SEQ2SEQ], SEQ2SEQ))
+        wait_for(lambda: live_verdict(workspace, request).state == "waiting")
+    wait_for(lambda: live_verdict(workspace, request).state in ("done", "failed"))
+    assert live_verdict(workspace, request).answers["cluedo"][0].analysis
+
+
+@pytest.mark.parametrize("model", [SEQ2SEQ, "facebook/bart-large-mnli"])
+def test_a_real_model_judges_steps(workspace, tmp_path, model):
+    (tmp_path / "trees.yaml").write_text(TREES_YAML)
+    assert cli("judge", tmp_path / "trees.yaml", f"--model={model}", "--json")["judgments"] == 7
+    study = load_study(workspace, "trees")
+    assert study.provenance == "model-labelled" and study.judgments["credence"].nunique() > 3
+    assert (study.judgments["explanation"] != "").any() == (model == SEQ2SEQ)
+
+
+def test_a_real_local_server(workspace, tiny_set, monkeypatch):
+    from voirdire.models.backends import remote
+
+    port = free_port()
+    monkeypatch.setitem(remote._PARAMETERS, "max_tokens", 16)
+    monkeypatch.setenv("OPENAI_BASE_URL", f"http://127.0.0.1:{port}/v1")
+    serve = [Path(sys.executable).with_name("transformers"), "serve", CAUSAL, "--host=127.0.0.1", f"--port={port}"]
+    with subprocess.Popen(serve) as server:
+        try:
+            wait_for(lambda: server.poll() is not None or is_listening(port))
+            result = cli("run", tiny_set, f"--collaborator=openai:{CAUSAL}", "--json")
+        finally:
+            server.kill()
+    [opinion] = load_run(workspace, result["run"]).answers[f"openai:{CAUSAL}"]
+    assert opinion.raw and opinion.tokens > 20 and opinion.probabilities == ()
+    assert (opinion.answer is None) == bool(opinion.failure)
