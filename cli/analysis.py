@@ -9,9 +9,8 @@ from voirdire.cli.output import json_option, show, warn
 from voirdire.core.errors import VoirdireError
 from voirdire.core.formats.export import write_file
 from voirdire.core.formats.options import ImportOptions
-from voirdire.core.sources import open_study
-from voirdire.core.store.runs import load_run, run_versions
-from voirdire.core.store.studies import study_versions
+from voirdire.core.sources import is_run, open_study
+from voirdire.core.store.runs import load_run
 from voirdire.core.store.workspace import Workspace
 from voirdire.core.trees.cohort import Cohort, Selection, select_cohort
 from voirdire.core.trees.engine import Setting, evaluate
@@ -97,7 +96,7 @@ def report_command(
     if path.suffix.lower() not in (".html", ".htm"):
         raise VoirdireError(f"A report is an .html file, and “{path.name}” is not.")
     workspace = Workspace()
-    if reference in run_versions(workspace) and reference not in study_versions(workspace):
+    if is_run(workspace, reference):
         report = run_report(load_run(workspace, reference))
     else:
         named = [reference, *shared.import_words(options)]

@@ -1,5 +1,6 @@
 """download, import, export, simulate and questions."""
 
+import json
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -9,15 +10,17 @@ import click
 from voirdire.cli import options as shared
 from voirdire.cli.output import json_option, show, warn
 from voirdire.core.download import DATASETS, download
+from voirdire.core.errors import VoirdireError
 from voirdire.core.formats.export import study_bytes, write_file
 from voirdire.core.formats.opinions import opinion_table, read_opinions
 from voirdire.core.formats.options import ImportOptions
 from voirdire.core.formats.reading import read_set_path, read_study_file
 from voirdire.core.formats.source import Source
 from voirdire.core.panels.questions import QuestionSet
-from voirdire.core.sources import open_study
+from voirdire.core.sources import is_run, open_study
 from voirdire.core.store.collaborators import save_collaborators
 from voirdire.core.store.question_sets import load_set, save_set
+from voirdire.core.store.runs import load_run
 from voirdire.core.store.studies import save_study, update_study
 from voirdire.core.store.workspace import Workspace
 from voirdire.core.trees.editing import appended
@@ -80,8 +83,14 @@ def import_command(file: Path, name: str | None, append: bool, options: ImportOp
 @shared.reading_judgments
 @json_option
 def export_command(study: str, path: Path, options: ImportOptions, as_json: bool) -> None:
-    """Write STUDY to a file. Only .json keeps tags, plans and retired judgments."""
-    write_file(path, study_bytes(open_study(Workspace(), study, options), path.suffix))
+    """Write STUDY to a file. Only .json keeps tags, plans and retired judgments. A run can be written as .json."""
+    workspace = Workspace()
+    if is_run(workspace, study):
+        if path.suffix.lower() != ".json":
+            raise VoirdireError("A run is exported as .json. For a table of its answers, use `voirdire predictions`.")
+        write_file(path, json.dumps(load_run(workspace, study).to_dict()).encode())
+    else:
+        write_file(path, study_bytes(open_study(workspace, study, options), path.suffix))
     show(as_json, {"file": str(path)}, f"Wrote {path}")
 
 

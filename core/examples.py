@@ -1,8 +1,13 @@
 """The examples that ship with the package."""
 
+import json
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache
+from typing import Any
 
+from voirdire import ROOT
+from voirdire.core.formats.study_json import read_study_json
 from voirdire.core.panels.civpro import generate_civpro
 from voirdire.core.panels.questions import QuestionSet
 from voirdire.core.panels.runs import Run
@@ -10,11 +15,21 @@ from voirdire.core.trees.simulation import simulate
 from voirdire.core.trees.study import Study
 
 
+def _recorded(file: str) -> Any:
+    return json.loads((ROOT / "data" / file).read_text(encoding="utf-8"))
+
+
 @cache
 def example_study() -> Study:
-    return simulate(name="example")
+    """data/example-trees.yaml, with the judgments that docs/results.md says how to remake."""
+    return read_study_json(_recorded("example.json"), "example.json", "example")
 
 
-EMBEDDED_STUDIES: dict[str, Callable[[], Study]] = {"example": example_study}
+@cache
+def example_run() -> Run:
+    return replace(Run.from_dict(_recorded("civpro-run.json")), name="civpro-recorded")
+
+
+EMBEDDED_STUDIES: dict[str, Callable[[], Study]] = {"example": example_study, "simulated": cache(simulate)}
 EMBEDDED_SETS: dict[str, Callable[[], QuestionSet]] = {"civpro": generate_civpro}
-EMBEDDED_RUNS: dict[str, Callable[[], Run]] = {}
+EMBEDDED_RUNS: dict[str, Callable[[], Run]] = {"civpro-recorded": example_run}

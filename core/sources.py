@@ -6,6 +6,7 @@ from voirdire.core.formats.options import ImportOptions
 from voirdire.core.formats.reading import read_set_path, read_study_file
 from voirdire.core.panels.questions import QuestionSet
 from voirdire.core.store.question_sets import load_set, set_versions
+from voirdire.core.store.runs import run_versions
 from voirdire.core.store.studies import load_study, save_study, study_versions
 from voirdire.core.store.workspace import Workspace
 from voirdire.core.trees.study import Study
@@ -13,6 +14,10 @@ from voirdire.core.trees.study import Study
 
 def is_study_file(workspace: Workspace, reference: str) -> bool:
     return reference not in study_versions(workspace) and Path(reference).is_file()
+
+
+def is_run(workspace: Workspace, reference: str) -> bool:
+    return reference in run_versions(workspace) and reference not in study_versions(workspace)
 
 
 def open_study(workspace: Workspace, reference: str, options: ImportOptions | None = None) -> Study:

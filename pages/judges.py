@@ -8,6 +8,7 @@ from voirdire.core.charts.statistics import bias_chart, calibration_chart
 from voirdire.core.errors import CannotCompute
 from voirdire.core.report.glossary import GLOSSARY
 from voirdire.core.trees import judges
+from voirdire.core.words import count
 from voirdire.pages.parts import navigation, url
 from voirdire.pages.parts.components import chart
 from voirdire.pages.parts.selection import View, select_view
@@ -22,10 +23,10 @@ def _overview(view: View) -> None:
     agreement, bias, calibration = st.columns([1, 3, 3], gap="medium")
     with agreement:
         for row in remembered(judges.alpha_by_depth, cohort).itertuples():
-            st.metric(
-                f"Alpha, depth {row.depth}", "undefined" if row.note else f"{row.alpha:.2f}", help=GLOSSARY["Alpha"]
-            )
-            muted(row.note or f"on {row.trees:,} trees")
+            about = f"{GLOSSARY['Alpha']} On {count(row.trees, 'tree')}."
+            st.metric(f"Alpha, depth {row.depth}", "undefined" if row.note else f"{row.alpha:.3f}", help=about)
+            if row.note:
+                muted(row.note)
     with bias, explaining_errors():
         if not {"Bias", "Spread"} <= set(each):
             raise CannotCompute("Bias and spread need judges who share steps, and who each judged more than one.")

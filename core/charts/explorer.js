@@ -5,6 +5,10 @@
 
 const REST_MILLISECONDS = 200;
 
+const HINT =
+  "Click a count to list its trees, a heatmap to move the sliders, or a dot to open its tree. " +
+  "A setting picked from a heatmap flatters itself: look at its held-out scores before you quote it.";
+
 function countsAt({ tp, fp, positives, negatives }, { percentile, threshold }) {
   const [hits, false_alarms] = [tp[percentile][threshold], fp[percentile][threshold]];
   return { tp: hits, fp: false_alarms, fn: positives - hits, tn: negatives - false_alarms };
@@ -33,7 +37,8 @@ function createRule(chart, axisName, className) {
     const { xaxis, yaxis } = chart.plot._fullLayout ?? {};
     if (!xaxis?._length) return;
     const upright = axisName === "x";
-    const left = xaxis._offset + (upright ? xaxis.l2p(value) : 0);
+    const hint = element("p", { class: "vd-muted" }, HINT);
+  const left = xaxis._offset + (upright ? xaxis.l2p(value) : 0);
     const top = yaxis._offset + (upright ? 0 : yaxis.l2p(value));
     const size = upright ? `height:${yaxis._length}px` : `width:${xaxis._length}px`;
     line.style.cssText = `${size};transform:translate(${left}px,${top}px)`;
@@ -193,7 +198,7 @@ function createExplorer(Plotly, root, data, initial, host) {
   const byDepth = data.sweeps.length > 1;
   const columns = `--columns:${byDepth ? Math.min(data.sweeps.length, 4) : 2}`;
   const maps = element("div", { class: "vd-heatmaps", style: columns }, ...heatmaps.map((map) => map.node));
-  const left = element("div", { class: "vd-scores" }, matrix.node, ...(byDepth ? [] : [maps]));
+  const left = element("div", { class: "vd-scores" }, matrix.node, ...(byDepth ? [] : [maps]), hint);
   root.replaceChildren(sliders.node, ...(byDepth ? [maps] : []), element("div", { class: "vd-board" }, left, dots.node));
   paint();
   Promise.all([...heatmaps, dots].map((part) => part.draw())).then(() => (root.dataset.ready = "yes"));

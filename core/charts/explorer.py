@@ -51,7 +51,7 @@ def explorer_data(shown: Sweep, mapped: Sequence[Sweep], metrics: Sequence[str],
             "title": metric_label(metric) + (f", depth {sweep.cohort.depth}" if len(mapped) > 1 else ""),
             "metric": metric,
             "sweep": position,
-            "figure": figure_data(heatmap(sweep, metric, height=260)),
+            "figure": figure_data(heatmap(sweep, metric, height=260 if len(mapped) > 1 else 330)),
         }
         for metric in metrics
         for position, sweep in enumerate(mapped)

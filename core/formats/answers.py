@@ -41,8 +41,10 @@ def read_answers(columns: Columns, choices: dict[int, Sequence[str]], options: I
     best = [how for how in ways if fits[how] == max(fits.values())]
     answers = readings[best[0]]
     by_number = best[0].endswith("based") and len(ways) > 1
+    # Letters in some rows and texts in others are no conflict.
+    mixed = set(best) == {"letter", "text"} and not any(answers[row] and readings["text"][row] for row in given)
     # A base is certain only where every answer fits it: otherwise one slip could shift all the others.
-    if any(readings[how] != answers for how in best) or (by_number and fits[best[0]] < len(given)):
+    if (not mixed and any(readings[how] != answers for how in best)) or (by_number and fits[best[0]] < len(given)):
         rivals = best if len(best) > 1 else ["0-based", "1-based"]
         raise NeedsDecision(
             f"{columns.place(next(iter(given)), 'answer')} and the other answers could be read as: {listing(rivals)}.",

@@ -27,8 +27,9 @@ def _grid(name: str, rows: Iterable[Sequence[str]]) -> pd.DataFrame:
     while batch := list(islice(rows, _ROWS_PER_BATCH)):
         total += len(batch)
         require_at_most(name, total, MOST_ROWS, "rows")
-        require_at_most(name, max(map(len, batch)), MOST_COLUMNS, "columns")
-        batches.append(pd.DataFrame(batch, dtype="str"))
+        require_at_most(name, width := max(map(len, batch)), MOST_COLUMNS, "columns")
+        padded = [row if len(row) == width else [*row, *[""] * (width - len(row))] for row in batch]
+        batches.append(pd.DataFrame(padded, dtype="str"))
     grid = pd.concat(batches, ignore_index=True).astype("str").fillna("")
     return grid.set_axis(grid.index + 1)
 

@@ -154,7 +154,7 @@ def _settled(table: Table, rows: pd.DataFrame, column: str | None, options: Impo
         earlier = rows.index[(rows["step_row"] == step) & (rows["judge"] == judge)][0]
         raise NeedsDecision(
             f"{table.place(repeated.index[0], column or judge)} is a second judgment by “{judge}” on the step of "
-            f"row {earlier} ({count(len(repeated), 'such duplicate')}). If they are different steps, add a step column.",
+            f"row {earlier} ({count(len(repeated), 'such duplicate')}). For different steps, add a step column.",
             "duplicates",
         )
     table.warnings.append(f"{count(len(repeated), 'duplicate judgment')} settled by taking the {remedy}.")

@@ -33,7 +33,7 @@ def collaborators_agreement(ranked: Sequence[Opinion]) -> Opinion:
 
 
 def no_reading_baseline(question_set: QuestionSet, questions: Sequence[Question]) -> list[Opinion]:
-    """Each family's commonest answer in train, or in dev if there is no train. Without families, the commonest letter."""
+    """Each family's commonest answer in train, or else in dev. Without families, the commonest letter."""
     seen = Counter(
         (question.family, (question.outcomes or question.letters)[right])
         for question in question_set.labelled("train") or question_set.labelled("dev")

@@ -32,7 +32,8 @@ def study_versions(workspace: Workspace) -> dict[str, str]:
 
 def study_sizes(workspace: Workspace) -> pd.DataFrame:
     """A row a study, counted without reading the stored ones."""
-    query = """select (select count(*) from trees where study = s.key), (select count(*) from steps where study = s.key),
+    query = """select (select count(*) from trees where study = s.key),
+        (select count(*) from steps where study = s.key),
         (select count(*) from judgments where step in (select key from steps where study = s.key)),
         json_extract(about, '$.credit') from studies s where name = ?"""
     rows = []

@@ -170,5 +170,9 @@ def nearest_catch(sweep: Sweep, setting: Setting, tree: str) -> Catch:
 
 
 def describe_catch(catch: Catch) -> str:
-    cost = f"loses {count(len(catch.lost), 'true tree')}: {listing(catch.lost)}" if catch.lost else "loses no true tree"
+    cost = (
+        f"loses {count(len(catch.lost), 'true tree')}: {listing(catch.lost, 25)}"
+        if catch.lost
+        else "loses no true tree"
+    )
     return f"{str(catch.setting).capitalize()}, which {cost}."

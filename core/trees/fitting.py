@@ -30,7 +30,7 @@ def known_truth(cohort: Cohort, fewest: int = 2) -> Bools:
     true, false = int(truth.sum()), int((~truth).sum())
     if min(true, false) < fewest:
         raise CannotCompute(
-            f"This needs at least {fewest} true and {fewest} false trees, and the cohort has {true} true and {false} false."
+            f"This needs at least {fewest} true and {fewest} false trees, and there are {true} true and {false} false."
         )
     return truth
 

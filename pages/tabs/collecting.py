@@ -63,9 +63,8 @@ def _progress(name: str, collection: Collection) -> None:
     study = stored.study(name)
     if not study.steps.empty:
         steps = coverage(study)
-        muted(
-            f"{(steps['judgments'] >= collection.target).sum():,} of {len(steps):,} steps have their {collection.target} judgments by people."
-        )
+        full = (steps["judgments"] >= collection.target).sum()
+        muted(f"{full:,} of {len(steps):,} steps have their {collection.target} judgments by people.")
         chart("Coverage", coverage_chart(steps, collection.target))
     if not collection.server:
         notice("Press Start collecting, and each judge's link appears here. Links stay valid when you stop and start.")

@@ -127,7 +127,7 @@ _KINDS: dict[str, tuple[Callable[[list[Source], Upload], None], pd.DataFrame, st
     "Judgments or trees": (
         _study,
         TEMPLATE,
-        "A row a judgment (tree, judge, credence), or a column a judge. Also YAML trees, an exported study, or Ought's two files.",
+        "A row a judgment (tree, judge, credence) or a column a judge. Also YAML trees, an export, or Ought's files.",
     ),
     "Questions": (
         _questions,

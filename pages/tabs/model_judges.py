@@ -14,7 +14,7 @@ from voirdire.pages.parts.text import explaining_errors, muted
 
 _ROLES = {
     "Judge": "It sees one step at a time, exactly as a person would. Its judgments are marked model-labelled.",
-    "Detective": "It also reads the judges' credences and explanations. It becomes a step rule, and enters no ensemble.",
+    "Detective": "It also reads the judges' credences and explanations. It becomes a step rule, in no ensemble.",
 }
 
 

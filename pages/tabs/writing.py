@@ -97,7 +97,8 @@ def _save(study: Study, outline: Outline, budget: int, *, is_new: bool) -> None:
 def _saving(study: Study, outline: Outline, budget: int, *, is_new: bool) -> None:
     if not is_new and not outline.faults() and (retired := len(with_tree(study, outline).retired) - len(study.retired)):
         notice(
-            f"Saving retires {count(retired, 'judgment')}: they are kept with the words that their judges saw, and leave every score.",
+            f"Saving retires {count(retired, 'judgment')}: they are kept with the words that their judges saw, "
+            "and leave every score.",
             "warning",
         )
     problems = outline.problems(budget)

@@ -1,0 +1,44 @@
+"""`python -m voirdire.benchmarks [NAME…]`"""
+
+import importlib
+import os
+import sys
+from pathlib import Path
+
+import click
+
+from voirdire.core.errors import VoirdireError
+from voirdire.core.sources import open_study
+from voirdire.core.store.workspace import Workspace
+
+# Name -> module, function, and whether it takes the Ought study.
+_BENCHMARKS = {
+    "ought": ("engine", "on_ought", True),
+    "scale": ("engine", "at_scale", False),
+    "browser": ("dashboard", "in_chromium", True),
+    "crowd": ("dashboard", "crowd", True),
+    "training": ("language_models", "training", False),
+    "answering": ("language_models", "answering", False),
+}
+
+
+@click.command()
+@click.argument("names", nargs=-1, type=click.Choice(list(_BENCHMARKS)))
+def main(names: tuple[str, ...]) -> None:
+    """Run these benchmarks, or all. The Ought study comes from VOIRDIRE_TEST_DATA, or else from the workspace."""
+    data = os.environ.get("VOIRDIRE_TEST_DATA")
+    for module, function, takes_ought in (_BENCHMARKS[name] for name in names or _BENCHMARKS):
+        try:
+            studies = (
+                [open_study(Workspace(), str(Path(data, "ought/data.json")) if data else "ought")]
+                if takes_ought
+                else []
+            )
+        except VoirdireError as error:
+            sys.exit(f"{error} Run `voirdire download ought` first.")
+        for result in getattr(importlib.import_module(f"voirdire.benchmarks.{module}"), function)(*studies):
+            print(result, flush=True)
+
+
+if __name__ == "__main__":
+    main()
