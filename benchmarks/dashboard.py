@@ -30,7 +30,8 @@ _STOPWATCH = """([eventName, source]) => {
   const shown = new Function(`return ${source}`), before = shown();
   window.latency = new Promise((resolve) => addEventListener(eventName, ({ timeStamp }) => {
     const check = () => setTimeout(() =>
-      shown().every((now, i) => now !== before[i]) ? resolve(performance.now() - timeStamp) : requestAnimationFrame(check));
+      shown().every((now, i) => now !== before[i])
+        ? resolve(performance.now() - timeStamp) : requestAnimationFrame(check));
     requestAnimationFrame(check);
   }, { once: true, capture: true }));
 }"""
@@ -118,4 +119,5 @@ def crowd(ought: Study) -> Iterator[str]:
             training = load_job(workspace, job)
         finally:
             cancel_job(workspace, job)
-        yield f"{_VISITORS} visitors to a demo, beside a job that is {training.state} at step {training.done}: {faults or 'no fault'}"
+        beside = f"a job that is {training.state} at step {training.done}"
+        yield f"{_VISITORS} visitors to a demo, beside {beside}: {faults or 'no fault'}"

@@ -64,6 +64,7 @@ def _from_rows(question: Question, replies: list[Reply]) -> Opinion:
     if question.row_ids:
         answer = best if any(labels) else question.rows
         yes.append(1 - yes[best])
-    probabilities = tuple(value / sum(yes) for value in yes) if weighed and sum(yes) else ()
+    total = sum(yes)
+    probabilities = tuple(value / total for value in yes) if weighed and total else ()
     analysis = replies[best].analysis
     return replace(opinion, answer=answer, probabilities=probabilities, row_labels=labels, analysis=analysis)

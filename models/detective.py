@@ -42,7 +42,7 @@ class Detective:
     def verdicts(self, questions: Sequence[Question], panels: Sequence[Sequence[Opinion]] | None) -> list[Opinion]:
         """With no panels, the detective answers alone."""
         stage = "The detective " + ("answers alone" if panels is None else "weighs the opinions")
-        cases = list(zip(questions, panels or [None] * len(questions), strict=True))
+        cases = [(question, panels[position] if panels else None) for position, question in enumerate(questions)]
         if not self.asker.backend.is_local:
             return [opinion_of(reply) for reply in self.asker.ask([self._prompt(*case, True) for case in cases], stage)]
 

@@ -4,6 +4,7 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
+from voirdire.core.arrays import Floats
 from voirdire.core.panels.questions import QuestionSet, digest
 from voirdire.core.panels.scores import intervals, score, tally
 from voirdire.core.panels.voting import no_reading_baseline
@@ -29,9 +30,9 @@ def run_experiment(
     tunings = ["zero-shot"] if is_remote or kind == "prompting" else []
     if not is_remote and (question_set.labelled("train") or not tunings):
         tunings.append("tuned")
-    rows = []
+    rows: list[dict[str, Any]] = []
     for tuning in tunings:
-        first = None
+        first: Floats | None = None
         for condition, changes in EXPERIMENTS[kind].items():
             changed = replace(recipe, **changes)
             member = Collaborator(model, model, prompting=changed.prompting, with_analysis=changed.with_analysis)

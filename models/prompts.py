@@ -64,7 +64,7 @@ def single_choice(question: Question, row: int, explain: bool) -> Prompt:
 
 def describe_opinions(question: Question, opinions: Sequence[Opinion], *, brief: bool) -> str:
     """Each opinion under an anonymous name. A failed reply is left out; `brief` suits a short context window."""
-    lines = []
+    lines: list[str] = []
     for opinion in opinions:
         if opinion.answer is not None:
             choice = f"({question.letters[opinion.answer]}) {question.candidates[opinion.answer]}"

@@ -115,8 +115,8 @@ def step_dots(cohort: Cohort, setting: Setting) -> go.Figure:
     labels, trees = np.array(_step_labels(cohort), dtype=object), cohort.tree_of_step
     bar = {"symbol": "line-ns", "size": 10, "line": {"width": 3, "color": AMBER}}
     traces.append(_dots("mean", means, rows, trees, "mean on " + labels, **bar))
-    place = (expert[known], rows[known], trees[known], "expert on " + labels[known])
-    traces.append(_dots("expert", *place, color=EXPERT, size=8, symbol="star"))
+    stars = (expert[known], rows[known], trees[known], "expert on " + labels[known])
+    traces.append(_dots("expert", *stars, color=EXPERT, size=8, symbol="star"))
     names = [f"{shorten(tree, 16)} · {step}" for tree, step in zip(steps["tree"], steps["step"], strict=True)]
     layout = _layout(cohort, dict(zip(rows.tolist(), names, strict=True)), total, "Credence", setting.threshold)
     layout["legend"] |= {"yref": "container", "y": 1}

@@ -37,8 +37,7 @@ function createRule(chart, axisName, className) {
     const { xaxis, yaxis } = chart.plot._fullLayout ?? {};
     if (!xaxis?._length) return;
     const upright = axisName === "x";
-    const hint = element("p", { class: "vd-muted" }, HINT);
-  const left = xaxis._offset + (upright ? xaxis.l2p(value) : 0);
+    const left = xaxis._offset + (upright ? xaxis.l2p(value) : 0);
     const top = yaxis._offset + (upright ? 0 : yaxis.l2p(value));
     const size = upright ? `height:${yaxis._length}px` : `width:${xaxis._length}px`;
     line.style.cssText = `${size};transform:translate(${left}px,${top}px)`;
@@ -198,6 +197,7 @@ function createExplorer(Plotly, root, data, initial, host) {
   const byDepth = data.sweeps.length > 1;
   const columns = `--columns:${byDepth ? Math.min(data.sweeps.length, 4) : 2}`;
   const maps = element("div", { class: "vd-heatmaps", style: columns }, ...heatmaps.map((map) => map.node));
+  const hint = element("p", { class: "vd-muted" }, HINT);
   const left = element("div", { class: "vd-scores" }, matrix.node, ...(byDepth ? [] : [maps]), hint);
   root.replaceChildren(sliders.node, ...(byDepth ? [maps] : []), element("div", { class: "vd-board" }, left, dots.node));
   paint();

@@ -64,4 +64,4 @@ def coverage_chart(steps: pd.DataFrame, target: int) -> go.Figure:
         for number, (depth, rows) in enumerate(steps.groupby("depth"))
     ]
     axes = {"xaxis": axis("Judgments by people", type="category"), "yaxis": axis("Steps")}
-    return figure(traces, 260, barmode="stack", showlegend=True, **axes)
+    return figure(traces, 260, "", barmode="stack", showlegend=True, **axes)

@@ -38,7 +38,10 @@ def axis(title: str = "", **settings: Any) -> dict[str, Any]:
 
 def named_rows(labels: Sequence[str], most: int = 34, **settings: Any) -> dict[str, Any]:
     """A y axis whose rows 0, 1, 2… read from the top. Positions, not categories, so that 007 stays text."""
-    ticks = {"tickvals": list(range(len(labels))), "ticktext": [literal(label, most) for label in labels]}
+    ticks: dict[str, Any] = {
+        "tickvals": list(range(len(labels))),
+        "ticktext": [literal(label, most) for label in labels],
+    }
     return axis(range=[len(labels) - 0.4, -0.6], **ticks, **settings)
 
 

@@ -46,7 +46,7 @@ class Columns:
         roles = {role: find_column(table, name) for role, name in mapping.items() if name}
         for names_of in (lambda role: [role], lambda role: aliases[role].split()):
             for role in (role for role in aliases if role not in roles and role not in mapping):
-                keys = {header_key(name) for name in names_of(role)}  # type: ignore[no-untyped-call]
+                keys = {header_key(name) for name in names_of(role)}
                 found = [name for name in table.cells if header_key(name) in keys and name not in roles.values()]
                 if len(found) > 1:
                     raise NeedsDecision(f"In {table.name}, {role} could be any of: {listing(found)}.", "map")

@@ -105,7 +105,8 @@ class Source:
         """Every top-level value: one for JSON, one a line for JSON Lines."""
         number = str if numbers_as_text else None
         decoder = json.JSONDecoder(parse_int=number, parse_float=number, object_pairs_hook=self._object)
-        text, position, values = self.text, 0, []
+        text, position = self.text, 0
+        values: list[Any] = []
         try:
             while True:
                 while position < len(text) and text[position].isspace():

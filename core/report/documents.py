@@ -3,7 +3,7 @@
 import shlex
 from collections.abc import Callable, Sequence
 from dataclasses import asdict
-from typing import Any
+from typing import Any, TypeAlias
 
 import pandas as pd
 import plotly.graph_objects as go
@@ -34,7 +34,7 @@ from voirdire.core.trees.search import Objective
 _MOST_ERRORS = 40
 
 # A part is a sentence, a table, HTML, or a chart with its title.
-Part = str | pd.DataFrame | tuple[str, go.Figure]
+Part: TypeAlias = str | pd.DataFrame | tuple[str, go.Figure]
 
 
 def _document(title: str, lead: str, sections: dict[str, Callable[[], Sequence[Part]]], **embedded: Any) -> bytes:

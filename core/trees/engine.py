@@ -169,7 +169,7 @@ class Sweep:
             "tn": self.negatives - self.fp,
             **{metric: self.grid(metric) for metric in METRICS},
         }
-        return pd.DataFrame({name: grid.ravel() for name, grid in grids.items()})
+        return pd.DataFrame({name: np.asarray(grid).ravel() for name, grid in grids.items()})
 
 
 def sweep(cohort: Cohort) -> Sweep:
@@ -180,4 +180,4 @@ def sweep(cohort: Cohort) -> Sweep:
 
 def _accepted(beaten: Ints) -> Ints:
     histogram = np.array([np.bincount(row, minlength=len(GRID)) for row in beaten])
-    return beaten.shape[1] - histogram.cumsum(axis=1)
+    return np.asarray(beaten.shape[1] - histogram.cumsum(axis=1))

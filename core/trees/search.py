@@ -75,7 +75,7 @@ class Search:
         return np.asarray(len(trees) - histogram.cumsum(axis=1)).ravel()
 
     def ranks(self, tp: Ints, fp: Ints) -> Ints:
-        return self.objective.gain(tp, fp) * (self.trees + 1) - fp
+        return np.asarray(self.objective.gain(tp, fp) * (self.trees + 1) - fp)
 
     def best(self, tp: Ints, fp: Ints) -> Ints:
         """The best cell for each row of counts; -1 where no cell meets the floor."""

@@ -30,7 +30,7 @@ class Endpoint:
 
 def _settings() -> dict[str, str]:
     """Streamlit's secrets files, then the environment, so that commands and pages see the same endpoints."""
-    settings = {}
+    settings: dict[str, object] = {}
     for folder in (Path.home(), Path.cwd(), ROOT):
         if (file := folder / ".streamlit" / "secrets.toml").is_file():
             try:
@@ -47,7 +47,7 @@ def configured_endpoints() -> dict[str, Endpoint]:
         if named := re.fullmatch(r"VOIRDIRE_ENDPOINT_(\w+)_URL", variable):
             key = settings.get(f"VOIRDIRE_ENDPOINT_{named[1]}_KEY", "")
             endpoints[named[1].lower()] = Endpoint(named[1].lower(), url, key)
-    url, key = settings.get("OPENAI_BASE_URL"), settings.get("OPENAI_API_KEY", "")
+    url, key = settings.get("OPENAI_BASE_URL", ""), settings.get("OPENAI_API_KEY", "")
     if url or key:
         endpoints["openai"] = Endpoint("openai", url or _OPENAI_URL, key)
     return endpoints

@@ -54,4 +54,6 @@ def make_recipe(preset: str, **changes: Any) -> Recipe:
     if preset not in PRESETS:
         raise VoirdireError(f"There is no preset “{preset}”. Choose one of: {listing(PRESETS)}.")
     given = {name: value for name, value in changes.items() if value is not None}
-    return replace(PRESETS[preset], **({"steps": None} if "epochs" in given else {}) | given)
+    if "epochs" in given:
+        given.setdefault("steps", None)
+    return replace(PRESETS[preset], **given)

@@ -32,7 +32,8 @@ def page(name: str) -> StreamlitPage:
         show_flashes()
         importlib.import_module(f"voirdire.pages.{name}").show()
 
-    return st.Page(show, title=name.capitalize(), icon=ICONS[name], url_path=name, default=name == "explore")
+    # No icon here: Streamlit would fetch it from Google for the browser's tab.
+    return st.Page(show, title=name.capitalize(), url_path=name, default=name == "explore")
 
 
 def set_up_page(title: str) -> None:
@@ -47,14 +48,14 @@ def sidebar() -> None:
         for group, names in _GROUPS.items():
             st.html(f'<p class="vd-group">{group}</p>')
             for name in names:
-                st.page_link(page(name), query_params=url.carried(), width="stretch")
+                st.page_link(page(name), icon=ICONS[name], query_params=url.carried(), width="stretch")
     if is_demo():
         with st.sidebar:
             muted("This is a demo: explore freely. Nothing can be stored or started.")
 
 
 def link(name: str, label: str, **parameters: url.Value) -> None:
-    st.page_link(page(name), label=label, query_params=url.carried(**parameters))
+    st.page_link(page(name), icon=ICONS[name], label=label, query_params=url.carried(**parameters))
 
 
 def go_to(name: str, **parameters: url.Value) -> None:

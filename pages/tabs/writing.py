@@ -69,12 +69,14 @@ def _versions(draft: Draft, budget: int) -> None:
         root = next(iter(depths.values()))
         st.button(
             "Add this version",
-            on_click=depths.setdefault,
+            on_click=depths.__setitem__,
             args=(depth, Node(root.claim, expert_credence=root.expert_credence)),
         )
         return
     step_editor(draft, depths[depth], depth, budget)
-    st.button("Remove this version", on_click=depths.pop, args=(depth,), disabled=len(depths) == 1, type="tertiary")
+    st.button(
+        "Remove this version", on_click=depths.__delitem__, args=(depth,), disabled=len(depths) == 1, type="tertiary"
+    )
 
 
 def _save(study: Study, outline: Outline, budget: int, *, is_new: bool) -> None:

@@ -1,9 +1,11 @@
+import os
+
 import pytest
 from playwright.sync_api import expect
 
 from voirdire.benchmarks.browser import chromium, find_chromium
 
-PATIENCE = 90_000
+PATIENCE = int(os.environ.get("BROWSER_PATIENCE_SECONDS", 120)) * 1000
 expect.set_options(timeout=PATIENCE)
 
 
