@@ -64,6 +64,8 @@ def read_judgments(table: Table, name: str, options: ImportOptions) -> Study:
         table.warnings.append(f"Columns that were not used: {listing(ignored)}.")
     if "truth" not in columns:
         table.warnings.append("There is no truth column, so verdicts can be shown but not scored.")
+    if len(bare := columns.text("tree")[(table.cells != "").sum(axis=1) == 1]):
+        table.warnings.append(f"Rows that hold only a name were read as unjudged trees: {listing(bare)}.")
     steps = _steps(columns, keys, step_of_row, scale, options)
     trees = _trees(columns, options)
     for noun, names in (("Trees", trees["tree"]), ("Judges", pd.Series(list(judges), dtype="str"))):

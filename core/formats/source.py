@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import codecs
 import json
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -94,7 +95,10 @@ class Source:
             raise VoirdireError(f"{self.name} is not CSV, TSV, XLSX, JSON, JSON Lines, Parquet or YAML, or is damaged.")
         if not (text := text.lstrip("\ufeff").rstrip("\x1a")).strip():
             raise VoirdireError(f"{self.name} is empty.")
-        return text.replace("\r\n", "\n").replace("\r", "\n")
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+        # A file pasted from a chat keeps its code fence. The first line stays, empty, so that row numbers hold.
+        fenced = re.fullmatch(r"```\w*(\n.*\n)```\s*", text, re.S)
+        return fenced[1] if fenced else text
 
     @property
     def warnings(self) -> list[str]:

@@ -49,6 +49,7 @@ VARIANTS = {
     "Windows line ends": CLEAN.replace("\n", "\r\n"),
     "semicolons and decimal commas": FRAME.to_csv(index=False, sep=";", decimal=","),
     "a sep= line": "sep=;\n" + FRAME.to_csv(index=False, sep=";"),
+    "a code fence": f"```csv\n{CLEAN}```\n",
     "tabs": FRAME.to_csv(index=False, sep="\t"),
     "an index column": FRAME.to_csv(),
     "header case and spaces": " Tree , JUDGE,Credence (0-100), Truth,Explanation\n" + ROWS,
@@ -70,6 +71,10 @@ VARIANTS = {
 @pytest.mark.parametrize("variant", VARIANTS)
 def test_files_as_people_save_them(variant):
     assert read(VARIANTS[variant]).fingerprint == read(CLEAN).fingerprint
+
+
+def test_a_footnote_is_not_taken_for_a_tree_in_silence():
+    assert "unjudged trees: Exported in March" in read(CLEAN + "Exported in March\n").about.warnings[0]
 
 
 def test_a_wide_table_equals_the_long_one():
