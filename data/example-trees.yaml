@@ -1,7 +1,7 @@
 # The trees of the embedded study. A language model wrote every text, claim, truth and expert credence, before any
 # judge saw them; all people, places and works are invented. Never rewrite a tree to move a score.
 origin: model-written
-credit: Invented texts and trees, written by a language model for this project and labelled by other models.
+credit: Invented texts and trees, written by a language model, which also stands in as the expert. Other models judged them.
 budget: 400
 trees:
   - tree: salt-orchard

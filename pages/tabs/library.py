@@ -8,7 +8,7 @@ import streamlit as st
 
 from voirdire.core.download import download as fetch
 from voirdire.core.examples import EMBEDDED_SETS, EMBEDDED_STUDIES
-from voirdire.core.formats.export import STUDY_SUFFIXES, require_fits_excel, study_bytes, study_table
+from voirdire.core.formats.export import STUDY_SUFFIXES, require_fits_excel, study_bytes
 from voirdire.core.panels.questions import SPLITS
 from voirdire.core.report.documents import study_report
 from voirdire.core.store.question_sets import delete_set, rename_set, set_versions
@@ -43,7 +43,9 @@ def _deleting(parameter: str, name: str, delete: Callable[[Workspace, str], None
 
 
 def _check_excel(study: Study) -> None:
-    require_fits_excel(study_table(study))
+    """Before the button is drawn, since a download that fails cannot say why."""
+    for frame in (study.judgments, study.steps, study.trees):
+        require_fits_excel(frame)
 
 
 def _exports(study: Study) -> None:

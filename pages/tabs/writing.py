@@ -127,9 +127,11 @@ def _saving(study: Study, outline: Outline, budget: int, *, is_new: bool) -> Non
 def show() -> None:
     names = study_names()
     with controls_row():
-        in_url = st.query_params.get("study")
+        # A public study or an example that was only being looked at should not gain a tree by accident.
+        in_url = st.query_params.get("study", "")
+        is_own = in_url in names and not stored.study(in_url).about.origin
         name = st.text_input(
-            "Study", in_url or "my-study", width=220, help="A stored study's name, or a new one."
+            "Study", in_url if is_own else "my-study", width=220, help="A stored study's name, or a new one."
         ).strip()
         study = stored.study(name) if name in names else empty_study(name)
         tree = st.selectbox("Tree", study.trees["tree"], None, placeholder="A new tree", width=260)
