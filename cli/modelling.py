@@ -66,7 +66,9 @@ _with_detective_settings = shared.gathered(
     _detective_settings,
     ["prompt", "average_orders", "remove_letter_prior", "write_reasons"],
     click.option("--prompt", type=Path, help="A text file with the detective's prompt."),
-    click.option("--average-orders", is_flag=True, help="A local detective averages over orders of the candidates."),
+    click.option(
+        "--average-orders/--no-average-orders", default=True, help="Of the candidates, for a local detective."
+    ),
     click.option("--remove-letter-prior", is_flag=True, help="A local detective's liking for letters is divided out."),
     click.option("--reasons/--no-reasons", "write_reasons", default=True, help="Write its reasons now, or on demand."),
 )

@@ -16,7 +16,8 @@ from voirdire.models.backends.base import Prompt, Reply
 from voirdire.models.backends.cache import Asker
 from voirdire.models.prompts import DetectivePrompts, describe_opinions, multiple_choice
 
-DEFAULT_DETECTIVE = "google/flan-t5-large"
+# With averaging over orders, this did best on dev: see docs/results.md.
+DEFAULT_DETECTIVE = "google/flan-t5-base"
 _MOST_ORDERS = 4
 
 
@@ -25,7 +26,7 @@ class DetectiveSettings:
     """The last three apply to local models only: an endpoint is asked once, and always gives its reasons."""
 
     prompts: DetectivePrompts = field(default_factory=DetectivePrompts)
-    average_orders: bool = False
+    average_orders: bool = True
     remove_letter_prior: bool = False
     write_reasons: bool = True
 

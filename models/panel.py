@@ -49,7 +49,7 @@ class PanelSpec:
                 words += [f"--{name}", str(value)]
         flags = {
             "--no-analysis": not self.with_analysis,
-            "--average-orders": self.settings.average_orders,
+            "--no-average-orders": not self.settings.average_orders,
             "--remove-letter-prior": self.settings.remove_letter_prior,
             "--no-reasons": not self.settings.write_reasons,
         }

@@ -26,6 +26,8 @@ def members_table(run: Run) -> pd.DataFrame:
     if run.detective:
         settings = run.settings["settings"]
         options = [name.replace("_", " ") for name in ("average_orders", "remove_letter_prior") if settings[name]]
+        # An endpoint's detective is asked once, whatever these say.
+        options = options if ":" not in run.detective else []
         rows.append((run.detective, "detective", ", ".join(["zero-shot", *options])))
     table = pd.DataFrame(rows, columns=["Member", "Role", "Model and settings"])
     return table.assign(Weight=list(run.weights.values())) if run.weights else table
