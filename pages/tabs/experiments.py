@@ -6,7 +6,7 @@ import streamlit as st
 
 from voirdire.core.errors import VoirdireError
 from voirdire.core.examples import EMBEDDED_RUNS
-from voirdire.core.panels.comparison import stability_table
+from voirdire.core.panels.comparison import method_scores, stability_table
 from voirdire.core.report.tables import experiment_table
 from voirdire.core.store.collaborators import find_collaborator
 from voirdire.core.store.runs import list_experiments
@@ -70,4 +70,6 @@ def stability() -> None:
             jobs.start("run", {"set": run.set_name, "panel": asdict(again)})
     with explaining_errors():
         table(stability_table(run), "stability", run.title)
+        if baseline := method_scores(run).get("no_reading", {}).get("f1_macro"):
+            muted(f"The no-reading baseline's macro F1 is {baseline:.3f}.")
     jobs.watch(["run"])
