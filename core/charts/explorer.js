@@ -1,9 +1,10 @@
 // The live explorer. Python has computed every count and score; this looks them up and draws them.
 //
-// A Plotly redraw takes longer than a frame. So while a slider moves, lines are overlays and dots are moved in place,
+// A Plotly redraw takes longer than a frame. So while a slider moves, lines are overlays and dots go on a canvas,
 // and Plotly is told the new positions once the hand rests.
 
 const REST_MILLISECONDS = 200;
+const GROUPED = new Intl.NumberFormat("en");
 
 const HINT =
   "Click a count to list its trees, a heatmap to move the sliders, or a dot to open its tree. " +
@@ -22,6 +23,12 @@ function metricText(metric, { tp, fp, fn, tn }) {
     f1: [2 * tp, 2 * tp + fp + fn],
   }[metric];
   return total ? (hits / total).toFixed(2) : "undefined";
+}
+
+// Changing a text node in place spares the browser a pass over the page's style rules.
+function write(node, text) {
+  if (!node.firstChild) node.append(text);
+  else if (node.firstChild.data !== String(text)) node.firstChild.data = text;
 }
 
 function outcomeOf(truth, accepted) {
@@ -61,7 +68,7 @@ function createSliders(setting, onMove, onRelease) {
     input.addEventListener("input", () => onMove({ [name]: input.valueAsNumber }));
     return { name, input, output, node: element("div", { title }, element("b", {}, label), input, output) };
   });
-  const paint = () => parts.forEach(({ name, input, output }) => (input.value = output.textContent = setting[name]));
+  const paint = () => parts.forEach(({ name, input, output }) => write(output, (input.value = setting[name])));
   return { node: element("div", { class: "vd-sliders" }, ...parts.map((part) => part.node)), paint };
 }
 
@@ -95,13 +102,13 @@ function createMatrix(data, setting, host) {
         ? [element("div", {}, link(tree, { tree }), ` ${data.claims[i]}`)]
         : [],
     );
-    const rest = total > rows.length ? [link(`All ${total.toLocaleString("en")}`, { outcome: chosen })] : [];
+    const rest = total > rows.length ? [link(`All ${GROUPED.format(total)}`, { outcome: chosen })] : [];
     list.replaceChildren(...(total ? [...rows, ...rest] : ["None at this setting."]));
   }
   function paint() {
     const counts = countsAt(data.counts, setting);
     for (const [name, node] of Object.entries(numbers)) {
-      node.textContent = name in counts ? counts[name].toLocaleString("en") : metricText(name, counts);
+      write(node, name in counts ? GROUPED.format(counts[name]) : metricText(name, counts));
       if (name in counts) node.parentNode.setAttribute("aria-pressed", name === chosen);
     }
     list.hidden = !chosen;
@@ -124,11 +131,51 @@ function createHeatmap(Plotly, data, { title, metric, sweep, figure }, setting, 
     if ([percentile, threshold].every((value) => value >= 0 && value <= 100)) onPick({ percentile, threshold });
   });
   const paint = () => {
-    chart.reading.textContent = metricText(metric, countsAt(data.sweeps[sweep], setting));
+    write(chart.reading, metricText(metric, countsAt(data.sweeps[sweep], setting)));
     upright(setting.percentile);
     level(setting.threshold);
   };
   return { node: chart.node, paint, draw: () => chart.draw(figure).then(() => (chart.plot.on("plotly_afterplot", paint), paint())) };
+}
+
+// Moves the tree plot's two traces: the steps, and the weakest links with their fills.
+function createMovingDots(Plotly, { plot, frame }) {
+  const canvas = frame.appendChild(element("canvas", { class: "vd-rule", hidden: "" }));
+  const pen = canvas.getContext("2d");
+  const showCanvas = (isShown) => {
+    canvas.hidden = !isShown;
+    plot.querySelector(".scatterlayer")?.setAttribute("display", isShown ? "none" : "inline");
+  };
+  let resting;
+
+  return (x, fills) => {
+    if (!plot._fullLayout) return;
+    const { xaxis, yaxis } = plot._fullLayout;
+    const [steps, weakest] = plot.data;
+    const margin = weakest.marker.size;
+    if (canvas.hidden) {
+      const [width, height] = [xaxis._length + 2 * margin, yaxis._length];
+      Object.assign(canvas, { width: width * devicePixelRatio, height: height * devicePixelRatio });
+      canvas.style.cssText = `left:${xaxis._offset - margin}px;top:${yaxis._offset}px;width:${width}px;height:${height}px`;
+      pen.scale(devicePixelRatio, devicePixelRatio);
+      showCanvas(true);
+    }
+    const place = (trace, i) => [margin + xaxis.l2p(x[trace][i]), yaxis.l2p(plot.data[trace].y[i])];
+    pen.clearRect(0, 0, canvas.width, canvas.height);
+    Object.assign(pen, { fillStyle: steps.marker.color, globalAlpha: steps.marker.opacity });
+    x[0].forEach((_, i) => (pen.beginPath(), pen.arc(...place(0, i), steps.marker.size / 2, 0, 2 * Math.PI), pen.fill()));
+    pen.globalAlpha = 1;
+    fills.forEach((fill, i) => {
+      const [[left, top], reach] = [place(1, i), 0.65 * weakest.marker.size];
+      pen.beginPath();
+      [[reach, 0], [0, reach], [-reach, 0], [0, -reach]].forEach(([right, down]) => pen.lineTo(left + right, top + down));
+      pen.fillStyle = fill;
+      pen.fill();
+    });
+    clearTimeout(resting);
+    const settle = () => Plotly.restyle(plot, { x, "marker.color": [undefined, fills] }).then(() => showCanvas(false));
+    resting = setTimeout(() => plot.isConnected && settle(), REST_MILLISECONDS);
+  };
 }
 
 function createDotPlots(Plotly, data, setting, host) {
@@ -146,35 +193,28 @@ function createDotPlots(Plotly, data, setting, host) {
   };
   const positions = () => [data.stepScores[setting.percentile], data.treeScores[setting.percentile]];
   const colours = () => positions()[1].map((score, i) => data.colours[outcomeOf(data.truths[i], score > setting.threshold)]);
-  positions().forEach((x, trace) => (data.treeFigure.data[trace].x = x));
-  data.treeFigure.data[1].marker.color = colours();
 
   const charts = [build("Steps by tree", data.treeFigure), build("Judgments by step", data.stepFigure)];
-  const { plot } = charts[0];
   const tabs = charts.map((chart) => element("button", { type: "button", role: "tab", onclick: () => show(chart) }, chart.title));
   function show(chosen) {
     charts.forEach((chart, i) => tabs[i].setAttribute("aria-selected", !(chart.node.hidden = chart !== chosen)));
     return chosen.draw();
   }
 
-  let resting;
+  const moving = createMovingDots(Plotly, charts[0]);
   function paint() {
     charts.forEach((chart) => chart.rule(setting.threshold));
-    if (!plot._fullLayout) return;
-    const [{ xaxis, yaxis }, fills] = [plot._fullLayout, colours()];
-    plot.querySelectorAll(".scatterlayer .trace").forEach((layer, trace) => {
-      const [x, y] = [positions()[trace], plot.data[trace].y];
-      layer.querySelectorAll(".point").forEach((dot, i) => {
-        dot.setAttribute("transform", `translate(${xaxis.l2p(x[i])},${yaxis.l2p(y[i])})`);
-        if (trace === 1) dot.style.fill = fills[i];
-      });
-    });
-    clearTimeout(resting);
-    const settle = () => plot.isConnected && Plotly.restyle(plot, { x: positions(), "marker.color": [undefined, fills] });
-    resting = setTimeout(settle, REST_MILLISECONDS);
+    moving(positions(), colours());
   }
+
   const parts = [element("div", { role: "tablist" }, ...tabs), element("small", {}, data.note), ...charts.map((c) => c.node)];
-  return { node: element("div", { class: "vd-dots" }, ...parts), paint, draw: () => show(charts[0]) };
+  function draw() {
+    positions().forEach((x, trace) => (data.treeFigure.data[trace].x = x));
+    data.treeFigure.data[1].marker.color = colours();
+    return show(charts[0]);
+  }
+  charts[1].node.hidden = true;
+  return { node: element("div", { class: "vd-dots" }, ...parts), paint, draw };
 }
 
 // `host` has settled(setting), open(target) and href(target); a target is { tree } or { outcome }.
@@ -201,6 +241,14 @@ function createExplorer(Plotly, root, data, initial, host) {
   const left = element("div", { class: "vd-scores" }, matrix.node, ...(byDepth ? [] : [maps]), hint);
   root.replaceChildren(sliders.node, ...(byDepth ? [maps] : []), element("div", { class: "vd-board" }, left, dots.node));
   paint();
-  Promise.all([...heatmaps, dots].map((part) => part.draw())).then(() => (root.dataset.ready = "yes"));
+  // A chart a frame, so that the counts and the first chart do not wait for the rest.
+  (async () => {
+    for (const part of [...heatmaps, dots]) {
+      if (!part.node.isConnected) return;
+      await part.draw();
+      await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+    }
+    if (left.isConnected) root.dataset.ready = "yes";
+  })();
   return { setting, move };
 }

@@ -1,7 +1,7 @@
 """One palette (Okabe and Ito's, safe for colour-blind readers) and one layout, for light and dark backgrounds."""
 
 import html
-import textwrap
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -28,7 +28,10 @@ GUIDE = {"color": GREY, "width": 1, "dash": "dot"}
 
 def literal(text: str, most: int = 400, width: int = 70) -> str:
     """Users' text for a label or a hover, where Plotly would read HTML."""
-    return "<br>".join(html.escape(line, quote=False) for line in textwrap.wrap(shorten(text, most), width))
+    text = shorten(" ".join(text.split()), most)
+    # textwrap would take most of the time that a dot plot needs.
+    lines = re.findall(rf"\S.{{0,{width - 1}}}(?= |$)|\S{{{width}}}", text)
+    return "<br>".join(html.escape(line, quote=False) for line in lines)
 
 
 def axis(title: str = "", **settings: Any) -> dict[str, Any]:

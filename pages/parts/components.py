@@ -26,6 +26,7 @@ def _component(name: str) -> Any:
     return v2.component(f"voirdire_{name}", js="\n".join([*map(asset, shared), *own]), isolate_styles=False)
 
 
+@cache
 def _plotly_address() -> str:
     """The installed package's own plotly.js, served by this server."""
     folder = v1.declare_component("plotly", path=Path(plotly.__file__).parent / "package_data")

@@ -32,8 +32,8 @@ def test_from_a_cold_deep_link_to_a_false_positive(workspace, ought, visitor, tm
         page.mouse.down()
         page.mouse.move(box["x"] + box["width"] * 0.7, middle, steps=8)
         expect(page.locator("[data-count=fp]")).not_to_have_text("1")
-        page.wait_for_timeout(100)
-        assert agrees_with_the_engine() and dot.get_attribute("transform") != before and "percentile=1&" in page.url
+        expect(dot).not_to_have_attribute("transform", before)
+        assert agrees_with_the_engine() and "percentile=1&" in page.url
         page.mouse.up()
         expect(page).to_have_url(re.compile(f"percentile={slider(page, 'Percentile').input_value()}"))
 
