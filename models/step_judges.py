@@ -53,7 +53,8 @@ def judge_steps(bench: Bench, study_name: str, model: str, depth: int | None, ex
 
 def detect_steps(bench: Bench, selection: Selection, model: str, explain: bool) -> dict[str, Any]:
     study = load_study(bench.workspace, selection.study)
-    name = f"{judge_name(model)} over {selection.resolved(study).panel}"
+    panel = selection.resolved(study).panel
+    name = f"{judge_name(model)} over {'all judges' if panel == 'both' else panel}"
     asker, is_classifier = _asker(bench, model)
     if is_classifier:
         raise VoirdireError(f"“{model}” is a classifier. A detective must be a model that reads explanations.")

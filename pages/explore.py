@@ -27,7 +27,9 @@ def _payload(cohort: Cohort, by_depth: bool = False, all_metrics: bool = False, 
 def prepare() -> None:
     """Work out what a visitor with no parameters will see."""
     study = stored.study(study_names()[0])
-    _payload(stored.remembered(select_cohort, study, Selection().resolved(study)).require_trees())
+    _payload(
+        stored.remembered(select_cohort, study, Selection(depth=study.usual_depth).resolved(study)).require_trees()
+    )
 
 
 def _switch(label: str, name: str, *, disabled: bool = False) -> bool:

@@ -128,6 +128,12 @@ def evaluate(cohort: Cohort, setting: Setting) -> Evaluation:
     return Evaluation(cohort, setting, tree_scores(cohort, [setting.percentile])[0])
 
 
+def opening_threshold(cohort: Cohort) -> int:
+    """The default, or the median tree's score where the default would accept no tree. The truth plays no part."""
+    usual = evaluate(cohort, Setting())
+    return int(Setting.threshold if usual.accepted.any() or not cohort.trees else np.median(usual.scores))
+
+
 @dataclass(frozen=True, eq=False)
 class Sweep:
     """Every whole-number setting. Grids are indexed [percentile, threshold]."""

@@ -117,6 +117,13 @@ class Study:
         return sorted(self.steps["depth"].unique().tolist())
 
     @cached_property
+    def usual_depth(self) -> int:
+        """The greatest depth that has at least half as many trees as the fullest one."""
+        self.require_depth(None)
+        trees = self.steps.groupby("depth")["tree"].nunique()
+        return int(trees.index[2 * trees >= trees.max()].max())
+
+    @cached_property
     def tree_of_step(self) -> Ints:
         return np.asarray(pd.Index(self.trees["tree"]).get_indexer(self.steps["tree"]))
 

@@ -8,7 +8,7 @@ import streamlit as st
 from voirdire.core.errors import CannotCompute
 from voirdire.core.store.studies import study_versions
 from voirdire.core.trees.cohort import PANELS, Cohort, Selection, select_cohort
-from voirdire.core.trees.engine import Setting, Sweep, sweep
+from voirdire.core.trees.engine import Setting, Sweep, opening_threshold, sweep
 from voirdire.core.trees.study import Study
 from voirdire.core.words import count, listing
 from voirdire.pages.parts import navigation, stored, url
@@ -60,14 +60,15 @@ def view_in_url(study: Study) -> View:
         notice(f"The link leaves out {listing(unknown)}, but this study has no such judge.", "warning")
     selection = Selection(
         study=study.name,
-        depth=int(url.choice("depth", [str(depth) for depth in study.depths], str(default.depth))),
+        depth=int(url.choice("depth", [str(depth) for depth in study.depths], str(study.usual_depth))),
         min_judgments=url.whole_number("min_judgments", study.about.min_judgments, 1, _MOST_JUDGMENTS),
         panel=url.choice("panel", list(PANELS), default.panel),
         excluded_judges=tuple(judge for judge in dict.fromkeys(excluded) if judge in study.judges),
         drop_contaminated=st.query_params.get("contaminated") == "drop",
     )
-    setting = Setting(*(url.whole_number(name, getattr(Setting, name), 0, 100) for name in ("percentile", "threshold")))
-    return View(stored.remembered(select_cohort, study, selection), setting)
+    cohort = stored.remembered(select_cohort, study, selection)
+    defaults = {"percentile": round(Setting.percentile), "threshold": stored.remembered(opening_threshold, cohort)}
+    return View(cohort, Setting(*(url.whole_number(name, value, 0, 100) for name, value in defaults.items())))
 
 
 def _cohort_controls(view: View, *, with_setting: bool) -> None:

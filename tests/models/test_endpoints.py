@@ -183,4 +183,4 @@ def test_a_step_detective_reads_the_judges_and_becomes_a_rule(workspace, endpoin
     assert cli("evaluate", "simulated", "--json") == before
     table = compare_rules(select_cohort(load_study(workspace, "simulated"), Selection()), 0).table
     areas = table.query("tree_rule == 'weakest link'").set_index("step_rule")["auroc"]
-    assert areas["detective: stub:boss over both"] == areas["percentile"]
+    assert areas["detective: stub:boss over all judges"] == areas["percentile"]

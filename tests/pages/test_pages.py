@@ -67,6 +67,12 @@ def test_an_unjudged_study_says_what_to_do(workspace):
     assert "nobody has judged them yet" in text_of(shown("explore"))
 
 
+def test_the_example_opens_on_all_its_trees_with_some_accepted():
+    app = shown("errors")
+    assert "32 trees" in text_of(app) and "False positive<" in text_of(app)
+    assert "False positive<" not in text_of(shown("errors", threshold="50"))
+
+
 def test_a_stale_link_warns_and_still_shows_the_page():
     text = text_of(shown("errors", study="gone", depth="9", threshold="-4", exclude="nobody", tree="lost"))
     assert all(word in text for word in ("“gone”", "“9”", "“-4”", "leaves out nobody", "no tree “lost”"))
