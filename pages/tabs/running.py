@@ -42,7 +42,7 @@ def show() -> None:
             st.markdown("**Or do it all at once**")
             muted(
                 f"Train three collaborators from {DEFAULT_BASE_MODEL}, rank them on dev, and run the detective as set "
-                "on the left. On a laptop this takes about half an hour."
+                "on the left. On two cores this can take most of an hour."
             )
             if action("Run the quick pipeline", primary=not panel.collaborators):
                 spec = {"set": question_set.name, "name": question_set.name, "model": DEFAULT_BASE_MODEL}
