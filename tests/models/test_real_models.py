@@ -14,9 +14,10 @@ from helpers import CAUSAL, COMMAND, SEQ2SEQ, TREES_YAML, cli, cli_error, wait_f
 from voirdire.benchmarks.browser import free_port, is_listening
 from voirdire.core.panels.civpro import generate_civpro
 from voirdire.core.panels.questions import Question
+from voirdire.core.report.tables import experiment_table
 from voirdire.core.store.collaborators import adapter_folder, find_collaborator, list_collaborators
 from voirdire.core.store.jobs import job_losses, load_job
-from voirdire.core.store.runs import load_run
+from voirdire.core.store.runs import list_experiments, load_run
 from voirdire.core.store.studies import load_study
 from voirdire.models.jobs.control import cancel_job, machine_lock, resume_job, start_job
 from voirdire.models.live import live_verdict, request_verdict
@@ -174,6 +175,15 @@ def test_the_pipeline_trains_three_and_the_detective_explains_on_demand(workspac
 
     work_job(workspace, start_job(workspace, "reasons", {"run": name, "position": 0}, here=True))
     assert load_run(workspace, name).answers["cluedo"][0].analysis
+
+
+def test_the_analysis_experiment_tunes_both_conditions(workspace, tiny_set):
+    cli("experiment", "analysis", tiny_set, f"--model={SEQ2SEQ}", "--steps=1")
+    [result] = list_experiments(workspace, "analysis")
+    table = experiment_table(result)
+    assert table["Condition"].tolist() == ["tuned, with analysis", "tuned, without analysis", "no-reading baseline"]
+    assert table["F1 difference"].astype(bool).tolist() == [False, True, False]
+    assert {collaborator.with_analysis for collaborator in list_collaborators(workspace)} == {True, False}
 
 
 def test_a_live_verdict_waits_for_the_machine(workspace):
