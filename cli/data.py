@@ -26,7 +26,7 @@ from voirdire.core.store.workspace import Workspace
 from voirdire.core.trees.editing import appended
 from voirdire.core.trees.simulation import simulate
 from voirdire.core.trees.study import Study
-from voirdire.core.words import count, listing
+from voirdire.core.words import counts, listing
 
 _name_option = click.option("--name", help="Default: from the file's name.")
 _append_option = click.option("--append", is_flag=True, help="Add to what is stored under that name.")
@@ -35,8 +35,7 @@ _to_option = click.option("--to", "path", type=Path, required=True, help="A .csv
 
 def _show_sizes(as_json: bool, done: str, name: str, sizes: dict[str, int], warnings: list[str]) -> None:
     warn(warnings)
-    parts = ", ".join(count(number, noun[:-1]) for noun, number in sizes.items())
-    show(as_json, {"name": name, **sizes, "warnings": warnings}, f"{done} “{name}”: {parts}.")
+    show(as_json, {"name": name, **sizes, "warnings": warnings}, f"{done} “{name}”: {counts(sizes)}.")
 
 
 def _show_study(as_json: bool, done: str, study: Study) -> None:

@@ -1,10 +1,15 @@
 """Numbers and lists as they read in a sentence."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 
 def count(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def counts(sizes: Mapping[str, int]) -> str:
+    """From sizes by their plural noun: "2 trees, 1 step"."""
+    return ", ".join(count(number, noun[:-1]) for noun, number in sizes.items())
 
 
 def listing(names: Iterable[object], most: int = 8) -> str:

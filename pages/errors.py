@@ -106,7 +106,9 @@ def show() -> None:
             "Trees": lambda: _trees(view, evaluation),
             "Reasons": lambda: _reasons(evaluation),
             "All verdicts": lambda: table(
-                errors_first(evaluation).rename(columns=str.capitalize), "verdicts", view.study.provenance
+                stored.remembered(errors_first, evaluation).rename(columns=str.capitalize),
+                "verdicts",
+                view.study.provenance,
             ),
         }
     )

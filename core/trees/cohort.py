@@ -13,7 +13,7 @@ from voirdire.core.arrays import Bools, Floats, Ints, starts_of
 from voirdire.core.errors import CannotCompute, VoirdireError
 from voirdire.core.trees.structure import levels
 from voirdire.core.trees.study import Study
-from voirdire.core.words import count, listing
+from voirdire.core.words import count, counts, listing
 
 # Detectives are in no panel: they read the other judges, so they are not independent of them.
 PANELS = {"people": ("person",), "models": ("model",), "both": ("person", "model", "simulated")}
@@ -117,9 +117,8 @@ class Cohort:
         return {"trees": len(self.tree_rows), "steps": len(self.step_rows), "judgments": len(self.credences)}
 
     def describe(self) -> str:
-        parts = ", ".join(count(number, noun[:-1]) for noun, number in self.size.items())
         unknown = int((~self.has_truth).sum())
-        return parts + (f"; {unknown:,} of unknown truth enter no count" if unknown else "")
+        return counts(self.size) + (f"; {unknown:,} of unknown truth enter no count" if unknown else "")
 
     def describe_left_out(self) -> str:
         if not self.left_out:

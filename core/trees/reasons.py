@@ -16,7 +16,6 @@ MITIGATIONS = {
     "claim poorly defined": "Reword the claim so that it has one reading.",
     "subclaims too specific": "Claim no more in a subclaim than the root needs.",
 }
-REASONS_BY_OUTCOME = {"fp": list(MITIGATIONS)[:5], "fn": list(MITIGATIONS)[5:]}
 
 
 def reason_table(evaluation: Evaluation) -> pd.DataFrame:

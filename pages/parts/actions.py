@@ -11,10 +11,10 @@ from voirdire.pages.parts.access import is_demo
 from voirdire.pages.parts.text import explaining_errors, flash, paragraph
 
 
-def action(label: str, *, primary: bool = False, disabled: bool = False, **settings: Any) -> bool:
+def action(label: str, *, primary: bool = False, **settings: Any) -> bool:
     if is_demo():
         settings["help"] = "Not in a demo."
-    return st.button(label, type="primary" if primary else "secondary", disabled=disabled or is_demo(), **settings)
+    return st.button(label, type="primary" if primary else "secondary", disabled=is_demo(), **settings)
 
 
 def confirmed_deletion(label: str, consequence: str, delete: Callable[[], None], done: str, key: str) -> None:

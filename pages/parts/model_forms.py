@@ -52,10 +52,10 @@ def describe_run(run: Run) -> None:
     muted(f"{run.title}; run on {run.created}. Collaborators: {', '.join(models)}.{detective}")
 
 
-def pick_model(label: str, first: Sequence[str] = (), about: str = _ANY_MODEL) -> str:
+def pick_model(label: str, first: Sequence[str] = ()) -> str:
     options = list(dict.fromkeys([*first, *LOCAL_MODELS]))
     return (
-        st.selectbox(label, options, accept_new_options=not is_demo(), help=about, key=f"model-{label}") or ""
+        st.selectbox(label, options, accept_new_options=not is_demo(), help=_ANY_MODEL, key=f"model-{label}") or ""
     ).strip()
 
 

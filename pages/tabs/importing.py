@@ -24,7 +24,7 @@ from voirdire.core.trees.cohort import select_cohort
 from voirdire.core.trees.editing import appended
 from voirdire.core.trees.engine import sweep
 from voirdire.core.trees.study import Study
-from voirdire.core.words import count, listing
+from voirdire.core.words import count, counts, listing
 from voirdire.pages.parts import navigation, stored, url
 from voirdire.pages.parts.actions import action
 from voirdire.pages.parts.components import chart
@@ -77,7 +77,7 @@ def _study(sources: list[Source], upload: Upload) -> None:
         options = upload.mapped(cells, judgments.ROLES, judgments.USUAL_ROLES, options)
         study = upload.read("study", lambda chosen: judgments.read_judgments(cells, source.stem, chosen), options)
     sizes = {**study.size, "judges": len(study.judges)}
-    _summary(", ".join(count(number, noun[:-1]) for noun, number in sizes.items()), study.about.warnings)
+    _summary(counts(sizes), study.about.warnings)
     name, append, pressed = _destination(study.name, study_names(), upload)
     if pressed:
         new = replace(study, name=name)
