@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from voirdire.core.errors import VoirdireError
-from voirdire.core.sources import open_study
+from voirdire.core.lookup import open_study
 from voirdire.core.store.workspace import Workspace
 
 # Name -> module, function, and whether it takes the Ought study.

@@ -1,21 +1,17 @@
 """The `voirdire` command."""
 
 import importlib
+import pkgutil
 import sys
 
 import click
 
 from voirdire import __version__
+from voirdire.cli import commands
 from voirdire.core.errors import NeedsDecision, VoirdireError
 
-# Command -> the module that defines it, imported only when it is run: serving should not wait for the rest.
-_MODULES = {
-    "serve": "serving",
-    "collect": "serving",
-    **dict.fromkeys(("download", "import", "export", "simulate", "questions"), "data"),
-    **dict.fromkeys(("evaluate", "fit", "report"), "analysis"),
-    **dict.fromkeys(("train", "run", "pipeline", "experiment", "predictions", "judge", "jobs"), "modelling"),
-}
+# Command -> its module, which is imported only when it is run: serving should not wait for the rest.
+_MODULES = {module.name.rstrip("_"): module.name for module in pkgutil.iter_modules(commands.__path__)}
 
 
 class _Commands(click.Group):
@@ -25,7 +21,7 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _MODULES:
             return None
-        module = importlib.import_module(f"voirdire.cli.{_MODULES[cmd_name]}")
+        module = importlib.import_module(f"voirdire.cli.commands.{_MODULES[cmd_name]}")
         command: click.Command = getattr(module, f"{cmd_name}_command")
         return command
 
@@ -35,7 +31,7 @@ class _Commands(click.Group):
         except VoirdireError as error:
             hint = ""
             if isinstance(error, NeedsDecision):
-                from voirdire.cli.options import how_to_decide
+                from voirdire.cli.import_options import how_to_decide
 
                 hint = f" To go on, use {how_to_decide(error.decision)}."
             print(f"Error: {error}{hint}", file=sys.stderr)
@@ -51,6 +47,6 @@ def main(ctx: click.Context) -> None:
     With no command, this runs the dashboard.
     """
     if ctx.invoked_subcommand is None:
-        from voirdire.cli.serving import serve_command
+        from voirdire.cli.commands.serve import serve_command
 
         ctx.invoke(serve_command)

@@ -11,7 +11,7 @@ from voirdire.core.charts import dots
 from voirdire.core.charts.heatmap import heatmap as _heatmap
 from voirdire.core.formats.options import ImportOptions
 from voirdire.core.formats.reading import read_study, read_study_file
-from voirdire.core.sources import open_study
+from voirdire.core.lookup import open_study
 from voirdire.core.store.workspace import Workspace
 from voirdire.core.trees import engine, fitting
 from voirdire.core.trees.cohort import Cohort, Selection, select_cohort

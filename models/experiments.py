@@ -9,7 +9,7 @@ from voirdire.core.panels.questions import QuestionSet, digest
 from voirdire.core.panels.scores import intervals, score, tally
 from voirdire.core.panels.voting import no_reading_baseline
 from voirdire.core.store.collaborators import Collaborator, list_collaborators
-from voirdire.models.members import Bench, endpoint_and_model
+from voirdire.models.members import ModelPool, endpoint_and_model
 from voirdire.models.training.collaborator import trained_once
 from voirdire.models.training.recipes import Recipe
 
@@ -21,7 +21,7 @@ EXPERIMENTS: dict[str, dict[str, dict[str, Any]]] = {
 
 
 def run_experiment(
-    bench: Bench, kind: str, question_set: QuestionSet, model: str, recipe: Recipe, dev_limit: int | None
+    pool: ModelPool, kind: str, question_set: QuestionSet, model: str, recipe: Recipe, dev_limit: int | None
 ) -> dict[str, Any]:
     """Both conditions on dev, zero-shot and tuned, the second with its paired difference from the first."""
     dev = question_set.require("dev", dev_limit, labelled=True)
@@ -37,8 +37,8 @@ def run_experiment(
             changed = replace(recipe, **changes)
             member = Collaborator(model, model, prompting=changed.prompting, with_analysis=changed.with_analysis)
             if tuning == "tuned":
-                member = _tuned(bench, question_set, model, changed, condition, dev_limit)
-            opinions = bench.opinions(member, dev, explain=is_remote)
+                member = _tuned(pool, question_set, model, changed, condition, dev_limit)
+            opinions = pool.opinions(member, dev, explain=is_remote)
             tallies = tally(dev, opinions)
             difference = None if first is None else intervals(tallies, first)["f1_macro"]
             rows.append({"condition": f"{tuning}, {condition}", **score(dev, opinions), "f1_difference": difference})
@@ -49,11 +49,11 @@ def run_experiment(
 
 
 def _tuned(
-    bench: Bench, question_set: QuestionSet, model: str, recipe: Recipe, condition: str, dev_limit: int | None
+    pool: ModelPool, question_set: QuestionSet, model: str, recipe: Recipe, condition: str, dev_limit: int | None
 ) -> Collaborator:
-    for stored in list_collaborators(bench.workspace, question_set.name):
+    for stored in list_collaborators(pool.workspace, question_set.name):
         if (stored.model, stored.recipe) == (model, asdict(recipe)):
             return stored
     stamp = digest([model, asdict(recipe), question_set.fingerprint])[:4]
     name = f"{Path(model).name[:60]}-{condition.replace(' ', '-')}-{stamp}"
-    return trained_once(bench, question_set, name, model, recipe, dev_limit)
+    return trained_once(pool, question_set, name, model, recipe, dev_limit)

@@ -15,7 +15,7 @@ from voirdire.core.store.workspace import Workspace
 from voirdire.models.backends.spec import WarmModels
 from voirdire.models.jobs.control import machine_lock, spawn
 from voirdire.models.jobs.worker import cause_of
-from voirdire.models.members import Bench
+from voirdire.models.members import ModelPool
 from voirdire.models.panel import PanelSpec, seat_panel
 
 IDLE_SECONDS = 600
@@ -71,7 +71,7 @@ def live_verdict(workspace: Workspace, request_id: int) -> LiveVerdict:
 
 def serve_verdicts(workspace: Workspace, idle_seconds: float = IDLE_SECONDS) -> None:
     """Answer requests until none has come for a while. A second worker leaves at once."""
-    lock, bench = _worker_lock(workspace), Bench(workspace, warm=WarmModels())
+    lock, pool = _worker_lock(workspace), ModelPool(workspace, warm=WarmModels())
     try:
         lock.acquire(timeout=1)
     except Timeout:
@@ -82,30 +82,30 @@ def serve_verdicts(workspace: Workspace, idle_seconds: float = IDLE_SECONDS) -> 
             unanswered = "select id, request from live_requests where result is null order by id desc"
             pending = db.execute(unanswered).fetchone()
         if pending:
-            _serve(bench, pending[0], json.loads(pending[1]))
+            _serve(pool, pending[0], json.loads(pending[1]))
             last_active = time.monotonic()
         time.sleep(_POLL_SECONDS)
     lock.release()
 
 
-def _serve(bench: Bench, request_id: int, request: Mapping[str, Any]) -> None:
+def _serve(pool: ModelPool, request_id: int, request: Mapping[str, Any]) -> None:
     def note(state: str, **result: Any) -> None:
-        with bench.workspace.write() as db:
+        with pool.workspace.write() as db:
             db.table("live_requests").update(
                 request_id, {"state": state, "result": json.dumps(result) if result else None}
             )
 
     try:
-        with machine_lock(bench.workspace).acquire(timeout=1):
+        with machine_lock(pool.workspace).acquire(timeout=1):
             note("working")
             started, questions = time.monotonic(), [Question.from_dict(request["question"])]
-            panel = seat_panel(bench, PanelSpec.from_dict(request["panel"]), "")
-            bench.warm.capacity = len(panel.members) + 1
+            panel = seat_panel(pool, PanelSpec.from_dict(request["panel"]), "")
+            pool.warm.capacity = len(panel.members) + 1
             answers = panel.with_reasons(questions, panel.decide(questions, panel.collaborate(questions)))
             stored = {name: [asdict(opinion)] for name, [opinion] in answers.items()}
             note("done", answers=stored, seconds=time.monotonic() - started)
     except Timeout:
-        bench.warm.clear()  # the job may need the memory
+        pool.warm.clear()  # the job may need the memory
         note("waiting")
     except Exception as error:
         note("failed", error=cause_of(error) or f"An unexpected {type(error).__name__}: {error}")

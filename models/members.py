@@ -26,7 +26,7 @@ def endpoint_and_model(model: str) -> tuple[str, str] | None:
 
 
 @dataclass(frozen=True)
-class Bench:
+class ModelPool:
     """Where models are asked: a workspace for the cache, a place for progress, and the models kept in memory."""
 
     workspace: Workspace

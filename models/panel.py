@@ -19,7 +19,7 @@ from voirdire.core.panels.voting import no_reading_baseline
 from voirdire.core.store.collaborators import Collaborator, list_collaborators
 from voirdire.core.words import listing
 from voirdire.models.detective import Detective, DetectiveSettings
-from voirdire.models.members import Bench
+from voirdire.models.members import ModelPool
 
 PANEL_SIZE = 3
 
@@ -58,17 +58,17 @@ class PanelSpec:
 
 @dataclass(frozen=True)
 class Panel:
-    bench: Bench
+    pool: ModelPool
     spec: PanelSpec
     members: list[Collaborator]
 
     def detective(self, repeat: int = 0) -> Detective | None:
         if not self.spec.detective:
             return None
-        return Detective(self.bench.asker(self.bench.member(self.spec.detective), repeat), self.spec.settings)
+        return Detective(self.pool.asker(self.pool.member(self.spec.detective), repeat), self.spec.settings)
 
     def collaborate(self, questions: Sequence[Question], repeat: int = 0) -> Answers:
-        return {member.name: self.bench.opinions(member, questions, repeat=repeat) for member in self.members}
+        return {member.name: self.pool.opinions(member, questions, repeat=repeat) for member in self.members}
 
     def by_question(self, answers: Answers, *others: str) -> list[list[Opinion]]:
         names = [*(member.name for member in self.members), *others]
@@ -105,30 +105,30 @@ class Panel:
         }
 
 
-def seat_panel(bench: Bench, spec: PanelSpec, set_name: str) -> Panel:
-    names = list(spec.collaborators) or [c.name for c in list_collaborators(bench.workspace, set_name)[:PANEL_SIZE]]
+def seat_panel(pool: ModelPool, spec: PanelSpec, set_name: str) -> Panel:
+    names = list(spec.collaborators) or [c.name for c in list_collaborators(pool.workspace, set_name)[:PANEL_SIZE]]
     if not names:
         raise VoirdireError(f"The set “{set_name}” has no collaborators yet. Train some, or name models to use.")
     if clashes := sorted({name for name in names if names.count(name) > 1 or name in METHODS}):
         raise VoirdireError(f"Each collaborator needs a name of its own: {listing(clashes)}.")
-    members = [bench.member(name, spec.prompting, spec.with_analysis) for name in names]
+    members = [pool.member(name, spec.prompting, spec.with_analysis) for name in names]
     if foreign := [member.name for member in members if member.opinions and member.set_name != set_name]:
         raise VoirdireError(f"The opinions of {listing(foreign)} were imported for another question set.")
-    panel = Panel(bench, spec, members)
+    panel = Panel(pool, spec, members)
     panel.detective()  # an endpoint that is not configured should stop the run before any work
     return panel
 
 
-def run_panel(bench: Bench, question_set: QuestionSet, spec: PanelSpec) -> Run:
+def run_panel(pool: ModelPool, question_set: QuestionSet, spec: PanelSpec) -> Run:
     questions = question_set.require(spec.split, spec.limit)
-    panel = seat_panel(bench, spec, question_set.name)
+    panel = seat_panel(pool, spec, question_set.name)
     dev = question_set.labelled("dev", spec.limit)
     dev = [question for question in dev if all(question.id in m.opinions for m in panel.members if m.opinions)]
     notes = question_set.leak_warnings()
 
     dev_answers, answers = {}, {}
     for member in panel.members:  # both splits at once, so that each model is loaded once
-        dev_answers[member.name], answers[member.name] = (bench.opinions(member, part) for part in (dev, questions))
+        dev_answers[member.name], answers[member.name] = (pool.opinions(member, part) for part in (dev, questions))
     if dev:
         panel.members.sort(key=lambda member: (-(score(dev, dev_answers[member.name])["f1_macro"] or 0), member.name))
     else:
@@ -151,7 +151,7 @@ def run_panel(bench: Bench, question_set: QuestionSet, spec: PanelSpec) -> Run:
     if any(question_set.labelled(split) for split in ("train", "dev")):
         repeats[0]["no_reading"] = no_reading_baseline(question_set, questions)
 
-    everyone = [*panel.members, *([bench.member(spec.detective)] if spec.detective else [])]
+    everyone = [*panel.members, *([pool.member(spec.detective)] if spec.detective else [])]
     return Run(
         name="",
         set_name=question_set.name,
@@ -164,7 +164,7 @@ def run_panel(bench: Bench, question_set: QuestionSet, spec: PanelSpec) -> Run:
         weights=dict(zip([*names, "cluedo"], weights, strict=False)),
         models={member.name: member.describe() for member in panel.members},
         settings={**asdict(spec), "recipes": {member.name: member.recipe for member in panel.members}},
-        deterministic=all(member.opinions or bench.backend(member).is_local for member in everyone),
+        deterministic=all(member.opinions or pool.backend(member).is_local for member in everyone),
         synthetic=question_set.synthetic,
         credit=question_set.credit,
         fingerprint=question_set.fingerprint,

@@ -15,7 +15,7 @@ from voirdire.core.words import count, listing, shorten
 from voirdire.models.backends.base import CONTEXT, Prompt
 from voirdire.models.backends.cache import Asker
 from voirdire.models.backends.spec import LocalBackend
-from voirdire.models.members import Bench, endpoint_and_model
+from voirdire.models.members import ModelPool, endpoint_and_model
 from voirdire.models.prompts import YES_NO
 
 _ASK = "Is the claim true, yes or no?"
@@ -39,23 +39,23 @@ def judge_name(model: str) -> str:
     return model if endpoint_and_model(model) else Path(model).name
 
 
-def judge_steps(bench: Bench, study_name: str, model: str, depth: int | None, explain: bool) -> dict[str, Any]:
+def judge_steps(pool: ModelPool, study_name: str, model: str, depth: int | None, explain: bool) -> dict[str, Any]:
     """Add a model's judgments on every step that it has not judged yet, at one depth or at all."""
-    study, name = load_study(bench.workspace, study_name), judge_name(model)
+    study, name = load_study(pool.workspace, study_name), judge_name(model)
     views = _unjudged(study, name, "model", depth)
-    asker, is_classifier = _asker(bench, model)
+    asker, is_classifier = _asker(pool, model)
     prompts = [
         Prompt(view.claim, YES_NO, YES_NO, " ".join(_grounds(view))) if is_classifier else step_prompt(view, explain)
         for view in views.values()
     ]
-    return _record(bench, study, name, "model", views, asker, prompts)
+    return _record(pool, study, name, "model", views, asker, prompts)
 
 
-def detect_steps(bench: Bench, selection: Selection, model: str, explain: bool) -> dict[str, Any]:
-    study = load_study(bench.workspace, selection.study)
+def detect_steps(pool: ModelPool, selection: Selection, model: str, explain: bool) -> dict[str, Any]:
+    study = load_study(pool.workspace, selection.study)
     panel = selection.resolved(study).panel
     name = f"{judge_name(model)} over {'all judges' if panel == 'both' else panel}"
-    asker, is_classifier = _asker(bench, model)
+    asker, is_classifier = _asker(pool, model)
     if is_classifier:
         raise VoirdireError(f"“{model}” is a classifier. A detective must be a model that reads explanations.")
     panels = {
@@ -65,7 +65,7 @@ def detect_steps(bench: Bench, selection: Selection, model: str, explain: bool) 
     if not panels:
         raise VoirdireError("A detective reads the judges' credences, and this panel has given none.")
     prompts = [step_prompt(view, explain, _describe_judges(panels[row])) for row, view in views.items()]
-    return _record(bench, study, name, "detective", views, asker, prompts)
+    return _record(pool, study, name, "detective", views, asker, prompts)
 
 
 def _describe_judges(judgments: Sequence[Mapping[str, Any]]) -> str:
@@ -92,8 +92,8 @@ def _unjudged(study: Study, name: str, kind: str, depth: int | None) -> dict[int
     return {row: view for row, view in views.items() if view.claim}
 
 
-def _asker(bench: Bench, model: str) -> tuple[Asker, bool]:
-    asker = bench.asker(bench.member(model))
+def _asker(pool: ModelPool, model: str) -> tuple[Asker, bool]:
+    asker = pool.asker(pool.member(model))
     if not isinstance(asker.backend, LocalBackend):
         return asker, False
     from voirdire.models.backends.entailment import is_classifier
@@ -103,7 +103,7 @@ def _asker(bench: Bench, model: str) -> tuple[Asker, bool]:
 
 
 def _record(
-    bench: Bench, study: Study, name: str, kind: str, views: dict[int, StepView], asker: Asker, prompts: list[Prompt]
+    pool: ModelPool, study: Study, name: str, kind: str, views: dict[int, StepView], asker: Asker, prompts: list[Prompt]
 ) -> dict[str, Any]:
     replies = asker.ask(prompts, f"{name} judges steps")
     keys = list(study.steps[STEP_KEY].itertuples(index=False, name=None))
@@ -113,8 +113,8 @@ def _record(
         if not reply.failure
     ]
     if rated:
-        update_study(bench.workspace, study.name, lambda latest: with_judgments(latest, name, kind, rated))
+        update_study(pool.workspace, study.name, lambda latest: with_judgments(latest, name, kind, rated))
     failures = [reply.failure for reply in replies if reply.failure]
     if failures:
-        bench.progress.log(f"{count(len(failures), 'reply', 'replies')} gave no credence: {listing(set(failures), 3)}.")
+        pool.progress.log(f"{count(len(failures), 'reply', 'replies')} gave no credence: {listing(set(failures), 3)}.")
     return {"study": study.name, "judge": name, "kind": kind, "judgments": len(rated), "failed": len(failures)}

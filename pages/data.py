@@ -4,7 +4,7 @@ import streamlit as st
 
 from voirdire.pages.parts import url
 from voirdire.pages.parts.access import is_demo
-from voirdire.pages.tabs import collecting, importing, library, writing
+from voirdire.pages.tabs.data import collecting, importing, library, writing
 
 
 def show() -> None:

@@ -6,7 +6,7 @@ import streamlit as st
 
 from voirdire.pages.parts import url
 from voirdire.pages.parts.selection import select_view
-from voirdire.pages.tabs import held_out, planning
+from voirdire.pages.tabs.reliability import held_out, planning
 
 
 def show() -> None:

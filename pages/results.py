@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from voirdire.core.charts.panels import methods_chart
+from voirdire.core.charts.methods import methods_chart
 from voirdire.core.formats.export import csv_bytes
 from voirdire.core.panels import comparison
 from voirdire.core.panels.runs import Run, method_label
@@ -18,7 +18,7 @@ from voirdire.pages.parts.model_forms import describe_run, pick_run
 from voirdire.pages.parts.selection import controls_row
 from voirdire.pages.parts.tables import download, table
 from voirdire.pages.parts.text import explaining_errors, muted, notice
-from voirdire.pages.tabs import experiments
+from voirdire.pages.tabs.results import experiments
 
 
 def _scores(run: Run, score: str) -> None:

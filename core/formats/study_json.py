@@ -6,7 +6,7 @@ from typing import Any
 
 from voirdire.core.errors import VoirdireError
 from voirdire.core.formats.source import MOST_LEVELS
-from voirdire.core.trees.plans import Plan
+from voirdire.core.trees.frozen_plans import Plan
 from voirdire.core.trees.structure import levels
 from voirdire.core.trees.study import JUDGE_KINDS, STEP_KEY, TABLES, About, Study, records
 

@@ -13,7 +13,7 @@ from plotly.offline import get_plotlyjs
 from voirdire import __version__
 from voirdire.core.charts.explorer import asset, explorer_data, figure_data
 from voirdire.core.charts.heatmap import heatmap
-from voirdire.core.charts.panels import methods_chart
+from voirdire.core.charts.methods import methods_chart
 from voirdire.core.charts.statistics import calibration_chart, rules_chart
 from voirdire.core.errors import CannotCompute
 from voirdire.core.panels import comparison

@@ -16,7 +16,7 @@ from voirdire.core.trees.study import Study
 from voirdire.core.words import count, counts, listing
 
 # Detectives are in no panel: they read the other judges, so they are not independent of them.
-PANELS = {"people": ("person",), "models": ("model",), "both": ("person", "model", "simulated")}
+JUDGED_BY = {"people": ("person",), "models": ("model",), "both": ("person", "model", "simulated")}
 
 
 @dataclass(frozen=True)
@@ -35,8 +35,8 @@ class Selection:
         if minimum < 1:
             raise VoirdireError(f"The minimum of judgments must be at least 1, not {minimum}.")
         panel = self.panel or ("people" if "person" in study.judges.values() else "both")
-        if panel not in PANELS:
-            raise VoirdireError(f"“{panel}” is not a kind of panel. Choose one of: {listing(PANELS)}.")
+        if panel not in JUDGED_BY:
+            raise VoirdireError(f"“{panel}” is not a kind of panel. Choose one of: {listing(JUDGED_BY)}.")
         if unknown := [judge for judge in self.excluded_judges if judge not in study.judges]:
             raise VoirdireError(f"The study “{study.name}” has no judge called {listing(unknown)}.")
         depth = study.require_depth(self.depth)
@@ -141,7 +141,7 @@ class Cohort:
 
 def admitted_judgments(study: Study, selection: Selection) -> Bools:
     """Which of the study's judgments the selection lets in, at any depth."""
-    kinds = PANELS[selection.resolved(study).panel or ""]
+    kinds = JUDGED_BY[selection.resolved(study).panel or ""]
     judges = [kind in kinds and judge not in selection.excluded_judges for judge, kind in study.judges.items()]
     admitted = np.array(judges, dtype=bool)[study.judge_of_judgment]
     if selection.drop_contaminated:

@@ -19,7 +19,7 @@ from voirdire.core.words import decimal
 
 REPEATS = 200
 PERMUTATIONS = 10_000
-_FULL_EFFORT_TREES = 400
+_MOST_TREES_FOR_FULL_REPEATS = 400
 
 
 def known_truth(cohort: Cohort, fewest: int = 2) -> Bools:
@@ -35,9 +35,9 @@ def known_truth(cohort: Cohort, fewest: int = 2) -> Bools:
     return truth
 
 
-def effort(trees: int, full: int, least: int) -> int:
+def repeats_for_size(trees: int, full: int, least: int) -> int:
     """A large study needs fewer repeats for the same steadiness, and each costs more."""
-    return full if trees <= _FULL_EFFORT_TREES else least
+    return full if trees <= _MOST_TREES_FOR_FULL_REPEATS else least
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,8 +102,8 @@ def fit(
     seed: int = 0,
 ) -> Fit:
     objective, truth = objective or Objective(), known_truth(cohort)
-    repeats = effort(len(truth), REPEATS, 20) if repeats is None else repeats
-    permutations = effort(len(truth), PERMUTATIONS, 199) if permutations is None else permutations
+    repeats = repeats_for_size(len(truth), REPEATS, 20) if repeats is None else repeats
+    permutations = repeats_for_size(len(truth), PERMUTATIONS, 199) if permutations is None else permutations
     if min(repeats, permutations) < 1 or seed < 0:
         raise VoirdireError("Repeats and permutations must be at least 1, and the seed at least 0.")
     swept = sweep(cohort)

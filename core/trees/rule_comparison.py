@@ -8,7 +8,7 @@ import pandas as pd
 from voirdire.core.arrays import Floats
 from voirdire.core.trees.cohort import Cohort
 from voirdire.core.trees.engine import GRID
-from voirdire.core.trees.fitting import effort, known_truth
+from voirdire.core.trees.fitting import known_truth, repeats_for_size
 from voirdire.core.trees.ranking import auroc
 from voirdire.core.trees.rules import Rule, StepRule, step_rules, tree_rules
 from voirdire.core.trees.search import Objective, Search
@@ -43,7 +43,7 @@ def _detective_rule(name: str, credences: Floats) -> StepRule:
 def compare_rules(cohort: Cohort, percentile: int, seed: int = 0) -> RuleComparison:
     """AUROC is at the given percentile. Held-out accuracy refits percentile and threshold in each fold."""
     truth = known_truth(cohort)
-    repeats = effort(len(truth), _REPEATS, 4)
+    repeats = repeats_for_size(len(truth), _REPEATS, 4)
     detectives = detective_credences(cohort)
     incomplete = [name for name, credences in detectives.items() if np.isnan(credences).any()]
     steps = step_rules() + [_detective_rule(name, c) for name, c in detectives.items() if name not in incomplete]

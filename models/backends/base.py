@@ -14,6 +14,7 @@ class Prompt:
     `text` holds the marker CONTEXT where `context` goes, since that is the only part that may be cut.
     With `given`, the choice is already made and a local model only explains it. With `graded`, what is wanted is
     the probability of the first label, which an endpoint is asked to state as a number.
+    `stem` is `text` without the options, for a local model that writes its analysis before it sees them.
     """
 
     text: str
@@ -23,6 +24,7 @@ class Prompt:
     explain: bool = False
     given: int | None = None
     graded: bool = False
+    stem: str = ""
 
     def filled(self, context: str | None = None) -> str:
         return self.text.replace(CONTEXT, self.context if context is None else context).strip()
@@ -30,7 +32,10 @@ class Prompt:
 
 @dataclass(frozen=True)
 class Reply:
-    """`transient` marks a failure of the line and not of the model, which is worth asking again."""
+    """`transient` marks a failure of the line and not of the model, which is worth asking again.
+
+    `answer_mass` is the share of a local model's probability that lay on the answers where they were read.
+    """
 
     choice: int | None = None
     probabilities: tuple[float, ...] = ()
@@ -40,6 +45,7 @@ class Reply:
     transient: bool = False
     truncated: bool = False
     tokens: int = 0
+    answer_mass: float | None = None
 
 
 class Backend(Protocol):

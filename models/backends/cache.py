@@ -10,6 +10,12 @@ from voirdire.models.backends.base import Backend, Prompt, Reply
 from voirdire.models.progress import SILENT, Progress
 
 
+def _key_fields(prompt: Prompt) -> dict[str, object]:
+    """Listed, so that a new field of Prompt does not discard the replies that are stored."""
+    names = ("text", "labels", "options", "context", "explain", "given", "graded")
+    return {name: getattr(prompt, name) for name in names}
+
+
 @dataclass(frozen=True)
 class Asker:
     """`repeat` is part of the cache key, so that repeats of an endpoint are real calls."""
@@ -23,7 +29,7 @@ class Asker:
         # A local model decodes greedily, so a repeat could only say the same again.
         repeat = 0 if self.backend.is_local else self.repeat
         identity = self.backend.identity
-        keys = [digest([identity, asdict(prompt), repeat]) for prompt in prompts]
+        keys = [digest([identity, _key_fields(prompt), repeat]) for prompt in prompts]
         stored = cached_replies(self.workspace, keys)
         replies = {key: Reply(**tuples_for_lists(fields)) for key, fields in stored.items()}
         missing = {key: prompt for key, prompt in zip(keys, prompts, strict=True) if key not in replies}

@@ -16,7 +16,7 @@ from voirdire.core.store import jobs
 from voirdire.core.store.workspace import Workspace
 from voirdire.models.jobs.control import machine_lock
 from voirdire.models.jobs.tasks import TASKS
-from voirdire.models.members import Bench
+from voirdire.models.members import ModelPool
 from voirdire.models.progress import Progress
 
 _SECONDS_BETWEEN_LINES = 15
@@ -67,7 +67,7 @@ def work_job(workspace: Workspace, job_id: int, *, echo: bool = True) -> dict[st
             progress.stage("Waiting for the job that has the machine")
             lock.acquire(poll_interval=0.5)
         jobs.update_job(workspace, job_id, state="running")
-        result = TASKS[job.kind](Bench(workspace, progress), job.spec)
+        result = TASKS[job.kind](ModelPool(workspace, progress), job.spec)
         jobs.update_job(workspace, job_id, state="done", result=json.dumps(result))
     except KeyboardInterrupt:
         jobs.update_job(workspace, job_id, state="cancelled")

@@ -11,7 +11,7 @@ from voirdire.core.panels.scores import intervals, score, tally
 from voirdire.core.panels.voting import no_reading_baseline
 from voirdire.core.store.collaborators import Collaborator, find_collaborator, require_free_name, save_collaborators
 from voirdire.core.words import count
-from voirdire.models.members import Bench, endpoint_and_model
+from voirdire.models.members import ModelPool, endpoint_and_model
 from voirdire.models.training.recipes import Recipe
 
 _SAMPLES = 3
@@ -22,9 +22,9 @@ def is_main_process() -> bool:
     return os.environ.get("RANK", "0") == "0"
 
 
-def planned(bench: Bench, question_set: QuestionSet, name: str, model: str, recipe: Recipe) -> Collaborator:
+def planned(pool: ModelPool, question_set: QuestionSet, name: str, model: str, recipe: Recipe) -> Collaborator:
     """The adapter's folder follows from what is trained, so a second attempt finds the first one's checkpoint."""
-    if endpoint_and_model(model) or find_collaborator(bench.workspace, model):
+    if endpoint_and_model(model) or find_collaborator(pool.workspace, model):
         raise VoirdireError(f"“{model}” cannot be tuned: name a base model by its Hugging Face id or folder.")
     model = str(Path(model).resolve()) if Path(model).is_dir() else model
     folder = digest([name, model, asdict(recipe), question_set.fingerprint])[:16]
@@ -33,69 +33,69 @@ def planned(bench: Bench, question_set: QuestionSet, name: str, model: str, reci
 
 
 def train_collaborator(
-    bench: Bench, question_set: QuestionSet, name: str, model: str, recipe: Recipe, dev_limit: int | None = None
+    pool: ModelPool, question_set: QuestionSet, name: str, model: str, recipe: Recipe, dev_limit: int | None = None
 ) -> Collaborator:
-    collaborator = planned(bench, question_set, name, model, recipe)
-    require_free_name(bench.workspace, name)
+    collaborator = planned(pool, question_set, name, model, recipe)
+    require_free_name(pool.workspace, name)
     questions = question_set.require("train", labelled=True)
     dev = question_set.require("dev", dev_limit, labelled=True)
     for warning in question_set.leak_warnings():
-        bench.progress.log(warning)
+        pool.progress.log(warning)
     if recipe.with_analysis and not any(question.analysis for question in questions):
-        bench.progress.log("No training question has an analysis, so the collaborator learns to answer only.")
+        pool.progress.log("No training question has an analysis, so the collaborator learns to answer only.")
         collaborator = replace(collaborator, with_analysis=False)
 
-    bench.progress.stage(f"Loading {model}")
+    pool.progress.stage(f"Loading {model}")
     from voirdire.models.training.loop import Trainer
 
-    bench.warm.clear()
-    folder = bench.workspace.subfolder("adapters") / collaborator.adapter
-    trained = Trainer(collaborator.model, questions, recipe).train(folder, bench.progress, name)
+    pool.warm.clear()
+    folder = pool.workspace.subfolder("adapters") / collaborator.adapter
+    trained = Trainer(collaborator.model, questions, recipe).train(folder, pool.progress, name)
     if not is_main_process():
         return collaborator
     if trained.truncated or trained.too_long:
         cut, skipped = count(trained.truncated, "example"), count(trained.too_long, "example")
-        bench.progress.log(f"The context was cut in {cut}; {skipped} did not fit even without it.")
+        pool.progress.log(f"The context was cut in {cut}; {skipped} did not fit even without it.")
 
-    before = bench.opinions(replace(collaborator, name=model, adapter=""), dev, explain=False)
+    before = pool.opinions(replace(collaborator, name=model, adapter=""), dev, explain=False)
     report = {
         **asdict(trained),
         "dev_before": score(dev, before),
-        **_report(bench, question_set, collaborator, dev_limit),
+        **_report(pool, question_set, collaborator, dev_limit),
     }
     collaborator = replace(collaborator, report=report)
-    save_collaborators(bench.workspace, collaborator)
+    save_collaborators(pool.workspace, collaborator)
     folder.with_suffix(".checkpoint").unlink(missing_ok=True)
     return collaborator
 
 
 def trained_once(
-    bench: Bench, question_set: QuestionSet, name: str, model: str, recipe: Recipe, dev_limit: int | None = None
+    pool: ModelPool, question_set: QuestionSet, name: str, model: str, recipe: Recipe, dev_limit: int | None = None
 ) -> Collaborator:
     """For jobs of several trainings: one that is already stored, from the same data and recipe, is not redone."""
-    stored = find_collaborator(bench.workspace, name)
-    if stored and stored.adapter == planned(bench, question_set, name, model, recipe).adapter:
+    stored = find_collaborator(pool.workspace, name)
+    if stored and stored.adapter == planned(pool, question_set, name, model, recipe).adapter:
         return stored
-    return train_collaborator(bench, question_set, name, model, recipe, dev_limit)
+    return train_collaborator(pool, question_set, name, model, recipe, dev_limit)
 
 
 def add_zero_shot(
-    bench: Bench, question_set: QuestionSet, name: str, model: str, recipe: Recipe, dev_limit: int | None = None
+    pool: ModelPool, question_set: QuestionSet, name: str, model: str, recipe: Recipe, dev_limit: int | None = None
 ) -> Collaborator:
-    require_free_name(bench.workspace, name)
+    require_free_name(pool.workspace, name)
     collaborator = Collaborator(name, model, question_set.name, "", recipe.prompting, recipe.with_analysis)
-    report = _report(bench, question_set, collaborator, dev_limit)
+    report = _report(pool, question_set, collaborator, dev_limit)
     collaborator = replace(collaborator, report={**report, "dev_before": report["dev_after"]})
-    save_collaborators(bench.workspace, collaborator)
+    save_collaborators(pool.workspace, collaborator)
     return collaborator
 
 
-def _report(bench: Bench, question_set: QuestionSet, member: Collaborator, limit: int | None) -> dict[str, Any]:
+def _report(pool: ModelPool, question_set: QuestionSet, member: Collaborator, limit: int | None) -> dict[str, Any]:
     dev = question_set.require("dev", limit, labelled=True)
     # An endpoint's reasons are asked for now, so that a later run finds these replies in the cache.
-    opinions = bench.opinions(member, dev, explain=not bench.backend(member).is_local)
+    opinions = pool.opinions(member, dev, explain=not pool.backend(member).is_local)
     baseline = no_reading_baseline(question_set, dev)
-    samples = zip(dev, bench.opinions(member, dev[:_SAMPLES]), strict=False)
+    samples = zip(dev, pool.opinions(member, dev[:_SAMPLES]), strict=False)
     return {
         "dev_questions": len(dev),
         "dev_after": score(dev, opinions),

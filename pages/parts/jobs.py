@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from voirdire.core.charts.panels import loss_chart
+from voirdire.core.charts.methods import loss_chart
 from voirdire.core.store.jobs import ACTIVE, RESUMABLE, Job, job_losses, list_jobs, log_tail
 from voirdire.core.words import count, duration
 from voirdire.models.jobs.control import cancel_job, resume_job, start_job

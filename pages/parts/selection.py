@@ -7,7 +7,7 @@ import streamlit as st
 
 from voirdire.core.errors import CannotCompute
 from voirdire.core.store.studies import study_versions
-from voirdire.core.trees.cohort import PANELS, Cohort, Selection, select_cohort
+from voirdire.core.trees.cohort import JUDGED_BY, Cohort, Selection, select_cohort
 from voirdire.core.trees.engine import Setting, Sweep, opening_threshold, sweep
 from voirdire.core.trees.study import Study
 from voirdire.core.words import count, listing
@@ -62,7 +62,7 @@ def view_in_url(study: Study) -> View:
         study=study.name,
         depth=int(url.choice("depth", [str(depth) for depth in study.depths], str(study.usual_depth))),
         min_judgments=url.whole_number("min_judgments", study.about.min_judgments, 1, _MOST_JUDGMENTS),
-        panel=url.choice("panel", list(PANELS), default.panel),
+        panel=url.choice("panel", list(JUDGED_BY), default.panel),
         excluded_judges=tuple(judge for judge in dict.fromkeys(excluded) if judge in study.judges),
         drop_contaminated=st.query_params.get("contaminated") == "drop",
     )
@@ -79,7 +79,7 @@ def _cohort_controls(view: View, *, with_setting: bool) -> None:
 
     def panel_changes(panel: str) -> dict[str, Any]:
         # A minimum that was meant for people would leave a panel of two models no tree at all.
-        size = sum(kind in PANELS[panel] for kind in study.judges.values())
+        size = sum(kind in JUDGED_BY[panel] for kind in study.judges.values())
         return {**values, "panel": panel, "min_judgments": max(1, min(size, study.about.min_judgments))}
 
     st.segmented_control("Depth", study.depths, required=True, **bound("depth"))
@@ -87,7 +87,7 @@ def _cohort_controls(view: View, *, with_setting: bool) -> None:
     st.number_input("Min. judgments", 1, _MOST_JUDGMENTS, help=about, width=130, **bound("min_judgments"))
     if "model" in study.judges.values() and {"person", "simulated"} & set(study.judges.values()):
         panel = url.binding("panel", values["panel"], panel_changes)
-        st.selectbox("Judged by", list(PANELS), width=105, **panel)
+        st.selectbox("Judged by", list(JUDGED_BY), width=105, **panel)
     if with_setting:
         for name in ("percentile", "threshold"):
             st.number_input(name.capitalize(), 0, 100, width=125, **bound(name))
@@ -116,7 +116,7 @@ def select_view(row: Any = None, *, with_setting: bool = True) -> View:
         navigation.link("models", "Have a model judge it", tab="Judge steps", study=study.name)
         raise CannotCompute(f"“{study.name}” has {count(len(study.trees), 'tree')}, and nobody has judged them yet.")
     cohort.require_trees()
-    with_models = "model" in PANELS[cohort.selection.panel or ""] and "model" in study.judges.values()
+    with_models = "model" in JUDGED_BY[cohort.selection.panel or ""] and "model" in study.judges.values()
     label = study.provenance or ("includes model-labelled judgments" if with_models else "")
     muted(" ".join(filter(None, [f"{cohort.describe()}{f' ({label})' if label else ''}.", cohort.describe_left_out()])))
     return view

@@ -1,1 +1,1 @@
-"""The larger tabs of the Models, Results, Reliability and Data pages."""
+"""The larger tabs, in a folder for each page."""

@@ -18,7 +18,7 @@ from voirdire.core.formats.reading import read_study_file
 from voirdire.core.store.studies import load_study, study_versions
 from voirdire.core.trees.cohort import select_cohort
 from voirdire.core.trees.engine import Setting, sweep
-from voirdire.core.trees.plans import freeze
+from voirdire.core.trees.frozen_plans import freeze
 from voirdire.core.trees.rules import Rule
 from voirdire.core.trees.study import Study
 

@@ -10,11 +10,11 @@ from voirdire.core.trees import judges, ranking, search
 from voirdire.core.trees.cohort import Selection, select_cohort
 from voirdire.core.trees.engine import GRID, Setting, tree_scores
 from voirdire.core.trees.fitting import fit
-from voirdire.core.trees.planning import accuracy_by_judges, trees_needed
-from voirdire.core.trees.plans import confirm, freeze
+from voirdire.core.trees.frozen_plans import confirm, freeze
 from voirdire.core.trees.replication import replication_table
 from voirdire.core.trees.rule_comparison import compare_rules
 from voirdire.core.trees.rules import Rule, step_rules, tree_rules
+from voirdire.core.trees.sample_size import accuracy_by_judges, trees_needed
 from voirdire.core.trees.search import Objective, Search
 from voirdire.core.trees.simulation import simulate
 from voirdire.core.trees.validation import cross_validate, cross_validated_verdicts, leave_one_out, stratified_folds

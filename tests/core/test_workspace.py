@@ -2,18 +2,14 @@ import resource
 import shutil
 import sqlite3
 import subprocess
-import threading
 from contextlib import closing
-from dataclasses import replace
 from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
-from helpers import COMMAND, TREES_YAML, cli, cli_error, read, wait_for
+from helpers import COMMAND, cli_error, read, wait_for
 
 from voirdire import ROOT
 from voirdire.core.errors import VoirdireError
-from voirdire.core.examples import EMBEDDED_STUDIES
 from voirdire.core.formats.export import study_bytes
 from voirdire.core.formats.reading import read_study_file
 from voirdire.core.panels.comparison import method_scores
@@ -130,42 +126,3 @@ def test_the_first_formats_workspace_opens_whole(tmp_path):
     assert [job.state for job in list_jobs(old)] == ["done"]
     with closing(sqlite3.connect(old.file)) as db:
         assert db.execute("pragma foreign_key_check").fetchall() == []
-
-
-@pytest.fixture
-def mirror(tmp_path, real_data):
-    shutil.copytree(real_data("ought"), tmp_path / "mirror", copy_function=shutil.copyfile)
-    with ThreadingHTTPServer(
-        ("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path / "mirror")
-    ) as server:
-        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
-        yield server, f"http://127.0.0.1:{server.server_port}"
-        server.shutdown()
-
-
-def test_download_verifies_imports_and_opens_first(workspace, mirror, tmp_path):
-    assert cli("download", "ought", "--from", mirror[1], "--json")["judgments"] == 2783
-    studies.save_study(workspace, replace(read(TREES_YAML, "t.yaml"), name="later"))
-    assert next(iter(studies.study_versions(workspace))) == "ought"
-    (tmp_path / "mirror/data.json").write_text("[]")
-    assert "checksum" in cli_error("download", "ought", "--from", mirror[1])
-
-
-def test_offline_the_message_says_what_to_get(mirror):
-    server, address = mirror
-    server.RequestHandlerClass = lambda connection, *_: connection.close()
-    message = cli_error("download", "ought", "--from", address)
-    assert "arguments-2020-01/data.json" in message and "--from FOLDER" in message
-
-
-def test_mmlu_downloads_from_a_folder(workspace, real_data):
-    cli("download", "mmlu-law", "--from", real_data("mmlu-law"))
-    assert [len(load_set(workspace, "mmlu-law").split(split)) for split in ("train", "dev", "test")] == [5, 170, 1534]
-
-
-def test_the_example_is_the_committed_trees_judged_by_models():
-    example, written = EMBEDDED_STUDIES["example"](), read_study_file(ROOT / "data/example-trees.yaml")
-    assert example.steps.equals(written.steps) and example.trees.equals(written.trees)
-    assert (len(example.trees), example.trees["truth"].sum(), example.depths) == (32, 16, [0, 1, 2, 3])
-    assert list(example.judges.values()).count("model") >= 4
-    assert example.provenance == "model-written, model-labelled"

@@ -21,7 +21,7 @@ from voirdire.core.store.runs import list_experiments, load_run
 from voirdire.core.store.studies import load_study
 from voirdire.models.jobs.control import cancel_job, machine_lock, resume_job, start_job
 from voirdire.models.live import live_verdict, request_verdict
-from voirdire.models.members import Bench
+from voirdire.models.members import ModelPool
 from voirdire.models.panel import PanelSpec
 from voirdire.models.prompts import multiple_choice
 from voirdire.models.training.recipes import make_recipe
@@ -95,8 +95,8 @@ def test_loss_is_on_the_completion_and_truncation_cuts_only_context(model):
 
 @pytest.mark.parametrize("model", [SEQ2SEQ, CAUSAL])
 def test_a_batch_gives_the_probabilities_of_one_at_a_time(workspace, model):
-    bench = Bench(workspace)
-    backend = bench.backend(bench.member(model))
+    pool = ModelPool(workspace)
+    backend = pool.backend(pool.member(model))
     prompts = [multiple_choice(question, False) for question in generate_civpro().split("dev", 4)]
     [together] = backend.respond(prompts)
     for position, prompt in enumerate(prompts):

@@ -8,7 +8,7 @@ import pandas as pd
 from voirdire.core.errors import CannotCompute, VoirdireError
 from voirdire.core.trees.cohort import Cohort
 from voirdire.core.trees.engine import Setting
-from voirdire.core.trees.fitting import effort, known_truth
+from voirdire.core.trees.fitting import known_truth, repeats_for_size
 from voirdire.core.trees.ranking import auroc, known_scores
 
 _DRAWS = 200
@@ -25,7 +25,7 @@ def accuracy_by_judges(cohort: Cohort, setting: Setting, seed: int = 0) -> pd.Da
         )
     steps, rows = cohort.step_of_judgment, []
     rank = np.arange(len(steps)) - cohort.step_starts[steps]
-    for _ in range(effort(len(truth), _DRAWS, 10)):
+    for _ in range(repeats_for_size(len(truth), _DRAWS, 10)):
         lots = rank[np.argsort(steps + random.random(len(steps)))]
         for judges in range(1, min(_MOST_JUDGES, int(cohort.judgments_per_step.min())) + 1):
             drawn = replace(

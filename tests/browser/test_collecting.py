@@ -1,39 +1,12 @@
 import re
-import zipfile
 
-from driving import choose, downloaded, explorer_ready, matrix, open_page, press, settle, slider, type_in
-from helpers import SEQ2SEQ, TREES_YAML, read
+from driving import choose, explorer_ready, matrix, open_page, press, settle, type_in
+from helpers import TREES_YAML, read
 from playwright.sync_api import expect
 
 from voirdire.benchmarks.browser import DASHBOARD, serving
 from voirdire.core.store.links import invite, load_collection
-from voirdire.core.store.studies import load_study, save_study, study_versions
-
-
-def test_from_upload_to_heatmap_to_a_report_that_works_offline(workspace, visitor, tmp_path):
-    rows = "a;x;0,9;yes\nb;x;0,7;yes\nc;x;0,6;no\nd;x;0,1;no\n"
-    (tmp_path / "pilot.csv").write_text("Pilot\nfilm;rater;probability;gold\n" + rows, encoding="utf-16")
-    with serving() as address:
-        page = visitor(f"{address}/data?tab=Import")
-        page.locator("input[type=file]").set_input_files(tmp_path / "pilot.csv")
-        expect(page.get_by_role("alert")).to_contain_text("no column for: tree")
-        choose(page, "Tree", "film")
-        choose(page, "Scale", "0:1")
-        expect(page.get_by_text("Found 4 trees, 4 steps, 4 judgments, 1 judge")).to_be_visible()
-        expect(page.locator(".heatmaplayer image")).to_be_visible()
-        assert "pilot" not in study_versions(workspace)
-        press(page, "Import")
-        explorer_ready(page)
-        assert matrix(page) == [2, 1, 0, 1]
-        open_page(page, "Data")
-        report = downloaded(page, "Report", tmp_path / "report.html")
-
-    offline = visitor(report.as_uri(), offline=True)
-    offline.wait_for_selector("#explorer[data-ready]")
-    slider(offline, "Threshold").fill("65")
-    expect(offline.locator("[data-count=fp]")).to_have_text("0")
-    for words in (load_study(workspace, "pilot").fingerprint, "voirdire report pilot", "Leave-one-out"):
-        expect(offline.locator("body")).to_contain_text(words)
+from voirdire.core.store.studies import load_study, save_study
 
 
 def judge(page, credence):
@@ -108,28 +81,3 @@ def test_a_judges_browser_receives_one_step_and_nothing_else(workspace, visitor)
         for path in ("", "explore", "data", "_stcore/health", "judge/guess"):
             assert page.goto(f"{address}/{path}").status == 404
     assert len(load_study(workspace, "t").judgments) >= 4
-
-
-def test_from_train_to_a_verdict(visitor, tmp_path):
-    with serving() as address:
-        page = visitor(f"{address}/models?tab=Train")
-        choose(page, "Base model", SEQ2SEQ)
-        page.get_by_text("Training settings").click()
-        type_in(page, "Steps", "4")
-        type_in(page, "Dev questions at most", "4")
-        page.get_by_role("button", name="Train", exact=True).dblclick()
-        expect(page.get_by_text(re.compile("Job 1, (waiting|running)"))).to_be_visible()
-        page.reload()
-        expect(page.get_by_text("Job 1, done")).to_be_visible()
-        expect(page.get_by_text("Training loss")).to_be_visible()
-        expect(page.get_by_role("cell", name="flan-t5-small-1", exact=True)).to_be_visible()
-        assert "adapter_config.json" in zipfile.ZipFile(downloaded(page, "Adapter", tmp_path / "a.zip")).namelist()
-
-        press(page, "Run a panel", "tab")
-        choose(page, "Detective", SEQ2SEQ)
-        type_in(page, "Questions at most", "4")
-        press(page, "Run this panel")
-        expect(page.get_by_text("Job 2, done")).to_be_visible()
-        press(page, "Read the verdicts", "link")
-        expect(page.locator(".vd-opinion").first).to_contain_text("flan-t5-small-1")
-        expect(page.locator(".vd-opinion.detective")).to_contain_text("% confident")

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from voirdire.core.store.collaborators import list_collaborators
-from voirdire.core.trees.cohort import PANELS, Selection
+from voirdire.core.trees.cohort import JUDGED_BY, Selection
 from voirdire.core.trees.coverage import judges_by_kind
 from voirdire.pages.parts import jobs, stored
 from voirdire.pages.parts.actions import action
@@ -32,7 +32,7 @@ def show() -> None:
         spec = {"study": study.name, "model": model, "detective": role == "Detective"}
         if role == "Detective":
             usual = Selection().resolved(study).panel or "both"
-            spec["panel"] = st.selectbox("It reads", list(PANELS), list(PANELS).index(usual))
+            spec["panel"] = st.selectbox("It reads", list(JUDGED_BY), list(JUDGED_BY).index(usual))
         depth = st.selectbox("Depth", study.depths, None, placeholder="Every depth")
         explain = st.checkbox("Ask for explanations", True, help="A classifier gives none.")
         if action("Start judging", primary=True):

@@ -6,10 +6,10 @@ import streamlit as st
 
 from voirdire.core.charts.statistics import judges_needed_chart
 from voirdire.core.store.studies import add_plan
-from voirdire.core.trees.planning import accuracy_by_judges, trees_needed
-from voirdire.core.trees.plans import Plan, confirm, freeze
+from voirdire.core.trees.frozen_plans import Plan, confirm, freeze
 from voirdire.core.trees.ranking import metric_intervals
 from voirdire.core.trees.rules import Rule, step_rules, tree_rules
+from voirdire.core.trees.sample_size import accuracy_by_judges, trees_needed
 from voirdire.pages.parts import stored
 from voirdire.pages.parts.actions import action
 from voirdire.pages.parts.components import chart

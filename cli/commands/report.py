@@ -1,0 +1,53 @@
+"""voirdire report"""
+
+from pathlib import Path
+
+import click
+
+from voirdire.cli import options as shared
+from voirdire.cli.cohorts import open_cohort
+from voirdire.cli.import_options import import_words, reading_judgments
+from voirdire.cli.output import json_option, show
+from voirdire.core.errors import VoirdireError
+from voirdire.core.formats.export import write_file
+from voirdire.core.formats.options import ImportOptions
+from voirdire.core.lookup import is_run
+from voirdire.core.store.runs import load_run
+from voirdire.core.store.workspace import Workspace
+from voirdire.core.trees.cohort import Selection
+from voirdire.core.trees.engine import Setting
+from voirdire.core.trees.search import Objective
+
+
+@click.command("report")
+@click.argument("reference", metavar="STUDY_OR_RUN")
+@click.option("--to", "path", type=Path, required=True, metavar="FILE.html")
+@shared.with_setting
+@shared.with_objective
+@shared.selecting
+@shared.seed_option
+@reading_judgments
+@json_option
+def report_command(
+    reference: str,
+    path: Path,
+    setting: Setting,
+    objective: Objective,
+    selection: Selection,
+    seed: int,
+    options: ImportOptions,
+    as_json: bool,
+) -> None:
+    """Write one HTML file that opens offline."""
+    from voirdire.core.report.documents import run_report, study_report
+
+    if path.suffix.lower() not in (".html", ".htm"):
+        raise VoirdireError(f"A report is an .html file, and “{path.name}” is not.")
+    workspace = Workspace()
+    if is_run(workspace, reference):
+        report = run_report(load_run(workspace, reference))
+    else:
+        named = [reference, *import_words(options)]
+        report = study_report(open_cohort(reference, options, selection), setting, objective, seed, named)
+    write_file(path, report)
+    show(as_json, {"file": str(path)}, f"Wrote {path}")
