@@ -10,6 +10,7 @@ import click
 from voirdire.core.trees.cohort import JUDGED_BY, Selection
 from voirdire.core.trees.engine import Setting
 from voirdire.core.trees.search import OBJECTIVES, Objective
+from voirdire.core.where import parse_where
 
 Command = Callable[..., None]
 Decorator = Callable[[Command], Command]
@@ -33,6 +34,13 @@ def options_as_object(name: str, build: Callable[..., Any], keys: Sequence[str],
 
 depth_option = click.option("--depth", type=int, help="Default: the study's greatest.")
 panel_option = click.option("--panel", type=click.Choice(list(JUDGED_BY)), help="Default: people, if there are any.")
+where_option = click.option(
+    "--where",
+    multiple=True,
+    metavar="COLUMN=VALUE",
+    callback=lambda _context, _option, texts: parse_where(texts),
+    help="Only the items with this metadata. Values of one column are alternatives.",
+)
 selecting = options_as_object(
     "selection",
     Selection,
@@ -42,6 +50,7 @@ selecting = options_as_object(
     panel_option,
     click.option("--exclude-judge", "excluded_judges", multiple=True, help="Leave a judge out."),
     click.option("--drop-contaminated", is_flag=True, help="Leave out judgments flagged as contaminated."),
+    where_option,
 )
 with_setting = options_as_object(
     "setting",

@@ -1,31 +1,90 @@
-"""Numbers and lists as they read in a sentence."""
+"""Numbers and lists as they read in a sentence.
 
+There is one rounding rule: a half goes away from zero, so 3 of 24 reads 0.13. Python's own formats round a half to the
+even digit and would print 0.12. `charts/chart.js` holds the same rule for the browser.
+"""
+
+import math
 from collections.abc import Iterable, Mapping
+from decimal import ROUND_HALF_UP, Context, Decimal
+
+UNDEFINED = "undefined"
+_WIDE_ENOUGH_FOR_ANY_FLOAT = Context(prec=400, rounding=ROUND_HALF_UP)
+
+
+def rounded(value: float, digits: int = 2) -> float:
+    """`value` to `digits` decimals, by the one rounding rule."""
+    if not math.isfinite(value):
+        return float(value)
+    # Through 15 significant digits, since the float nearest to 0.145 lies just below it. Adding 0 turns -0 into 0.
+    return float(_WIDE_ENOUGH_FOR_ANY_FLOAT.quantize(Decimal(f"{value:.15g}"), Decimal(1).scaleb(-digits))) + 0.0
+
+
+def decimal(value: float | None, digits: int = 2) -> str:
+    """As in "0.13", with exactly `digits` decimals. None and NaN read "undefined", here and in every formatter below."""
+    return UNDEFINED if value is None or math.isnan(value) else f"{rounded(value, digits):.{digits}f}"
+
+
+def signed(value: float | None, digits: int = 2) -> str:
+    """As in "+0.07": a difference, with `digits` decimals."""
+    text = decimal(value, digits)
+    return text if text == UNDEFINED or text.startswith("-") else f"+{text}"
+
+
+def percent(share: float | None, digits: int = 0) -> str:
+    """As in "87%", from a `share` between 0 and 1, with `digits` decimals."""
+    return UNDEFINED if share is None or math.isnan(share) else f"{decimal(100 * share, digits)}%"
+
+
+def plain(value: float | None, digits: int = 2) -> str:
+    """As in "58.75" or "60": at most `digits` decimals, and no trailing zeros."""
+    text = decimal(value, digits)
+    return text.rstrip("0").rstrip(".") if "." in text else text
+
+
+def interval(value: float | None, low: float | None, high: float | None, digits: int = 2) -> str:
+    """As in "0.73 (0.58–0.85)": a `value` with its bounds `low` and `high`, each with `digits` decimals."""
+    texts = [decimal(number, digits) for number in (value, low, high)]
+    if UNDEFINED in texts:
+        return texts[0]
+    return f"{texts[0]} ({texts[1]}{' to ' if texts[1].startswith('-') else '–'}{texts[2]})"
+
+
+def difference(value: float | None, low: float | None, high: float | None, digits: int = 2) -> str:
+    """As in "+0.07 (-0.09 to +0.23)": a signed `value` with its bounds `low` and `high`, each with `digits` decimals."""
+    texts = [signed(number, digits) for number in (value, low, high)]
+    return texts[0] if UNDEFINED in texts else f"{texts[0]} ({texts[1]} to {texts[2]})"
+
+
+def significant(value: float | None, figures: int = 2) -> str:
+    """As in "0.057" or "0.0001": a p-value or another number of unknown size, to so many significant `figures`."""
+    if value is None or value == 0 or not math.isfinite(value):
+        return plain(value)
+    return f"{rounded(value, figures - 1 - math.floor(math.log10(abs(value)))):g}"
 
 
 def count(number: int, noun: str, plural: str = "") -> str:
+    """As in "1,552 judgments". Give `plural` where it is not `noun` with an s."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
 def counts(sizes: Mapping[str, int]) -> str:
-    """From sizes by their plural noun: "2 trees, 1 step"."""
+    """From `sizes` by their plural noun: "2 trees, 1 step"."""
     return ", ".join(count(number, noun[:-1]) for noun, number in sizes.items())
 
 
 def listing(names: Iterable[object], most: int = 8) -> str:
-    """The first few names, and how many more there are."""
+    """The first `most` of the `names`, and how many more there are."""
     items = [str(name) for name in names]
     rest = f" and {len(items) - most:,} more" if len(items) > most else ""
     return ", ".join(items[:most]) + rest
 
 
-def decimal(value: float | None, digits: int = 2) -> str:
-    return "undefined" if value is None else f"{value:.{digits}f}"
-
-
 def shorten(text: str, most: int) -> str:
+    """`text` in at most `most` characters, ending in an ellipsis where it was cut."""
     return text if len(text) <= most else text[: most - 1].rstrip() + "…"
 
 
 def duration(seconds: float) -> str:
-    return f"{seconds:.0f} s" if seconds < 90 else f"{seconds / 60:.0f} min"
+    """As in "45 s" or "7 min", from `seconds`."""
+    return f"{decimal(seconds, 0)} s" if seconds < 90 else f"{decimal(seconds / 60, 0)} min"

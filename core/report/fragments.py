@@ -19,6 +19,7 @@ from voirdire.core.trees.counts import OUTCOMES
 from voirdire.core.trees.drilldown import describe_catch, how_it_got_through, nearest_catch, objections, tree_detail
 from voirdire.core.trees.engine import Setting, Sweep
 from voirdire.core.trees.step_view import split_quotes
+from voirdire.core.words import decimal, plain
 
 _FOLDER = Path(__file__).parent
 CARDS_CSS = (_FOLDER / "cards.css").read_text(encoding="utf-8")
@@ -28,7 +29,7 @@ CARDS_CSS = (_FOLDER / "cards.css").read_text(encoding="utf-8")
 def _templates() -> Environment:
     templates = Environment(loader=FileSystemLoader(_FOLDER), autoescape=True, undefined=StrictUndefined)
     templates.globals |= {"quotes": split_quotes, "colours": OUTCOME_COLOURS, "outcomes": OUTCOMES}
-    templates.filters["number"] = lambda value: f"{round(value, 2):g}"
+    templates.filters["number"] = plain
     return templates
 
 
@@ -41,7 +42,7 @@ def _cell(value: Any, digits: int) -> str:
         return "undefined"
     if isinstance(value, bool | np.bool_):
         return "yes" if value else "no"
-    return f"{value:,}" if isinstance(value, int) else f"{value:.{digits}f}" if isinstance(value, float) else str(value)
+    return f"{value:,}" if isinstance(value, int) else decimal(value, digits) if isinstance(value, float) else str(value)
 
 
 def table_html(frame: pd.DataFrame) -> Markup:

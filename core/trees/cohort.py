@@ -13,6 +13,7 @@ from voirdire.core.arrays import Bools, Floats, Ints, starts_of
 from voirdire.core.errors import CannotCompute, VoirdireError
 from voirdire.core.trees.structure import levels
 from voirdire.core.trees.study import Study
+from voirdire.core.where import Where, matching_rows
 from voirdire.core.words import count, counts, listing
 
 # Detectives are in no panel: they read the other judges, so they are not independent of them.
@@ -29,6 +30,7 @@ class Selection:
     panel: str | None = None
     excluded_judges: tuple[str, ...] = ()
     drop_contaminated: bool = False
+    where: Where = ()  # on the trees' metadata
 
     def resolved(self, study: Study) -> Selection:
         minimum = study.about.min_judgments if self.min_judgments is None else self.min_judgments
@@ -159,6 +161,8 @@ def select_cohort(study: Study, selection: Selection | None = None, trees: Seque
     candidate = study.steps["depth"].to_numpy() == selection.depth
     if trees is not None:
         candidate &= study.steps["tree"].isin(trees).to_numpy()
+    if selection.where:
+        candidate &= matching_rows(study.metadata, selection.where)[study.tree_of_step]
     absent = np.iinfo(np.int64).max
     fewest = np.full(len(study.trees), absent)
     np.minimum.at(fewest, study.tree_of_step[candidate], judgments_per_step[candidate])
