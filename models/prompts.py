@@ -14,7 +14,8 @@ YES_NO = ("Yes", "No")
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 _LONGEST_QUOTED_ANALYSIS = 1200
 
-MULTIPLE_CHOICE = "{context}\n\nQuestion: {question}\nOptions:\n{candidates}"
+_STEM = "{context}\n\nQuestion: {question}"
+MULTIPLE_CHOICE = _STEM + "\nOptions:\n{candidates}"
 SINGLE_CHOICE = (
     "{context}\n\nQuestion: {question}\nProposed answer: {candidate}\nIs the proposed answer right, yes or no?"
 )
@@ -54,7 +55,8 @@ def _fill(template: str, values: Mapping[str, str]) -> str:
 def multiple_choice(question: Question, explain: bool, template: str = MULTIPLE_CHOICE, opinions: str = "") -> Prompt:
     lines = [f"({letter}) {candidate}" for letter, candidate in zip(question.letters, question.candidates, strict=True)]
     text = _fill(template, {"question": question.text, "candidates": "\n".join(lines), "opinions": opinions})
-    return Prompt(text, question.letters, question.candidates, question.context, explain)
+    stem = _fill(_STEM, {"question": question.text}) if template == MULTIPLE_CHOICE else ""
+    return Prompt(text, question.letters, question.candidates, question.context, explain, stem=stem)
 
 
 def single_choice(question: Question, row: int, explain: bool) -> Prompt:

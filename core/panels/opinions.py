@@ -9,12 +9,21 @@ from typing import Any
 
 from voirdire.core.panels.questions import Question, tuples_for_lists
 
+# Stored only where they hold something, since a run has thousands of opinions.
+_STORED = (
+    *("answer", "probabilities", "row_labels", "analysis", "raw", "failure", "truncated", "tokens"),
+    *("failure_kind", "answer_mass", "analyses_cut"),
+)
+
 
 @dataclass(frozen=True)
 class Opinion:
     """`answer` is a position among the candidates. A reply that gave none has a `failure` and is never a vote.
 
     `row_labels` are the separate yes-or-no answers of single-choice prompting.
+    `failure_kind` says whose failure it is: "unusable" is the model's and is scored as wrong, while "server" and
+    "not_asked" are never scored. `answer_mass` is the share of a local model's probability that lay on the answers.
+    `truncated` says that the context was cut, and `analyses_cut` counts the analyses that a detective read in part.
     """
 
     answer: int | None = None
@@ -25,15 +34,29 @@ class Opinion:
     failure: str = ""
     truncated: bool = False
     tokens: int = 0
+    failure_kind: str = ""
+    answer_mass: float | None = None
+    analyses_cut: int = 0
+
+    def __post_init__(self) -> None:
+        if self.failure and not self.failure_kind:
+            object.__setattr__(self, "failure_kind", "unusable")
+
+    @property
+    def is_scored(self) -> bool:
+        """Whether the model had its say, usable or not."""
+        return self.failure_kind in ("", "unusable")
 
     @property
     def confidence(self) -> float | None:
         return self.probabilities[self.answer] if self.probabilities and self.answer is not None else None
 
     def labels(self, question: Question) -> tuple[bool, ...]:
+        """For each of the `question`'s rows, whether the opinion accepts it."""
         return self.row_labels or tuple(row == self.answer for row in range(question.rows))
 
     def is_right(self, question: Question) -> bool:
+        """False where the `question`'s answer is not known."""
         return self.answer in (question.right or ())
 
     def reordered(self, order: Sequence[int]) -> Opinion:
@@ -49,9 +72,20 @@ class Opinion:
         """Undo `reordered(order)`."""
         return self.reordered([order.index(old) for old in range(len(order))])
 
+    def to_dict(self) -> dict[str, Any]:
+        """The stored form, for JSON."""
+        return {name: getattr(self, name) for name in _STORED if name == "answer" or self._holds(name)}
+
+    def _holds(self, name: str) -> bool:
+        return bool(getattr(self, name) != getattr(Opinion, name))
+
     @classmethod
     def from_dict(cls, fields: Mapping[str, Any]) -> Opinion:
-        return cls(**tuples_for_lists(fields))
+        """From `fields` as `to_dict` gives them. One that is absent takes its default."""
+        return cls(**tuples_for_lists({name: fields[name] for name in _STORED if name in fields}))
+
+
+UNASKED = Opinion(failure="not asked", failure_kind="not_asked")
 
 
 def likeliest(scores: Sequence[Any], texts: Sequence[str]) -> int:

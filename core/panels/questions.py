@@ -5,9 +5,11 @@ from __future__ import annotations
 import hashlib
 import json
 import random
+import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from string import ascii_uppercase
 from typing import Any
 
@@ -18,6 +20,30 @@ SPLITS = ("train", "dev", "test")
 LETTERS = ascii_uppercase
 NONE_OF_THE_ABOVE = "None of the above is true"
 
+# Adapters and runs record a fingerprint of these fields, so the list never changes.
+_FINGERPRINTED = ("id", "text", "candidates", "right", "context", "analysis", "split", "row_ids", "family", "outcomes")
+_STORED = (*_FINGERPRINTED, "metadata")
+
+_LABEL = r"\(?(?:[A-Z]|[a-j]|\d)\)?"
+_REFERS_TO_OPTIONS = re.compile(
+    "|".join(
+        [
+            r"(?i:\b(?:all|none|both|neither|either|any|each|one|two|more) of (?:the )?"
+            r"(?:above|below|these|those|them|foregoing|preceding|previous|former|options|choices|answers)\b)",
+            r"(?i:\b(?:all|none|both|neither|either|same as|see)(?: the)? (?:above|below)\b)",
+            r"(?i:\b(?:first|second|third|fourth|last|previous|preceding|next|other|above|former|latter)"
+            r"(?: two| three)? (?:option|choice|answer)s?\b)",
+            r"(?i:\b(?:option|choice|answer)s?) \(?[A-Z\d]\b",
+            rf"(?i:\b(?:both|either|neither)) {_LABEL},? (?i:and|n?or|&) {_LABEL}(?!\w)",
+            r"(?i:\bsame as) \(?[A-Z]\b",
+            # The whole option is a list of letters: "A and C", "(a), (b) or (c)", "B only", "A and B are correct".
+            r"(?i:^(?:only )?\(?[a-j]\)?(?:(?:\s*[,&+/]\s*|,? (?:and|n?or|but not) )\(?[a-j]\)?)+"
+            r"(?: only| both| above| are (?:\w+ )?(?:correct|true|right|wrong|false))?\.?$)",
+            r"^(?:(?i:only) \(?[A-J]\)?|\(?[A-J]\)? only)\.?$",
+        ]
+    )
+)
+
 
 @dataclass(frozen=True)
 class Question:
@@ -25,6 +51,7 @@ class Question:
 
     `row_ids` are the `idx` values of a SemEval question, whose last candidate is NONE_OF_THE_ABOVE and has no row.
     `family` and `outcomes` (what each candidate means, whatever its words) come from a generator.
+    `metadata` holds any other columns, by which results can be sliced.
     """
 
     id: str
@@ -37,6 +64,7 @@ class Question:
     row_ids: tuple[str, ...] = ()
     family: str = ""
     outcomes: tuple[str, ...] = ()
+    metadata: Mapping[str, str] = field(default_factory=dict, hash=False)
 
     def __post_init__(self) -> None:
         if not self.text.strip():
@@ -56,6 +84,21 @@ class Question:
     def letters(self) -> tuple[str, ...]:
         return tuple(LETTERS[: len(self.candidates)])
 
+    @property
+    def keeps_order(self) -> bool:
+        """Whether a candidate refers to others ("Both A and B", "All of the above"), so that none may move."""
+        return any(_REFERS_TO_OPTIONS.search(candidate.strip()) for candidate in self.candidates[: self.rows])
+
+    @cached_property
+    def content_key(self) -> str:
+        """A digest of all that a model is shown. Imported opinions belong to this, whatever the question's id."""
+        return digest([self.context, self.text, self.candidates])[:24]
+
+    def shuffled_order(self, chance: random.Random) -> list[int]:
+        """An order for `reordered`, drawn from `chance`, or the present one where the question `keeps_order`."""
+        order = chance.sample(range(self.rows), self.rows)
+        return sorted(order) if self.keeps_order else order
+
     def reordered(self, order: Sequence[int]) -> Question:
         """`order` lists the old position of each row; "none of the above" stays last."""
         full = self.full_order(order)
@@ -68,11 +111,17 @@ class Question:
         )
 
     def full_order(self, order: Sequence[int]) -> list[int]:
+        """`order`, which covers the rows, extended to all candidates."""
         return [*order, *range(self.rows, len(self.candidates))]
+
+    def to_dict(self) -> dict[str, Any]:
+        """The stored form, for JSON."""
+        return {name: getattr(self, name) for name in _STORED}
 
     @classmethod
     def from_dict(cls, fields: Mapping[str, Any]) -> Question:
-        return cls(**tuples_for_lists(fields))
+        """From `fields` as `to_dict` gives them. One that is absent takes its default."""
+        return cls(**tuples_for_lists({name: fields[name] for name in _STORED if name in fields}))
 
 
 def tuples_for_lists(fields: Mapping[str, Any]) -> dict[str, Any]:
@@ -93,6 +142,7 @@ def with_unique_ids(questions: Sequence[Question]) -> tuple[Question, ...]:
 
 
 def digest(value: Any) -> str:
+    """The SHA-256 of a `value` that JSON can hold."""
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
 
 
@@ -111,9 +161,10 @@ class QuestionSet:
     def candidates(self) -> int:
         return sum(question.rows for question in self.questions)
 
-    @property
+    @cached_property
     def fingerprint(self) -> str:
-        return digest([asdict(question) for question in self.questions])[:16]
+        """Changes with the questions, but not with their metadata, which no model sees."""
+        return digest([{name: getattr(q, name) for name in _FINGERPRINTED} for q in self.questions])[:16]
 
     def split(self, split: str, limit: int | None = None) -> list[Question]:
         """A split's questions in their own order; with `limit`, always the same random sample of them."""
@@ -123,10 +174,12 @@ class QuestionSet:
         return [questions[i] for i in sorted(random.Random(0).sample(range(len(questions)), limit))]
 
     def labelled(self, split: str, limit: int | None = None) -> list[Question]:
+        """As `split`, among the questions whose answer is known."""
         known = replace(self, questions=tuple(question for question in self.questions if question.right))
         return known.split(split, limit)
 
     def require(self, split: str, limit: int | None = None, *, labelled: bool = False) -> list[Question]:
+        """As `split`, or with `labelled` as `labelled`, but an empty result is an error."""
         questions = self.labelled(split, limit) if labelled else self.split(split, limit)
         if not questions:
             present = listing(name for name in SPLITS if self.split(name))

@@ -2,7 +2,7 @@
 
 import json
 import uuid
-from dataclasses import asdict, replace
+from dataclasses import replace
 
 from sqlite_utils import Database
 
@@ -36,7 +36,7 @@ def save_set(workspace: Workspace, new: QuestionSet, *, append: bool = False, ov
     with workspace.write() as db:
         if not overwrite and (stored := _read(db, new.name)):
             new = _joined(stored, new, append)
-        questions = json.dumps([asdict(question) for question in new.questions])
+        questions = json.dumps([question.to_dict() for question in new.questions])
         db.execute(
             "insert or replace into question_sets (name, credit, synthetic, questions, version) values (?, ?, ?, ?, ?)",
             [new.name, new.credit, new.synthetic, questions, uuid.uuid4().hex],
