@@ -21,7 +21,7 @@ def rounded(value: float, digits: int = 2) -> float:
 
 
 def decimal(value: float | None, digits: int = 2) -> str:
-    """As in "0.13", with exactly `digits` decimals. None and NaN read "undefined", here and in every formatter below."""
+    """As in "0.13", with exactly `digits` decimals. None and NaN read "undefined", here and in the others below."""
     return UNDEFINED if value is None or math.isnan(value) else f"{rounded(value, digits):.{digits}f}"
 
 
@@ -51,7 +51,7 @@ def interval(value: float | None, low: float | None, high: float | None, digits:
 
 
 def difference(value: float | None, low: float | None, high: float | None, digits: int = 2) -> str:
-    """As in "+0.07 (-0.09 to +0.23)": a signed `value` with its bounds `low` and `high`, each with `digits` decimals."""
+    """As in "+0.07 (-0.09 to +0.23)": a signed `value` with its bounds `low` and `high`, to `digits` decimals."""
     texts = [signed(number, digits) for number in (value, low, high)]
     return texts[0] if UNDEFINED in texts else f"{texts[0]} ({texts[1]} to {texts[2]})"
 

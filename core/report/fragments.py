@@ -42,7 +42,9 @@ def _cell(value: Any, digits: int) -> str:
         return "undefined"
     if isinstance(value, bool | np.bool_):
         return "yes" if value else "no"
-    return f"{value:,}" if isinstance(value, int) else decimal(value, digits) if isinstance(value, float) else str(value)
+    if isinstance(value, float):
+        return decimal(value, digits)
+    return f"{value:,}" if isinstance(value, int) else str(value)
 
 
 def table_html(frame: pd.DataFrame) -> Markup:
