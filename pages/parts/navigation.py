@@ -1,6 +1,6 @@
 """The seven pages, and links between them that carry the selection along."""
 
-import importlib
+from collections.abc import Callable
 from pathlib import Path
 
 import streamlit as st
@@ -8,13 +8,12 @@ from streamlit.navigation.page import StreamlitPage
 
 from voirdire.pages.parts import url
 from voirdire.pages.parts.access import is_demo
-from voirdire.pages.parts.startup import preparation
-from voirdire.pages.parts.text import muted, show_flashes
+from voirdire.pages.parts.text import muted
 
 _GROUPS = {
-    "Claim trees": {"explore": "tune", "errors": "troubleshoot", "reliability": "verified", "judges": "groups"},
+    "Claim trees": {"explore": "tune", "errors": "troubleshoot", "reliability": "verified"},
     "Model panels": {"models": "gavel", "results": "leaderboard"},
-    "Workspace": {"data": "database"},
+    "Any panel": {"judges": "groups", "data": "database"},
 }
 ICONS = {name: f":material/{icon}:" for pages in _GROUPS.values() for name, icon in pages.items()}
 _HERE = Path(__file__).parent
@@ -24,19 +23,14 @@ _STYLE_SHEETS = (
 )
 
 
-def page(name: str) -> StreamlitPage:
-    def show() -> None:
-        # Two threads that import pandas and Plotly at once can each meet the other's half-made modules.
-        if preparation.is_alive():
-            preparation.join()
-        show_flashes()
-        importlib.import_module(f"voirdire.pages.{name}").show()
-
+def page(name: str, show: Callable[[], None] = lambda: None) -> StreamlitPage:
+    """The page at the route `name`. `show` draws it; a link needs only the route."""
     # No icon here: Streamlit would fetch it from Google for the browser's tab.
     return st.Page(show, title=name.capitalize(), url_path=name, default=name == "explore")
 
 
 def set_up_page(title: str) -> None:
+    """Give the browser's tab its `title`, and the page its style sheets."""
     st.set_page_config(f"{title} · Voirdire", _HERE / "icon.svg", "wide", initial_sidebar_state=200)
     st.html(f"<style>{''.join(sheet.read_text(encoding='utf-8') for sheet in _STYLE_SHEETS)}</style>")
 
@@ -55,8 +49,10 @@ def sidebar() -> None:
 
 
 def link(name: str, label: str, **parameters: url.Value) -> None:
+    """A link to the page `name`, with the carried parameters and these `parameters`. `label` is read as markdown."""
     st.page_link(page(name), icon=ICONS[name], label=label, query_params=url.carried(**parameters))
 
 
 def go_to(name: str, **parameters: url.Value) -> None:
+    """Open the page `name` now, with the carried parameters and these `parameters`."""
     st.switch_page(page(name), query_params=url.carried(**parameters))

@@ -1,23 +1,30 @@
-"""What the server does once, as it starts."""
+"""Work that the server does once, as it starts, while the browser is still fetching Streamlit."""
 
-import importlib
 import threading
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 
 from voirdire.core.errors import VoirdireError
 
 
-def _prepare_first_screen() -> None:
-    with suppress(VoirdireError):  # the page meets the same error, and can show it
-        importlib.import_module("voirdire.pages.explore").prepare()
+class Preparation:
+    """Runs `work` in the background, from the moment that the server starts."""
 
+    def __init__(self, work: Callable[[], None]) -> None:
+        self._thread = threading.Thread(target=self._attempt, args=(work,), daemon=True)
 
-preparation = threading.Thread(target=_prepare_first_screen, daemon=True)
+    @staticmethod
+    def _attempt(work: Callable[[], None]) -> None:
+        with suppress(VoirdireError):  # the page meets the same error, and can show it
+            work()
 
+    @asynccontextmanager
+    async def lifespan(self, _app: object) -> AsyncIterator[None]:
+        """For `st.App`."""
+        self._thread.start()
+        yield
 
-@asynccontextmanager
-async def lifespan(_: object) -> AsyncIterator[None]:
-    """The first screen is worked out while the browser is still fetching Streamlit."""
-    preparation.start()
-    yield
+    def wait(self) -> None:
+        """Two threads that import pandas and Plotly at once can each meet the other's half-made modules."""
+        if self._thread.is_alive():
+            self._thread.join()

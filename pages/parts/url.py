@@ -10,8 +10,9 @@ from voirdire.pages.parts.text import notice
 # None, or an empty list, takes a parameter out.
 Value = str | int | float | Sequence[str] | None
 
-SELECTION = ("depth", "min_judgments", "panel", "exclude", "contaminated")
-_CARRIED = ("study", *SELECTION, "percentile", "threshold", "run", "set")
+# What was chosen for one study, and so is taken out when another is opened.
+SELECTION = ("depth", "min_judgments", "panel", "exclude", "contaminated", "where", "percentile", "threshold")
+_CARRIED = ("study", *SELECTION, "rule", "tree_rule", "run", "set")
 
 
 def _texts(value: Value) -> list[str]:
@@ -19,41 +20,46 @@ def _texts(value: Value) -> list[str]:
 
 
 def carried(**changes: Value) -> dict[str, list[str]]:
-    """The parameters that go along to another page."""
+    """The parameters that go along to another page, with `changes` made to them."""
     kept = {name: st.query_params.get_all(name) for name in _CARRIED}
     return {name: texts for name, value in (kept | changes).items() if (texts := _texts(value))}
 
 
 def update(**changes: Value) -> None:
-    """In one step, so that the Back button undoes it in one."""
+    """Make `changes` to the parameters in one step, so that the Back button undoes them in one."""
     present = {name: st.query_params.get_all(name) for name in st.query_params}
     st.query_params.from_dict({name: texts for name, v in (present | changes).items() if (texts := _texts(v))})
 
 
 def whole_number(name: str, default: int, lowest: int, highest: int) -> int:
-    text = st.query_params.get(name)
-    if text is None:
+    """The parameter `name`. Where it is absent, or with a warning where it is out of range, `default`."""
+    asked = st.query_params.get(name)
+    if asked is None:
         return default
-    if text.isascii() and text.isdigit() and len(text) < 10 and lowest <= int(text) <= highest:
-        return int(text)
+    if asked.isascii() and asked.isdigit() and len(asked) < 10 and lowest <= int(asked) <= highest:
+        return int(asked)
     notice(
-        f"The link's {name}, “{text}”, is no whole number from {lowest} to {highest:,}. Showing {default}.", "warning"
+        f"The link's {name}, “{asked}”, is no whole number from {lowest} to {highest:,}. Showing {default}.", "warning"
     )
     return default
 
 
 def choice(name: str, options: Sequence[str], default: str | None = None) -> str:
-    text, default = st.query_params.get(name), default or options[0]
-    if text is not None and text not in options:
-        notice(f"The link asks for the {name} “{text}”, which is not here. Showing “{default}”.", "warning")
-    return text if text is not None and text in options else default
+    """The parameter `name` if it is among `options`; else `default`, or the first option."""
+    asked, default = st.query_params.get(name), default or options[0]
+    if asked is not None and asked not in options:
+        notice(f"The link asks for the {name} “{asked}”, which is not here. Showing “{default}”.", "warning")
+    return asked if asked is not None and asked in options else default
 
 
 def binding(name: str, value: Any, changes: Callable[[Any], Mapping[str, Value]] | None = None) -> dict[str, Any]:
-    """A widget's arguments, so that it shows `value` and writes to the URL."""
+    """A widget's arguments, so that it shows `value` and writes to the URL. Give the widget no default of its own.
+
+    A new value goes to the parameter `name`, unless `changes` turns it into the parameters to set.
+    """
     key = f"url-{name}"
-    if key not in st.session_state or st.session_state[key] != value:
-        st.session_state[key] = value
+    # On every run: on another page the key still reads as the old widget's value, while the new one starts blank.
+    st.session_state[key] = value
 
     def write() -> None:
         update(**(changes(st.session_state[key]) if changes else {name: st.session_state[key]}))
@@ -62,15 +68,34 @@ def binding(name: str, value: Any, changes: Callable[[Any], Mapping[str, Value]]
 
 
 def select(label: str, name: str, options: Sequence[str], resets: Sequence[str] = (), **settings: Any) -> str:
-    """A select box. Choosing takes the parameters in `resets` out."""
+    """A select box for the parameter `name`. Choosing takes those in `resets` out. `settings` go to Streamlit."""
     chosen = choice(name, options)
     st.selectbox(label, options, **binding(name, chosen, lambda new: {**dict.fromkeys(resets), name: new}), **settings)
     return chosen
 
 
-def tabs(contents: Mapping[str, Callable[[], None]]) -> None:
-    """Only the open tab is worked out."""
+def text(label: str, name: str, resets: Sequence[str] = (), **settings: Any) -> str:
+    """A text box for the parameter `name`. Typing takes those in `resets` out. `settings` go to Streamlit."""
+    typed = st.query_params.get(name, "")
+    st.text_input(label, **binding(name, typed, lambda new: {**dict.fromkeys(resets), name: new or None}), **settings)
+    return typed
+
+
+def tabs(contents: Mapping[str, Callable[[], None]], renamed: Mapping[str, str] | None = None) -> None:
+    """Tabs that follow the parameter `tab`. Only the open one is worked out.
+
+    `contents` maps each label to what draws the tab. `renamed` maps a former label, which old links hold, to today's.
+    """
     labels = list(contents)
-    chosen = st.query_params["tab"] if st.query_params.get("tab") in labels else labels[0]
+    asked = st.query_params.get("tab", labels[0])
+    chosen = asked if asked in labels else (renamed or {}).get(asked, asked)
+    offered: set[str] = st.session_state.setdefault("tabs-offered", set())
+    offered.update(labels)
+    # The slot is always there, so that a warning does not shift, and so redraw, the tabs.
+    with st.empty():
+        # A tab that this visitor had, and lost by choosing other data, is no fault of a link's.
+        if chosen not in offered:
+            notice(f"The link asks for the tab “{asked}”, which is not here. Showing “{labels[0]}”.", "warning")
+    chosen = chosen if chosen in labels else labels[0]
     with st.tabs(labels, **binding("tab", chosen))[labels.index(chosen)]:
         contents[chosen]()

@@ -1,0 +1,42 @@
+"""The dashboard without a browser, through Streamlit's AppTest."""
+
+from streamlit.testing.v1 import AppTest
+from streamlit.util import calc_hash
+
+# AppTest starts a fresh runtime for each run, in which the components have to be registered again.
+_SCRIPT = """
+from voirdire import app
+from voirdire.pages.parts import components
+
+components._component.cache_clear()
+app.main()
+"""
+
+
+def shown(page, **parameters):
+    """The page at this route, opened with these URL parameters. An exception on it fails the test."""
+    app = AppTest.from_string(_SCRIPT, default_timeout=120)
+    app._page_hash = calc_hash(page)  # AppTest.switch_page knows only pages that are files
+    app.query_params.update(parameters)
+    app.run()
+    assert not app.exception, (page, parameters, app.exception[0].stack_trace, app.exception[0].message)
+    return app
+
+
+def every_tab(page, **parameters):
+    """Each tab that the page offers, opened, by its label. A page without tabs has one, called ""."""
+    first = shown(page, **parameters)
+    labels = [tab.label for tab in first.tabs] or [""]
+    return {labels[0]: first, **{label: shown(page, **parameters, tab=label) for label in labels[1:]}}
+
+
+def text_of(app):
+    """The page's HTML and its metrics' values."""
+    return " ".join([*(element.proto.body for element in app.main.get("html")), *(m.value for m in app.metric)])
+
+
+def labelled(widgets, label):
+    """The first of `widgets`, such as `app.button`, with this label."""
+    found = [widget for widget in widgets if widget.label == label]
+    assert found, f"“{label}” is not among {[widget.label for widget in widgets]}"
+    return found[0]
