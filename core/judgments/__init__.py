@@ -1,0 +1,1 @@
+"""What trees and panels share: the table of judgments, aggregators, cross-fitting, intervals and the audit."""
