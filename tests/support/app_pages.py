@@ -1,5 +1,6 @@
 """The dashboard without a browser, through Streamlit's AppTest."""
 
+from streamlit import config
 from streamlit.testing.v1 import AppTest
 from streamlit.util import calc_hash
 
@@ -15,6 +16,7 @@ app.main()
 
 def shown(page, **parameters):
     """The page at this route, opened with these URL parameters. An exception on it fails the test."""
+    config.set_option("server.address", "127.0.0.1")  # as .streamlit/config.toml has it, from whichever folder
     app = AppTest.from_string(_SCRIPT, default_timeout=120)
     app._page_hash = calc_hash(page)  # AppTest.switch_page knows only pages that are files
     app.query_params.update(parameters)
