@@ -1,52 +1,46 @@
 """A command that runs models is a job, worked in the foreground, so it can be resumed like any other."""
 
-import json
 from typing import Any
 
-import pandas as pd
+import click
 
 from voirdire.cli.output import show, warn
 from voirdire.core.errors import VoirdireError
 from voirdire.core.lookup import set_reference
+from voirdire.core.store.jobs import Job
 from voirdire.core.store.workspace import Workspace
-from voirdire.core.words import count
 from voirdire.models.jobs.control import start_job
-from voirdire.models.jobs.tasks import TASKS
+from voirdire.models.jobs.spec import JobSpec, read_spec
 from voirdire.models.jobs.worker import work_job
 from voirdire.models.members import ModelPool
 from voirdire.models.training.collaborator import is_main_process
 
 
 def work_here(kind: str, spec: dict[str, Any], as_json: bool) -> None:
-    workspace = Workspace()
-    if "set" in spec:
-        spec["set"] = set_reference(workspace, spec["set"])
+    work_in_foreground(read_spec(kind, spec), as_json)
+
+
+def work_in_foreground(spec: JobSpec[Any], as_json: bool) -> None:
+    """Work the job that `spec` describes in this process, and print its outcome, `as_json` or as text."""
+    workspace, fields = Workspace(), spec.to_dict()
+    if "set" in fields:
+        spec = spec.from_dict({**fields, "set": set_reference(workspace, fields["set"])})
     if is_main_process():
-        show_result(work_job(workspace, start_job(workspace, kind, spec, here=True)), as_json)
-    elif kind == "train":
-        TASKS[kind](ModelPool(workspace), spec)
+        show_outcome(work_job(workspace, start_job(workspace, spec, here=True)), as_json)
+    elif spec.job_kind == "train":
+        spec.work(ModelPool(workspace))
     else:
         raise VoirdireError("Only `train` runs on several processes.")
 
 
-def show_result(result: dict[str, Any], as_json: bool) -> None:
-    def table(rows: dict[str, dict[str, Any]]) -> str:
-        frame = pd.DataFrame(rows).T[["f1_macro", "accuracy", "question_accuracy", "failed"]].astype(float)
-        return str(frame.astype({"failed": int}).to_string(float_format="%.3f", na_rep="undefined"))
-
+def show_outcome(job: Job, as_json: bool) -> None:
+    """Print what came of a `job` that was just worked. One that a server left incomplete exits 1."""
+    result = job.result or {}
     warn(result.get("warnings", ()))
-    text = json.dumps(result)
-    if "methods" in result:
-        text = f"Stored the run “{result['run']}”: {result['title']}.\n{table(result['methods'])}"
-    elif "rows" in result:
-        text = (
-            f"{result['model']} on dev of {result['set']}\n{table({row['condition']: row for row in result['rows']})}"
-        )
-    elif "dev_after" in result:
-        low, high = result["gain_interval"]
-        scores = table({name: result[name] for name in ("dev_before", "dev_after", "no_reading")})
-        text = f"Stored “{result['name']}”.\n{scores}\nGain over no reading, 95% interval: {low:+.3f} to {high:+.3f}"
-    elif "judge" in result:
-        added = count(result["judgments"], "model-labelled judgment")
-        text = f"“{result['judge']}” added {added} to “{result['study']}”; {result['failed']} failed."
-    show(as_json, result, text)
+    if job.state == "done":
+        show(as_json, result, read_spec(job.kind, job.spec).describe(result))
+        return
+    if as_json:
+        show(as_json, {**result, "job": job.id, "state": job.state, "error": job.error}, "")
+    click.echo(f"Job {job.id} is {job.state}. {job.error} To go on: voirdire jobs resume {job.id}", err=True)
+    raise click.exceptions.Exit(1)

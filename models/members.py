@@ -1,28 +1,20 @@
 """From a model's name, as a user writes it, to something that can be asked."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from voirdire.core.errors import VoirdireError
 from voirdire.core.panels.opinions import Opinion
 from voirdire.core.panels.questions import Question
-from voirdire.core.store.collaborators import Collaborator, adapter_folder, find_collaborator
+from voirdire.core.store.collaborators import Collaborator, find_collaborator
 from voirdire.core.store.workspace import Workspace
 from voirdire.models.answering import answer_questions
-from voirdire.models.backends.base import Backend
+from voirdire.models.backends.base import Backend, Reply
 from voirdire.models.backends.cache import Asker
-from voirdire.models.backends.endpoints import find_endpoint
-from voirdire.models.backends.spec import LocalBackend, LocalSpec, WarmModels
+from voirdire.models.backends.endpoints import endpoint_and_model as endpoint_and_model
+from voirdire.models.backends.registry import Seat, open_backend
+from voirdire.models.backends.spec import WarmModels
 from voirdire.models.progress import SILENT, Progress
-
-_RECIPE_KEYS = ("eight_bit", "context_tokens", "analysis_tokens")
-
-
-def endpoint_and_model(model: str) -> tuple[str, str] | None:
-    found = re.fullmatch(r"(\w{2,}):(.+)", model)
-    return (found[1], found[2]) if found and not Path(model).exists() else None
 
 
 @dataclass(frozen=True)
@@ -32,6 +24,7 @@ class ModelPool:
     workspace: Workspace
     progress: Progress = SILENT
     warm: WarmModels = field(default_factory=WarmModels)
+    failed: dict[str, Reply] = field(default_factory=dict)
 
     def member(self, name: str, prompting: str = "multiple", with_analysis: bool = True) -> Collaborator:
         """A stored collaborator, which keeps its own prompting, or else a zero-shot one."""
@@ -43,15 +36,10 @@ class ModelPool:
     def backend(self, member: Collaborator) -> Backend:
         if member.opinions:
             raise VoirdireError(f"“{member.name}” is a table of imported opinions, and cannot be asked anything new.")
-        if remote := endpoint_and_model(member.model):
-            from voirdire.models.backends.remote import RemoteBackend
-
-            return RemoteBackend(find_endpoint(remote[0]), remote[1])
-        settings = {key: member.recipe[key] for key in _RECIPE_KEYS if key in member.recipe}
-        return LocalBackend(LocalSpec(member.model, adapter_folder(self.workspace, member), **settings), self.warm)
+        return open_backend(Seat(member, self.workspace, self.warm))
 
     def asker(self, member: Collaborator, repeat: int = 0) -> Asker:
-        return Asker(self.workspace, self.backend(member), self.progress, repeat)
+        return Asker(self.workspace, self.backend(member), self.progress, repeat, member.name, self.failed)
 
     def opinions(
         self, member: Collaborator, questions: Sequence[Question], *, explain: bool = True, repeat: int = 0

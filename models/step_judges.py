@@ -14,7 +14,6 @@ from voirdire.core.trees.study import STEP_KEY, Study, records
 from voirdire.core.words import count, listing, shorten
 from voirdire.models.backends.base import CONTEXT, Prompt
 from voirdire.models.backends.cache import Asker
-from voirdire.models.backends.spec import LocalBackend
 from voirdire.models.members import ModelPool, endpoint_and_model
 from voirdire.models.prompts import YES_NO
 
@@ -94,12 +93,8 @@ def _unjudged(study: Study, name: str, kind: str, depth: int | None) -> dict[int
 
 def _asker(pool: ModelPool, model: str) -> tuple[Asker, bool]:
     asker = pool.asker(pool.member(model))
-    if not isinstance(asker.backend, LocalBackend):
-        return asker, False
-    from voirdire.models.backends.entailment import is_classifier
-
-    spec = replace(asker.backend.spec, context_tokens=1024, classifier=is_classifier(asker.backend.spec.model))
-    return replace(asker, backend=replace(asker.backend, spec=spec)), spec.classifier
+    backend = asker.backend.as_step_judge()
+    return replace(asker, backend=backend), backend.capabilities.classifier
 
 
 def _record(

@@ -4,7 +4,7 @@ from dataclasses import asdict
 
 import click
 
-from voirdire.cli.foreground_jobs import show_result
+from voirdire.cli.foreground_jobs import show_outcome
 from voirdire.cli.output import json_option, show
 from voirdire.core.store.jobs import list_jobs
 from voirdire.core.store.workspace import Workspace
@@ -39,7 +39,7 @@ def _cancel(job_id: int, as_json: bool) -> None:
 def _resume(job_id: int, as_json: bool) -> None:
     """Go on from the last checkpoint or the last answered question."""
     resume_job(Workspace(), job_id, here=True)
-    show_result(work_job(Workspace(), job_id), as_json)
+    show_outcome(work_job(Workspace(), job_id), as_json)
 
 
 @jobs_command.command("work", hidden=True)

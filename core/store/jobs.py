@@ -17,7 +17,10 @@ from voirdire.core.errors import VoirdireError
 from voirdire.core.store.workspace import Workspace
 
 ACTIVE = ("waiting", "running")
-RESUMABLE = ("interrupted", "failed", "cancelled")
+# A server left the first with requests unanswered; the second has written a batch file.
+PAUSED = ("incomplete", "awaiting")
+RESUMABLE = ("interrupted", "failed", "cancelled", "incomplete")
+CANCELLABLE = (*ACTIVE, "awaiting")
 _LOG_TAIL_BYTES = 6000
 
 
@@ -34,7 +37,7 @@ def living_process(pid: int | None, started: float | None) -> psutil.Process | N
 
 @dataclass(frozen=True)
 class Job:
-    """`state` is one of ACTIVE or RESUMABLE, or "done"."""
+    """`state` is one of ACTIVE or RESUMABLE, or "awaiting" or "done". `spec` and `result` are as stored."""
 
     id: int
     kind: str

@@ -1,1 +1,1 @@
-"""Local models and OpenAI-compatible endpoints behind one interface."""
+"""Local models, endpoints and batch files behind one interface."""

@@ -1,44 +1,95 @@
 """Ask a back end only what it has not answered before. This is also how an interrupted job resumes."""
 
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
 
+from voirdire.core.judgments.failures import SERVER
 from voirdire.core.panels.questions import digest, tuples_for_lists
-from voirdire.core.store.runs import cache_replies, cached_replies
+from voirdire.core.store.replies import cache_replies, cached_replies
 from voirdire.core.store.workspace import Workspace
 from voirdire.models.backends.base import Backend, Prompt, Reply
+from voirdire.models.backends.rounds import AwaitingReplies
 from voirdire.models.progress import SILENT, Progress
 
+# Replies were paid for under these names. A new field of Prompt joins a key only through `Backend.also_reads`.
+_KEY_FIELDS = ("text", "labels", "options", "context", "explain", "given", "graded")
+_STORED_FIELDS = ("choice", "probabilities", "analysis", "raw", "truncated", "tokens", "answer_mass", "cut_off")
 
-def _key_fields(prompt: Prompt) -> dict[str, object]:
-    """Listed, so that a new field of Prompt does not discard the replies that are stored."""
-    names = ("text", "labels", "options", "context", "explain", "given", "graded")
-    return {name: getattr(prompt, name) for name in names}
+
+def cache_key(backend: Backend, prompt: Prompt, repeat: int = 0) -> str:
+    """The digest of all that the `backend`'s reply to `prompt` depends on. Each `repeat` is a real call."""
+    fields = {name: getattr(prompt, name) for name in _KEY_FIELDS} | backend.also_reads(prompt)
+    return digest([backend.identity, fields, 0 if backend.capabilities.deterministic else repeat])
+
+
+def _stored_reply(fields: Mapping[str, Any]) -> Reply:
+    return Reply(**tuples_for_lists({name: fields[name] for name in _STORED_FIELDS if name in fields}))
 
 
 @dataclass(frozen=True)
 class Asker:
-    """`repeat` is part of the cache key, so that repeats of an endpoint are real calls."""
+    """A back end behind the cache. `model` is its name in the cache's list.
+
+    Failures are never stored. `failed` holds them while one job lasts, so that it tells one story of each prompt.
+    """
 
     workspace: Workspace
     backend: Backend
     progress: Progress = SILENT
     repeat: int = 0
+    model: str = ""
+    failed: dict[str, Reply] = field(default_factory=dict)
 
     def ask(self, prompts: Sequence[Prompt], stage: str) -> list[Reply]:
-        # A local model decodes greedily, so a repeat could only say the same again.
-        repeat = 0 if self.backend.is_local else self.repeat
-        identity = self.backend.identity
-        keys = [digest([identity, _key_fields(prompt), repeat]) for prompt in prompts]
-        stored = cached_replies(self.workspace, keys)
-        replies = {key: Reply(**tuples_for_lists(fields)) for key, fields in stored.items()}
-        missing = {key: prompt for key, prompt in zip(keys, prompts, strict=True) if key not in replies}
-        if missing:
-            self.progress.stage(stage, len(replies) + len(missing), len(replies))
-            missing_keys = list(missing)
-            for batch in self.backend.respond(list(missing.values())):
-                fresh = {missing_keys[position]: reply for position, reply in batch.items()}
-                cache_replies(self.workspace, {key: asdict(r) for key, r in fresh.items() if not r.transient})
-                replies |= fresh
-                self.progress.advance(len(fresh))
+        """A reply to each of `prompts`. `stage` names the work in the job's progress, and in a batch's parts."""
+        keys = [cache_key(self.backend, prompt, self.repeat) for prompt in prompts]
+        distinct = _distinct(keys, prompts)
+        replies = self._known(distinct)
+        if missing := [prompt for key, prompt in distinct.items() if key not in replies]:
+            if self.backend.capabilities.uses_machine:
+                self.progress.need_machine()
+            self.progress.stage(stage, len(distinct), len(replies))
+            try:
+                for batch in self.backend.respond(missing):
+                    replies |= self._keep({missing[position].key: reply for position, reply in batch.items()})
+            except AwaitingReplies as awaiting:
+                raise AwaitingReplies([replace(request, stage=stage) for request in awaiting.requests]) from None
+            if faults := [replies[p.key].failure for p in missing if replies[p.key].failure_kind == SERVER]:
+                self.progress.server_failed(self.model, faults)
         return [replies[key] for key in keys]
+
+    def unanswered(self, prompts: Sequence[Prompt]) -> list[Prompt]:
+        """Those of `prompts` that asking would send, each once."""
+        distinct = _distinct([cache_key(self.backend, prompt, self.repeat) for prompt in prompts], prompts)
+        known = self._known(distinct)
+        return [prompt for key, prompt in distinct.items() if key not in known]
+
+    def _known(self, prompts: Mapping[str, Prompt]) -> dict[str, Reply]:
+        replies = {key: self.failed[key] for key in prompts if key in self.failed}
+        for key, fields in cached_replies(self.workspace, list(prompts)).items():
+            # Earlier versions stored failures, and read some replies that are no answer as one.
+            if not fields.get("failure"):
+                reply = self.backend.reread(prompts[key], _stored_reply(fields))
+                replies |= {} if reply.failure else {key: reply}
+        return replies
+
+    def _keep(self, replies: dict[str, Reply]) -> dict[str, Reply]:
+        self.failed.update({key: reply for key, reply in replies.items() if reply.failure})
+        answered = {
+            key: {"model": self.model, **{name: getattr(reply, name) for name in _STORED_FIELDS}}
+            for key, reply in replies.items()
+            if not reply.failure
+        }
+        cache_replies(self.workspace, answered)
+        self.progress.advance(len(replies))
+        return replies
+
+
+def _distinct(keys: Sequence[str], prompts: Sequence[Prompt]) -> dict[str, Prompt]:
+    """A prompt that occurs twice is asked once, and belongs to the groups of both."""
+    distinct: dict[str, Prompt] = {}
+    for key, prompt in zip(keys, prompts, strict=True):
+        earlier = distinct[key].groups if key in distinct else ()
+        distinct[key] = replace(prompt, key=key, groups=tuple(dict.fromkeys([*earlier, *prompt.groups])))
+    return distinct

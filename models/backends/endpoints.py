@@ -28,6 +28,12 @@ class Endpoint:
         return text.replace(self.key, "[key]") if len(self.key) > 3 else text
 
 
+def endpoint_and_model(model: str) -> tuple[str, str] | None:
+    """The two halves of a `model` that is written ENDPOINT:MODEL. A path is no such name, even with a colon in it."""
+    found = re.fullmatch(r"(\w{2,}):(.+)", model)
+    return (found[1], found[2]) if found and not os.path.exists(model) else None  # noqa: PTH110  Path raises if too long
+
+
 def _settings() -> dict[str, str]:
     """Streamlit's secrets files, then the environment, so that commands and pages see the same endpoints."""
     settings: dict[str, object] = {}

@@ -14,7 +14,7 @@ import openai
 from voirdire.core.errors import VoirdireError
 from voirdire.core.panels.questions import digest
 from voirdire.core.words import shorten
-from voirdire.models.backends.base import Prompt, Reply
+from voirdire.models.backends.base import Backend, Prompt, Reply
 from voirdire.models.backends.endpoints import Endpoint
 from voirdire.models.parsing import parse_choice, parse_credence
 from voirdire.models.prompts import reply_format
@@ -34,13 +34,14 @@ def _number(variable: str, default: int) -> float:
     raise VoirdireError(f"{variable} must be a number above zero.")
 
 
-class RemoteBackend:
-    is_local = False
-
+class RemoteBackend(Backend):
     def __init__(self, endpoint: Endpoint, model: str) -> None:
         self.endpoint, self.model = endpoint, model
-        self.identity = digest([endpoint.url, model, _PARAMETERS])
         self._refused: set[str] = set()
+
+    @property
+    def identity(self) -> str:
+        return digest([self.endpoint.url, self.model, _PARAMETERS])
 
     @cached_property
     def _client(self) -> openai.OpenAI:
@@ -70,7 +71,7 @@ class RemoteBackend:
                 for future in wait(running, return_when=FIRST_COMPLETED).done:
                     reply = future.result()
                     yield {running.pop(future): reply}
-                    failures = failures + 1 if reply.transient else 0
+                    failures = failures + 1 if reply.failure_kind == "server" else 0
                     if failures >= min(_MOST_FAILURES_IN_A_ROW, max(2, len(prompts))):
                         raise VoirdireError(f"The endpoint “{self.endpoint.name}” keeps failing: {reply.failure}")
                 at_once = workers
@@ -85,9 +86,9 @@ class RemoteBackend:
                 model=self.model, messages=[{"role": "user", "content": content}], **parameters
             )
         except openai.APITimeoutError:
-            return Reply(failure="the request timed out", transient=True)
+            return Reply(failure="the request timed out", failure_kind="server")
         except openai.APIConnectionError:
-            return Reply(failure="it could not be reached; check its address, and that it is running", transient=True)
+            return Reply(failure="it could not be reached; check its address, and that it is running", failure_kind="server")
         except openai.APIStatusError as error:
             if error.status_code in (400, 403, 422) and (refused := _refused_in(error, parameters)):
                 self._refused |= refused
@@ -111,7 +112,7 @@ class RemoteBackend:
             cause = f"redirects elsewhere ({status}), and a key is never sent on. Configure the final address."
         else:
             too_long = status == 400 and any(word in said.lower() for word in ("context", "too long", "content"))
-            return Reply(failure=f"error {status}: {said}", transient=not too_long)
+            return Reply(failure=f"error {status}: {said}", failure_kind="not_asked" if too_long else "server")
         raise VoirdireError(f"The endpoint “{name}” {cause}") from None
 
     def _read(self, completion: Any, prompt: Prompt) -> Reply:
@@ -119,7 +120,7 @@ class RemoteBackend:
             first = completion.choices[0]
             raw = self.endpoint.scrub(first.message.content or "")
         except (AttributeError, IndexError, TypeError):
-            return Reply(failure="its reply was not a chat completion", transient=True)
+            return Reply(failure="its reply was not a chat completion", failure_kind="server")
         reply = parse_credence(raw) if prompt.graded else parse_choice(raw, prompt.labels, prompt.options)
         if reply.failure and first.finish_reason in ("length", "content_filter"):
             reply = replace(reply, failure=f"{reply.failure} (stopped by {first.finish_reason.replace('_', ' ')})")

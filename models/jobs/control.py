@@ -1,6 +1,5 @@
 """Start, cancel and resume jobs. This module loads no model, so the dashboard's server can call it."""
 
-import json
 import os
 import subprocess
 import sys
@@ -16,16 +15,10 @@ from voirdire import ROOT
 from voirdire.core.errors import VoirdireError
 from voirdire.core.store import jobs
 from voirdire.core.store.workspace import Workspace
+from voirdire.models.jobs.spec import JobSpec, read_spec
 
-_TITLES = {
-    "train": "Train {name} from {model}",
-    "zero-shot": "Score {model} zero-shot",
-    "run": "Run a panel on {set}",
-    "pipeline": "Train three collaborators on {set}, and run the detective",
-    "experiment": "Compare {kind} for {model} on {set}",
-    "reasons": "Write the detective's reasons in {run}",
-    "judge": "{model} judges {study}",
-}
+# Windows' own values, which `subprocess` defines only there. A hidden console, unlike none, passes to children.
+_CREATE_NEW_PROCESS_GROUP, _CREATE_NO_WINDOW = 0x00000200, 0x08000000
 
 
 def machine_lock(workspace: Workspace) -> FileLock:
@@ -33,8 +26,18 @@ def machine_lock(workspace: Workspace) -> FileLock:
     return FileLock(workspace.folder / "machine.lock")
 
 
+def detached(platform: str = sys.platform) -> dict[str, Any]:
+    """Popen's arguments for a process that neither Ctrl-C nor the closing of this terminal reaches on `platform`."""
+    if platform == "win32":
+        return {"creationflags": _CREATE_NEW_PROCESS_GROUP | _CREATE_NO_WINDOW}
+    return {"start_new_session": True}
+
+
 def spawn(workspace: Workspace, log_name: int | str, *arguments: str) -> int:
-    """Run a `voirdire` command in a session of its own, so that it outlives this process."""
+    """Run `voirdire` with these `arguments` so that it outlives this process, and return its process id.
+
+    Its output goes to the workspace's log called `log_name`.
+    """
     with jobs.log_file(workspace, log_name).open("ab") as log:
         process = subprocess.Popen(
             [sys.executable, "-P", str(ROOT / "__main__.py"), *arguments],
@@ -42,44 +45,55 @@ def spawn(workspace: Workspace, log_name: int | str, *arguments: str) -> int:
             stdin=subprocess.DEVNULL,
             stdout=log,
             stderr=log,
-            start_new_session=True,
+            **detached(),
         )
     threading.Thread(target=process.wait, daemon=True).start()
     return process.pid
 
 
-def start_job(workspace: Workspace, kind: str, spec: Mapping[str, Any], *, here: bool = False) -> int:
-    """Asking twice starts one job. With `here`, this process takes the job on, and must then work it."""
-    spec = json.loads(json.dumps(spec))
+def start_job(
+    workspace: Workspace, spec: JobSpec[Any] | str, fields: Mapping[str, Any] | None = None, *, here: bool = False
+) -> int:
+    """Start the job that `spec` describes, and return its id. Asking twice starts one job.
+
+    An earlier job with the same spec that is incomplete, or awaits a batch, is taken up again.
+    With `here`, this process takes the job on, and must then work it.
+    """
+    spec = read_spec(spec, fields or {}) if isinstance(spec, str) else spec
     with workspace.write() as db:
-        for job in jobs.read_jobs(db):
-            if (job.kind, job.spec) == (kind, spec) and job.state in jobs.ACTIVE:
-                if here:
-                    raise VoirdireError(f"Job {job.id} is already doing this.")
-                return job.id
-        job_id = jobs.insert_job(db, kind, spec, _TITLES[kind].format_map(spec))
+        same = [job for job in jobs.read_jobs(db) if (job.kind, job.spec) == (spec.job_kind, spec.to_dict())]
+        if active := [job.id for job in same if job.state in jobs.ACTIVE]:
+            if here:
+                raise VoirdireError(f"Job {active[0]} is already doing this.")
+            return active[0]
+        paused = [job.id for job in same if job.state in jobs.PAUSED]
+        job_id = paused[0] if paused else jobs.insert_job(db, spec.job_kind, spec.to_dict(), spec.title)
         jobs.assign_process(db, job_id, _worker(workspace, job_id, here))
     return job_id
 
 
 def resume_job(workspace: Workspace, job_id: int, *, here: bool = False) -> None:
+    """Go on with a job that stopped. With `here`, this process takes it on, and must then work it."""
     with workspace.write() as db:
         job = jobs.job_in(db, job_id)
-        if job.state not in jobs.RESUMABLE:
+        if job.state not in (*jobs.RESUMABLE, *jobs.PAUSED):
             raise VoirdireError(f"Job {job_id} is {job.state}, so there is nothing to resume.")
         jobs.assign_process(db, job_id, _worker(workspace, job_id, here))
 
 
 def cancel_job(workspace: Workspace, job_id: int) -> None:
+    """Stop the job `job_id`, which can be resumed later."""
     job = jobs.load_job(workspace, job_id)
-    if job.state not in jobs.ACTIVE:
+    if job.state not in jobs.CANCELLABLE:
         raise VoirdireError(f"Job {job_id} is {job.state}, so there is nothing to cancel.")
     # Every write is a transaction and every checkpoint a rename, so the process can be stopped at any point.
     with workspace.write() as db:
         db.execute("update jobs set state = 'cancelled' where id = ? and state != 'done'", [job_id])
-    if process := jobs.living_process(job.pid, job.pid_started):
+    if job.state in jobs.ACTIVE and (process := jobs.living_process(job.pid, job.pid_started)):
         with suppress(psutil.NoSuchProcess):
-            process.terminate()
+            # On Windows a virtual environment's python.exe only launches the real one, as its child.
+            for doomed in [*process.children(recursive=True), process]:
+                doomed.terminate()
 
 
 def _worker(workspace: Workspace, job_id: int, here: bool) -> int:

@@ -6,25 +6,36 @@ import os
 import sys
 import time
 import traceback
+from collections import Counter
+from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any
 
 from filelock import Timeout
 
 from voirdire.core.errors import VoirdireError
 from voirdire.core.store import jobs
 from voirdire.core.store.workspace import Workspace
+from voirdire.core.words import count
 from voirdire.models.jobs.control import machine_lock
-from voirdire.models.jobs.tasks import TASKS
+from voirdire.models.jobs.spec import read_spec
 from voirdire.models.members import ModelPool
 from voirdire.models.progress import Progress
 
 _SECONDS_BETWEEN_LINES = 15
 
 
+class _Incomplete(Exception):
+    """Stops a job that can do nothing with part of its replies."""
+
+
 class JobProgress(Progress):
+    """Keeps a job's state in the workspace. With `echo`, its log goes to standard error too."""
+
     def __init__(self, workspace: Workspace, job_id: int, echo: bool) -> None:
         self.workspace, self.job_id, self.echo = workspace, job_id, echo
+        self.machine = machine_lock(workspace)
+        self.stops_at_faults = True
+        self.faults: dict[str, Counter[str]] = {}
         self.name, self.done, self.total, self.logged = "", 0, 0, 0.0
 
     def stage(self, name: str, total: int = 0, done: int = 0) -> None:
@@ -49,26 +60,48 @@ class JobProgress(Progress):
         if self.echo:
             print(line, file=sys.stderr, flush=True)
 
+    def need_machine(self) -> None:
+        if self.machine.is_locked:
+            return
+        try:
+            self.machine.acquire(timeout=0.5)
+        except Timeout:
+            jobs.update_job(self.workspace, self.job_id, state="waiting")
+            self.stage("Waiting for the job that has the machine")
+            self.machine.acquire(poll_interval=0.5)
+            jobs.update_job(self.workspace, self.job_id, state="running")
+
+    def server_failed(self, model: str, faults: Sequence[str]) -> None:
+        self.faults.setdefault(model, Counter()).update(faults)
+        if self.stops_at_faults:
+            raise _Incomplete
+
+    @property
+    def why_incomplete(self) -> str:
+        """Empty where no server has failed."""
+        return " ".join(
+            f"The server of “{model}” left {count(faults.total(), 'request')} unanswered: "
+            f"{faults.most_common(1)[0][0].rstrip('.')}."
+            for model, faults in self.faults.items()
+        )
+
     def _log_position(self) -> None:
         self.logged = time.monotonic()
         self.log(f"{self.name}: {self.done:,} of {self.total:,}" if self.total else self.name)
 
 
-def work_job(workspace: Workspace, job_id: int, *, echo: bool = True) -> dict[str, Any]:
+def work_job(workspace: Workspace, job_id: int, *, echo: bool = True) -> jobs.Job:
+    """Work the job `job_id` until it is done, incomplete or awaits a batch, and return it. A failure is raised.
+
+    With `echo`, its log goes to standard error too.
+    """
     with workspace.write() as db:  # waits for the transaction that created the job
         job = jobs.job_in(db, job_id)
     if job.pid not in (os.getpid(), os.getppid()) or job.state != "waiting":
         raise VoirdireError(f"Job {job_id} is not waiting for this process.")
-    progress, lock = JobProgress(workspace, job_id, echo), machine_lock(workspace)
+    progress = JobProgress(workspace, job_id, echo)
     try:
-        try:
-            lock.acquire(timeout=0.5)
-        except Timeout:
-            progress.stage("Waiting for the job that has the machine")
-            lock.acquire(poll_interval=0.5)
-        jobs.update_job(workspace, job_id, state="running")
-        result = TASKS[job.kind](ModelPool(workspace, progress), job.spec)
-        jobs.update_job(workspace, job_id, state="done", result=json.dumps(result))
+        _attempt(workspace, job, progress)
     except KeyboardInterrupt:
         jobs.update_job(workspace, job_id, state="cancelled")
         raise
@@ -81,8 +114,21 @@ def work_job(workspace: Workspace, job_id: int, *, echo: bool = True) -> dict[st
             jobs.update_job(workspace, job_id, state="failed", error=message)
         raise VoirdireError(message) from error
     finally:
-        lock.release()
-    return result
+        progress.machine.release()
+    return jobs.load_job(workspace, job_id)
+
+
+def _attempt(workspace: Workspace, job: jobs.Job, progress: JobProgress) -> None:
+    spec = read_spec(job.kind, job.spec)
+    progress.stops_at_faults = not spec.keeps_partial_results
+    if job.result:
+        spec.discard(workspace, job.result)
+    jobs.update_job(workspace, job.id, state="running", result=None)
+    result = None
+    with suppress(_Incomplete):
+        result = json.dumps(spec.work(ModelPool(workspace, progress)))
+    state = "incomplete" if progress.faults else "done"
+    jobs.update_job(workspace, job.id, state=state, result=result, error=progress.why_incomplete)
 
 
 def cause_of(error: BaseException) -> str | None:

@@ -1,0 +1,58 @@
+"""A model on this machine: the back end of every name that no other claims."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from voirdire.core.store.collaborators import adapter_folder
+from voirdire.models.backends.base import Backend, Capabilities, Prompt, Reply
+from voirdire.models.backends.registry import Seat, register_backend
+from voirdire.models.backends.spec import LocalBackend, LocalSpec
+
+_RECIPE_KEYS = ("eight_bit", "context_tokens", "analysis_tokens")
+# A step is never cut, so a collaborator that was trained on less gets at least this.
+_STEP_CONTEXT_TOKENS = 1024
+
+
+class MachineBackend(Backend):
+    def __init__(self, local: LocalBackend) -> None:
+        self.local = local
+        writes = not local.spec.classifier
+        self.capabilities = Capabilities(
+            uses_machine=True,
+            deterministic=True,
+            scores_options=True,
+            explains_on_demand=writes,
+            short_context=True,
+            trainable=writes,
+            classifier=not writes,
+        )
+
+    @property
+    def identity(self) -> str:
+        return self.local.identity
+
+    def respond(self, prompts: Sequence[Prompt]) -> Iterator[dict[int, Reply]]:
+        return self.local.respond(prompts)
+
+    def also_reads(self, prompt: Prompt) -> dict[str, object]:
+        return {"stem": prompt.stem} if prompt.stem else {}
+
+    def as_step_judge(self) -> MachineBackend:
+        from voirdire.models.backends.entailment import is_classifier
+
+        spec = self.local.spec
+        context_tokens = max(spec.context_tokens, _STEP_CONTEXT_TOKENS)
+        spec = replace(spec, context_tokens=context_tokens, classifier=is_classifier(spec.model))
+        return MachineBackend(replace(self.local, spec=spec))
+
+
+@register_backend(
+    "ORG/MODEL or a folder", "A Hugging Face model, run on this machine.", claims=lambda model: True, order=100
+)
+def _open(seat: Seat) -> MachineBackend:
+    member = seat.member
+    settings = {key: member.recipe[key] for key in _RECIPE_KEYS if key in member.recipe}
+    spec = LocalSpec(member.model, adapter_folder(seat.workspace, member), **settings)
+    return MachineBackend(LocalBackend(spec, seat.warm))

@@ -1,0 +1,1 @@
+"""One kind of job a file. Each subclass of `spec.JobSpec` registers itself."""

@@ -1,0 +1,45 @@
+"""Have a model judge the steps of a study."""
+
+from dataclasses import dataclass, replace
+from typing import Any, TypedDict, cast
+
+from voirdire.core.lookup import open_set
+from voirdire.core.panels.comparison import method_scores
+from voirdire.core.panels.questions import QuestionSet
+from voirdire.core.store.collaborators import Collaborator
+from voirdire.core.store.runs import load_run, save_experiment, save_run, set_reasons
+from voirdire.core.trees.cohort import Selection
+from voirdire.core.words import count, signed
+from voirdire.models.experiments import run_experiment
+from voirdire.models.jobs.score_text import score_text
+from voirdire.models.jobs.spec import JobSpec
+from voirdire.models.members import ModelPool
+from voirdire.models.panel import PANEL_SIZE, PanelSpec, run_panel, seat_panel
+from voirdire.models.step_judges import detect_steps, judge_steps
+from voirdire.models.training.collaborator import add_zero_shot, train_collaborator, trained_once
+from voirdire.models.training.recipes import Recipe
+
+
+@dataclass(frozen=True)
+class JudgeJob(JobSpec[dict[str, Any]]):
+    job_kind = "judge"
+
+    study: str
+    model: str
+    explain: bool = True
+    depth: int | None = None
+    detective: bool = False
+    panel: str | None = None
+
+    @property
+    def title(self) -> str:
+        return f"{self.model} judges {self.study}"
+
+    def work(self, pool: ModelPool) -> dict[str, Any]:
+        if self.detective:
+            return detect_steps(pool, Selection(self.study, self.depth, panel=self.panel), self.model, self.explain)
+        return judge_steps(pool, self.study, self.model, self.depth, self.explain)
+
+    def describe(self, result: dict[str, Any]) -> str:
+        added = count(result["judgments"], "model-labelled judgment")
+        return f"“{result['judge']}” added {added} to “{result['study']}”; {result['failed']} failed."

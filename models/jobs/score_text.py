@@ -1,0 +1,19 @@
+"""Scores as the commands print them."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+
+from voirdire.core.words import decimal
+
+_SCORES = ("question_accuracy", "f1_macro", "accuracy")
+
+
+def score_text(scores: Mapping[str, Mapping[str, Any]]) -> str:
+    """A table with a row for each name in `scores`."""
+    rows = {
+        name: {**{column: decimal(row[column], 3) for column in _SCORES}, "failed": row["failed"]}
+        for name, row in scores.items()
+    }
+    return str(pd.DataFrame(rows).T.to_string())

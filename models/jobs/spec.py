@@ -1,0 +1,80 @@
+"""What a kind of job is: a typed spec that knows its title, its work and its result. A new kind is a file in `kinds/`."""
+
+from __future__ import annotations
+
+import importlib
+import json
+import pkgutil
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, fields
+from typing import Any, ClassVar, Generic, Self, TypeVar, get_type_hints
+
+from voirdire.core.errors import VoirdireError
+from voirdire.core.store.workspace import Workspace
+from voirdire.models.jobs import kinds
+from voirdire.models.members import ModelPool
+
+Result = TypeVar("Result", bound=Mapping[str, Any])
+_KINDS: dict[str, type[JobSpec[Any]]] = {}
+
+
+@dataclass(frozen=True)
+class JobSpec(ABC, Generic[Result]):
+    """A subclass is a frozen dataclass of what the user asked for. Its Result is a TypedDict, which `--json` prints.
+
+    Specs are stored, so a field is never renamed, and a new one has a default that means what older jobs meant.
+    A job stops at the first server failure that outlasts its retries, unless it `keeps_partial_results`.
+    Either way it is then incomplete.
+    """
+
+    job_kind: ClassVar[str]
+    keeps_partial_results: ClassVar[bool] = False
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        if "job_kind" in vars(cls):
+            _KINDS[cls.job_kind] = cls
+
+    @property
+    @abstractmethod
+    def title(self) -> str:
+        """One line for the list of jobs."""
+
+    @abstractmethod
+    def work(self, pool: ModelPool) -> Result:
+        """Do the job, asking models through `pool`. Work that trains calls `pool.progress.need_machine()` first."""
+
+    def describe(self, result: Result) -> str:
+        """What the command prints of `result`."""
+        return json.dumps(result)
+
+    def discard(self, workspace: Workspace, result: Result) -> None:
+        """Remove the partial `result` of an incomplete attempt from the `workspace`, before the job is tried again."""
+
+    def to_dict(self) -> dict[str, Any]:
+        """As it is stored."""
+        stored: dict[str, Any] = json.loads(json.dumps(asdict(self)))
+        return stored
+
+    @classmethod
+    def from_dict(cls, stored: Mapping[str, Any]) -> Self:
+        """From the `stored` fields. One that is itself a dataclass is built by its own `from_dict`, if it has one."""
+        types = get_type_hints(cls)
+        return cls(**{f.name: _typed(types[f.name], stored[f.name]) for f in fields(cls) if f.name in stored})
+
+
+def _typed(wanted: Any, value: Any) -> Any:
+    if isinstance(value, dict) and hasattr(wanted, "__dataclass_fields__"):
+        return wanted.from_dict(value) if hasattr(wanted, "from_dict") else wanted(**value)
+    return value
+
+
+def read_spec(kind: str, stored: Mapping[str, Any]) -> JobSpec[Any]:
+    """The typed spec of a job of this `kind`, from its `stored` fields."""
+    if kind not in _KINDS:
+        for module in pkgutil.iter_modules(kinds.__path__):
+            importlib.import_module(f"{kinds.__name__}.{module.name}")
+    if kind not in _KINDS:
+        raise VoirdireError(f"This version of Voirdire has no job of the kind “{kind}”.")
+    return _KINDS[kind].from_dict(stored)
