@@ -45,6 +45,7 @@ class Reply:
 
     `answer_mass` is the share of a local model's probability that lay on the answers where they were read.
     `cut_off` marks a `raw` text that the token limit ended, and `truncated` a prompt whose context was cut.
+    `too_long` marks a prompt that did not fit at all, and might in fewer words.
     """
 
     choice: int | None = None
@@ -57,6 +58,7 @@ class Reply:
     tokens: int = 0
     answer_mass: float | None = None
     cut_off: bool = False
+    too_long: bool = False
 
     def __post_init__(self) -> None:
         if self.failure and not self.failure_kind:

@@ -88,7 +88,9 @@ class RemoteBackend(Backend):
         except openai.APITimeoutError:
             return Reply(failure="the request timed out", failure_kind="server")
         except openai.APIConnectionError:
-            return Reply(failure="it could not be reached; check its address, and that it is running", failure_kind="server")
+            return Reply(
+                failure="it could not be reached; check its address, and that it is running", failure_kind="server"
+            )
         except openai.APIStatusError as error:
             if error.status_code in (400, 403, 422) and (refused := _refused_in(error, parameters)):
                 self._refused |= refused

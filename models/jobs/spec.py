@@ -1,4 +1,4 @@
-"""What a kind of job is: a typed spec that knows its title, its work and its result. A new kind is a file in `kinds/`."""
+"""A kind of job: a typed spec that knows its title, its work and its result. A new kind is a file in `kinds/`."""
 
 from __future__ import annotations
 

@@ -6,9 +6,10 @@ from typing import Any
 import streamlit as st
 
 from voirdire.core.charts.methods import loss_chart
-from voirdire.core.store.jobs import ACTIVE, RESUMABLE, Job, job_losses, list_jobs, log_tail
+from voirdire.core.store.jobs import ACTIVE, CANCELLABLE, RESUMABLE, Job, job_losses, list_jobs, log_tail
 from voirdire.core.words import count, duration
 from voirdire.models.jobs.control import cancel_job, resume_job, start_job
+from voirdire.models.jobs.spec import JobSpec
 from voirdire.pages.parts import navigation, stored
 from voirdire.pages.parts.access import is_demo
 from voirdire.pages.parts.actions import action
@@ -18,8 +19,9 @@ from voirdire.pages.parts.text import explaining_errors, muted, notice, paragrap
 _POLL_SECONDS = 2
 
 
-def start(kind: str, spec: Mapping[str, Any]) -> None:
-    start_job(stored.workspace(), kind, spec)
+def start(spec: JobSpec[Any] | str, fields: Mapping[str, Any] | None = None) -> None:
+    """Start the job that `spec` describes, in the background."""
+    start_job(stored.workspace(), spec, fields)
     st.rerun()
 
 
@@ -59,20 +61,34 @@ def job_card(job: Job) -> None:
                 st.code(log_tail(workspace, job.id), None, height=160, wrap_lines=True)
 
 
-def watch(kinds: Collection[str] | None = None, finished: int = 1) -> bool:
-    """Every active job, and the last of these kinds that are not. Returns whether there was any to show."""
-    jobs = list_jobs(stored.workspace())
+def watch(kinds: Collection[str] | None = None, finished: int = 1, spec: Mapping[str, Any] | None = None) -> bool:
+    """A card for each of a tab's own jobs that is under way, and for its latest ones. Returns whether there was any.
+
+    Args:
+        kinds: The kinds of job that are the tab's own; by default all.
+        finished: How many of the latest jobs to show whatever their state.
+        spec: Values that a job's spec must have to be the tab's own.
+    """
+
+    def own_jobs() -> list[Job]:
+        return [
+            job
+            for job in list_jobs(stored.workspace())
+            if (kinds is None or job.kind in kinds) and all(job.spec.get(k) == v for k, v in (spec or {}).items())
+        ]
+
+    jobs = own_jobs()
     active = {job.id for job in jobs if job.state in ACTIVE}
-    recent = [job.id for job in jobs if kinds is None or job.kind in kinds][:finished]
+    shown = {job.id for job in jobs if job.state in CANCELLABLE} | {job.id for job in jobs[:finished]}
 
     @st.fragment(run_every=_POLL_SECONDS if active else None)
     def cards() -> None:
-        now = list_jobs(stored.workspace())
+        now = own_jobs()
         if {job.id for job in now if job.state in ACTIVE} != active:
             st.rerun()  # the rest of the page shows what the job made
         for job in now:
-            if job.id in active or job.id in recent:
+            if job.id in shown:
                 job_card(job)
 
     cards()
-    return bool(active or recent)
+    return bool(shown)

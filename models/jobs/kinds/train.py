@@ -1,22 +1,15 @@
 """Fine-tune a collaborator."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, TypedDict, cast
 
 from voirdire.core.lookup import open_set
-from voirdire.core.panels.comparison import method_scores
-from voirdire.core.panels.questions import QuestionSet
 from voirdire.core.store.collaborators import Collaborator
-from voirdire.core.store.runs import load_run, save_experiment, save_run, set_reasons
-from voirdire.core.trees.cohort import Selection
-from voirdire.core.words import count, signed
-from voirdire.models.experiments import run_experiment
+from voirdire.core.words import signed
 from voirdire.models.jobs.score_text import score_text
 from voirdire.models.jobs.spec import JobSpec
 from voirdire.models.members import ModelPool
-from voirdire.models.panel import PANEL_SIZE, PanelSpec, run_panel, seat_panel
-from voirdire.models.step_judges import detect_steps, judge_steps
-from voirdire.models.training.collaborator import add_zero_shot, train_collaborator, trained_once
+from voirdire.models.training.collaborator import train_collaborator
 from voirdire.models.training.recipes import Recipe
 
 
@@ -58,5 +51,9 @@ class TrainJob(JobSpec[CollaboratorResult]):
 
     def describe(self, result: CollaboratorResult) -> str:
         low, high = (signed(end, 3) for end in result["gain_interval"])
-        scores = {"dev_before": result["dev_before"], "dev_after": result["dev_after"], "no_reading": result["no_reading"]}
+        scores = {
+            "dev_before": result["dev_before"],
+            "dev_after": result["dev_after"],
+            "no_reading": result["no_reading"],
+        }
         return f"Stored “{result['name']}”.\n{score_text(scores)}\nGain over no reading, 95% interval: {low} to {high}"
