@@ -1,74 +1,127 @@
-"""A study as lossless JSON."""
+"""A study as lossless JSON.
+
+Each format's fields are spelled out here, apart from the data model, so that a new column cannot make a written file
+unreadable. To store one, add a format: its fields, and one function that lifts a document to it from the last.
+"""
 
 import json
+from collections.abc import Callable, Mapping
 from dataclasses import asdict
 from typing import Any
 
 from voirdire.core.errors import VoirdireError
 from voirdire.core.formats.source import MOST_LEVELS
-from voirdire.core.trees.frozen_plans import Plan
+from voirdire.core.trees.integrity import check_study
 from voirdire.core.trees.structure import levels
-from voirdire.core.trees.study import JUDGE_KINDS, STEP_KEY, TABLES, About, Study, records
+from voirdire.core.trees.study import JUDGMENT_KEY, UNRECORDED_ARRIVAL, About, Study, records
 
-STUDY_FORMAT = 1
+STUDY_FORMAT = 2
 _MARK = "voirdire_study"
+_TABLES = ("trees", "steps", "judgments", "retired", "tags")
+
+Document = dict[str, Any]
+
+_RATING_1 = "judge credence explanation contaminated contamination_note forced_choice"
+_FIELDS_1 = {
+    "about": "id origin credit min_judgments budget warnings",
+    "plans": "study date fingerprint depth min_judgments panel excluded_judges drop_contaminated step_rule tree_rule "
+    "percentile threshold seen_trees",
+    "trees": "tree truth source link",
+    "steps": "tree depth step parent rebuts claim evidence rebuttal rebuttal_known rebuttal_explanation "
+    "expert_credence expert_note",
+    "judgments": f"step_row {_RATING_1}",
+    "retired": f"tree depth step seen {_RATING_1}",
+    "tags": "tree depth reason note author",
+}
+
+
+def _added_in_2() -> dict[str, dict[str, Any]]:
+    """The fields that format 2 adds, each with its value in a study of format 1."""
+    rating = {"choice": "", "variant": "", "failure": "", "tokens": None, "arrived": UNRECORDED_ARRIVAL}
+    return {
+        "about": {"measure": "credence", "categories": [], "scale": [], "identities": {}},
+        "plans": {"study_id": "", "frozen_at": None, "where": [], "withdrawn": ""},
+        "trees": {"category": "", "context": "", "metadata": ""},
+        "steps": {"step_truth": None, "position": 0, "metadata": ""},
+        "judgments": rating,
+        "retired": rating,
+        "tags": {},
+    }
+
+
+def _upgrade_to_2(document: Document) -> Document:
+    added = _added_in_2()
+    lifted = {part: [row | added[part] for row in document[part]] for part in ("plans", *_TABLES)}
+    return document | lifted | {"about": document["about"] | added["about"]}
+
+
+FIELDS: Mapping[int, Mapping[str, list[str]]] = {
+    1: {part: names.split() for part, names in _FIELDS_1.items()},
+    2: {part: [*names.split(), *_added_in_2()[part]] for part, names in _FIELDS_1.items()},
+}
+_UPGRADES: Mapping[int, Callable[[Document], Document]] = {2: _upgrade_to_2}
 
 
 def is_study_json(document: Any) -> bool:
+    """Whether a parsed JSON `document` is a study file, of any format."""
     return isinstance(document, dict) and _MARK in document
 
 
 def write_study_json(study: Study) -> bytes:
-    """One row to a line, so that the file can be read and compared."""
-    head = {_MARK: STUDY_FORMAT, "name": study.name, "about": asdict(study.about), "judges": dict(study.judges)}
-    parts = [f'"{key}": {json.dumps(value)}' for key, value in {**head, "plans": study.plans}.items()]
-    for table in TABLES:
-        rows = ",\n".join(json.dumps(row, ensure_ascii=False) for row in records(getattr(study, table)))
+    """`study` in the newest format, one row to a line, so that the file can be read and compared."""
+    fields, about = FIELDS[STUDY_FORMAT], asdict(study.about)
+    head = {
+        _MARK: STUDY_FORMAT,
+        "name": study.name,
+        "about": {name: about[name] for name in fields["about"]},
+        "judges": dict(study.judges),
+        "plans": [{name: plan[name] for name in fields["plans"]} for plan in study.plans],
+    }
+    parts = [f'"{key}": {json.dumps(value)}' for key, value in head.items()]
+    for table in _TABLES:
+        rows = ",\n".join(json.dumps(row, ensure_ascii=False) for row in records(getattr(study, table)[fields[table]]))
         parts.append(f'"{table}": [\n{rows}\n]')
     return ("{\n" + ",\n".join(parts) + "\n}\n").encode()
 
 
-def read_study_json(document: dict[str, Any], file_name: str, name: str | None) -> Study:
-    if document[_MARK] != STUDY_FORMAT:
-        raise VoirdireError(f"{file_name} is in format {document[_MARK]}, from a newer Voirdire. Upgrade to open it.")
+def read_study_json(document: Document, file_name: str, name: str | None) -> Study:
+    """The study in a parsed `document`. `file_name` is for messages; `name`, if given, replaces the study's own."""
+    version = document[_MARK]
+    if type(version) is int and version > STUDY_FORMAT:
+        raise VoirdireError(f"{file_name} is in format {version}, from a newer Voirdire. Upgrade to open it.")
     try:
-        for table, schema in TABLES.items():
-            if any(set(row) != set(schema) for row in document[table]):
-                raise ValueError(f"a row of its {table} has missing or unknown fields")
-        study = Study(
-            name=name or str(document["name"]),
-            about=About(**document["about"]),
-            judges=dict(document["judges"]),
-            plans=tuple(asdict(Plan(**plan)) for plan in document["plans"]),
-            **{table: document[table] for table in TABLES},
-        )
-        _check(study)
+        study = _study(_upgraded(document, version), name)
     except (KeyError, TypeError, ValueError, OverflowError, AttributeError) as error:
         cause = f"it lacks {error}" if isinstance(error, KeyError) else error
         raise VoirdireError(f"{file_name} is a damaged study file: {cause}.") from error
     return study
 
 
-def _check(study: Study) -> None:
-    trees, steps, judgments, about = study.trees, study.steps, study.judgments, study.about
-    if trees["tree"].duplicated().any() or steps.duplicated(STEP_KEY).any():
-        raise ValueError("a tree or a step occurs twice")
-    level = levels(study.parent_rows)
-    faults = {
-        "a step belongs to no tree": (study.tree_of_step < 0).any(),
-        "a parent is missing": ((study.parent_rows < 0) & ((steps["parent"] != "") | steps["rebuts"])).any(),
-        "parents are circular or nested too deeply": ((level < 0) | (level > MOST_LEVELS)).any(),
-        "a judgment belongs to no step": not judgments["step_row"].between(0, len(steps) - 1).all(),
-        "a judgment has an unknown judge": not judgments["judge"].isin(list(study.judges)).all(),
-        "a judge rates one step twice": judgments.duplicated(["step_row", "judge"]).any(),
-        "a credence is outside 0 to 100": not all(
-            t["credence"].between(0, 100).all() for t in (judgments, study.retired)
-        ),
-        "a judge is of an unknown kind": not set(study.judges.values()) <= set(JUDGE_KINDS),
-        "its description has a field of the wrong type": any(
-            type(value) is not type(getattr(About(), key)) for key, value in asdict(about).items()
-        ),
-    }
-    for fault, present in faults.items():
-        if present:
-            raise ValueError(fault)
+def _upgraded(document: Document, version: Any) -> Document:
+    if type(version) is not int or version not in FIELDS:
+        raise ValueError("its format is not a known number")
+    if not set(document["about"]) <= set(FIELDS[version]["about"]):
+        raise ValueError("its description has unknown fields")
+    for part in ("plans", *_TABLES):
+        expected = set(FIELDS[version][part])
+        if any(row.keys() != expected for row in document[part]):
+            raise ValueError(f"a row of its {part} has missing or unknown fields")
+    for later in range(version + 1, STUDY_FORMAT + 1):
+        document = _UPGRADES[later](document)
+    return document
+
+
+def _study(document: Document, name: str | None) -> Study:
+    study = Study(
+        name=name or str(document["name"]),
+        about=About(**document["about"]),
+        judges=dict(document["judges"]),
+        plans=tuple(document["plans"]),
+        **{table: document[table] for table in _TABLES},
+    )
+    check_study(study)
+    if study.judgments.duplicated(JUDGMENT_KEY).any():
+        raise ValueError("a judge rates one step twice")
+    if (levels(study.parent_rows) > MOST_LEVELS).any():
+        raise ValueError("parents are nested too deeply")
+    return study

@@ -70,7 +70,10 @@ def _current(db: Database, study: int, tree: str, depth: int, step: str) -> tupl
     rows = list(
         db.query("select * from steps where study = ? and tree = ? and depth = ? order by key", [study, tree, depth])
     )
-    found = [(row["key"], view) for row, view in zip(rows, views_of(rows), strict=True) if row["step"] == step]
+    contexts = dict(db.execute("select tree, context from trees where study = ? and tree = ?", [study, tree]))
+    found = [
+        (row["key"], view) for row, view in zip(rows, views_of(rows, contexts), strict=True) if row["step"] == step
+    ]
     return found[0] if found else (None, None)
 
 
@@ -90,7 +93,7 @@ def next_task(workspace: Workspace, study: int, token: str) -> Task | None:
         view, ticket = _current(db, study, *chosen)[1], secrets.token_urlsafe(12)
         assert view
         assignment = [ticket, study, who["judge"], *chosen, view.to_json(), time.time()]
-        db.execute("insert into assignments values (?, ?, ?, ?, ?, ?, ?, ?, 1)", assignment)
+        db.execute("insert into assignments values (?, ?, ?, ?, ?, ?, ?, ?, 1, null)", assignment)
         return Task(ticket, view, chosen[1] == 0)
 
 
@@ -111,7 +114,7 @@ def submit(workspace: Workspace, study: int, token: str, ticket: str, answer: An
         if depth == 0 and answer.forced_choice is None:
             raise VoirdireError("Choose true or false too, even if it is a guess.")
         key, view = _current(db, study, tree, depth, step)
-        rating = {"judge": judge, **asdict(answer)}
+        rating = {"judge": judge, "arrived": time.time(), **asdict(answer)}
         db.execute("insert or ignore into judges values (?, ?, 'person')", [study, judge])
         if view == StepView.from_json(seen) and not db.table("judgments").count_where(
             "step = ? and judge = ?", [key, judge]

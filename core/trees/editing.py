@@ -9,7 +9,7 @@ import pandas as pd
 from voirdire.core.errors import VoirdireError
 from voirdire.core.trees.outline import Outline
 from voirdire.core.trees.step_view import StepView, split_quotes, step_views
-from voirdire.core.trees.study import JUDGMENTS, RETIRED, STEP_KEY, STEPS, TREES, Study, conform
+from voirdire.core.trees.study import JUDGMENT_KEY, JUDGMENTS, RETIRED, STEP_KEY, STEPS, TREES, Study, conform
 from voirdire.core.words import count
 
 _WORDS = ["parent", "claim", "evidence", "rebuttal", "rebuttal_explanation"]
@@ -39,7 +39,7 @@ def with_judgments(study: Study, judge: str, kind: str, rated: Sequence[Rated]) 
         seen=[rating.seen.to_json() for rating in rated],
     )
     current = np.array([views.get(row) == rating.seen for row, rating in zip(rows, rated, strict=True)])
-    judgments = pd.concat([study.judgments, conform(new[current], JUDGMENTS)]).drop_duplicates(["step_row", "judge"])
+    judgments = pd.concat([study.judgments, conform(new[current], JUDGMENTS)]).drop_duplicates(JUDGMENT_KEY)
     retired = pd.concat([study.retired, conform(new[~current], RETIRED)])
     return replace(study, judgments=judgments, retired=retired, judges={**study.judges, judge: kind})
 
@@ -109,7 +109,7 @@ def appended(study: Study, new: Study) -> Study:
     joined = replace(study, trees=trees, steps=pd.concat([study.steps, new.steps[is_new]]))
     added = new.judgments.assign(step_row=joined.step_rows(new.steps)[new.judgments["step_row"]])
     judgments = pd.concat([study.judgments, added], ignore_index=True)
-    if len(twice := judgments[judgments.duplicated(["step_row", "judge"])]):
+    if len(twice := judgments[judgments.duplicated(JUDGMENT_KEY)]):
         tree, _, step = joined.steps.loc[twice["step_row"].iloc[0], STEP_KEY]
         raise VoirdireError(
             f"“{twice['judge'].iloc[0]}” has already judged step {step} of “{tree}” "

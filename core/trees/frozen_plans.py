@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 
 from voirdire.core.errors import CannotCompute
@@ -30,6 +30,10 @@ class Plan:
     percentile: float
     threshold: float
     seen_trees: list[str]
+    study_id: str = ""
+    frozen_at: float | None = None
+    where: list[list[str]] = field(default_factory=list)
+    withdrawn: str = ""
 
     def describe(self) -> str:
         percentile = f" {self.percentile:g}" if self.step_rule == "percentile" else ""

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import json
 import uuid
 from collections.abc import Mapping
@@ -15,15 +14,28 @@ import pandas as pd
 
 from voirdire.core.arrays import Bools, Ints
 from voirdire.core.errors import VoirdireError
+from voirdire.core.trees.fingerprint import fingerprint
 from voirdire.core.words import listing
 
 JUDGE_KINDS = ("person", "model", "simulated", "detective")
+MEASURES = ("credence", "ordinal", "choice")
 STEP_KEY = ["tree", "depth", "step"]
+JUDGMENT_KEY = ["step_row", "judge", "variant"]
+# The `arrived` of a judgment that is older than the keeping of such times.
+UNRECORDED_ARRIVAL = 0.0
 
 # Column name -> (dtype, value where none is given).
 Schema = Mapping[str, tuple[str, Any]]
 TEXT = ("str", "")
-TREES: Schema = {"tree": TEXT, "truth": ("boolean", None), "source": TEXT, "link": TEXT}
+TREES: Schema = {
+    "tree": TEXT,
+    "truth": ("boolean", None),
+    "source": TEXT,
+    "link": TEXT,
+    "category": TEXT,  # the truth where judges choose among categories
+    "context": TEXT,  # a chain's problem, which its judges see
+    "metadata": TEXT,  # see `metadata_text`
+}
 STEPS: Schema = {
     "tree": TEXT,
     "depth": ("int64", 1),
@@ -37,14 +49,22 @@ STEPS: Schema = {
     "rebuttal_explanation": TEXT,
     "expert_credence": ("float64", None),
     "expert_note": TEXT,
+    "step_truth": ("boolean", None),
+    "position": ("int64", 0),  # 1, 2, … in a chain
+    "metadata": TEXT,
 }
 RATING: Schema = {
     "judge": TEXT,
-    "credence": ("float64", None),
+    "credence": ("float64", None),  # missing for a choice or a failure
     "explanation": TEXT,
     "contaminated": ("bool", False),
     "contamination_note": TEXT,
     "forced_choice": ("boolean", None),
+    "choice": TEXT,
+    "variant": TEXT,  # the order or repeat in which the judge saw the step
+    "failure": TEXT,  # the kind of failure, if the judge gave no answer
+    "tokens": ("Int64", None),
+    "arrived": ("float64", None),  # when a workspace first stored it, in seconds since 1970
 }
 JUDGMENTS: Schema = {"step_row": ("int64", 0), **RATING}
 RETIRED: Schema = {**{key: STEPS[key] for key in STEP_KEY}, "seen": TEXT, **RATING}
@@ -59,7 +79,7 @@ TABLES: Mapping[str, Schema] = {
 
 
 def conform(rows: Any, schema: Schema) -> pd.DataFrame:
-    """Exactly the schema's columns and types, from anything that makes a DataFrame."""
+    """Exactly the columns and types of `schema`, from any `rows` that make a DataFrame."""
     frame = pd.DataFrame(rows).reset_index(drop=True)
     columns = {}
     for name, (dtype, default) in schema.items():
@@ -74,13 +94,28 @@ def conform(rows: Any, schema: Schema) -> pd.DataFrame:
 
 
 def records(frame: pd.DataFrame) -> list[dict[str, Any]]:
-    """Rows as plain Python values, with None for a missing one."""
+    """The rows of `frame` as plain Python values, with None for a missing one."""
     return list(frame.astype(object).where(frame.notna(), None).to_dict("records"))
+
+
+def metadata_text(values: Mapping[str, Any]) -> str:
+    """A `metadata` cell: `values` as a JSON object of texts without the blank ones, or "" if none is left."""
+    texts = {str(name): str(value) for name, value in values.items() if value is not None and value != ""}
+    return json.dumps(texts, ensure_ascii=False) if texts else ""
+
+
+def _metadata_frame(cells: pd.Series) -> pd.DataFrame:
+    codes, distinct = cells.factorize()
+    parsed = pd.DataFrame([json.loads(text or "{}") for text in distinct], index=range(len(distinct)), dtype="str")
+    return parsed.fillna("").take(codes).reset_index(drop=True)
 
 
 @dataclass(frozen=True)
 class About:
-    """What a study says of itself. `origin` is "ought", "simulated", "model-written" or empty."""
+    """What a study says of itself. `origin` is "ought", "simulated", "model-written" or empty.
+
+    `measure` is what judges gave. An ordinal rating is held as a credence, with `scale` mapped to 0 to 100.
+    """
 
     id: str = field(default_factory=lambda: uuid.uuid4().hex)
     origin: str = ""
@@ -88,6 +123,10 @@ class About:
     min_judgments: int = 1
     budget: int = 400  # characters of evidence and rebuttal that a written step may show
     warnings: list[str] = field(default_factory=list)
+    measure: str = "credence"
+    categories: list[str] = field(default_factory=list)  # the choices, or an ordinal scale's words from low to high
+    scale: list[float] = field(default_factory=list)  # the lowest and highest rating as read; empty for 0 to 100
+    identities: dict[str, dict[str, Any]] = field(default_factory=dict)  # judge -> all that decides its answers
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,7 +134,8 @@ class Study:
     """Treat the frames as read-only; `dataclasses.replace` makes a changed copy.
 
     `judgments.step_row` is a position in `steps`. Every row of `judgments` is on its step's present words:
-    an edit moves the others to `retired`, along with the words that their judges saw.
+    an edit moves the others to `retired`, along with the words that their judges saw. A judge has at most one
+    judgment on a step for each variant.
     """
 
     name: str
@@ -148,12 +188,26 @@ class Study:
         roots = self.steps[self.is_root & (self.steps["claim"] != "")]
         return dict(zip(roots["tree"], roots["claim"], strict=True))
 
+    @cached_property
+    def metadata(self) -> pd.DataFrame:
+        """A row a tree, in the order of `trees` and indexed by name; a text column a key, "" where a tree has none."""
+        return _metadata_frame(self.trees["metadata"]).set_axis(pd.Index(self.trees["tree"]))
+
+    @cached_property
+    def step_metadata(self) -> pd.DataFrame:
+        """The steps' own metadata, row for row with `steps`."""
+        return _metadata_frame(self.steps["metadata"])
+
+    @cached_property
+    def has_chains(self) -> bool:
+        return bool((self.steps["position"] > 0).any())
+
     @property
     def size(self) -> dict[str, int]:
         return {"trees": len(self.trees), "steps": len(self.steps), "judgments": len(self.judgments)}
 
     def step_rows(self, keys: pd.DataFrame) -> Ints:
-        """Positions in `steps` of the given (tree, depth, step) rows; -1 for an unknown one."""
+        """Positions in `steps` of the (tree, depth, step) rows in `keys`; -1 for an unknown one."""
         index = pd.MultiIndex.from_frame(self.steps[STEP_KEY])
         return np.asarray(index.get_indexer(pd.MultiIndex.from_frame(keys[STEP_KEY])))
 
@@ -163,6 +217,7 @@ class Study:
         return pd.concat([keys, self.judgments.drop(columns="step_row")], axis=1)
 
     def require_depth(self, depth: int | None) -> int:
+        """`depth` if the study has it, or the greatest for None."""
         if not self.depths:
             raise VoirdireError(f"The study “{self.name}” has no trees yet.")
         if depth is None:
@@ -186,8 +241,4 @@ class Study:
     def fingerprint(self) -> str:
         """A digest of trees, steps and judgments. Row order, the name, tags and plans do not enter it."""
         judgments = self.keyed_judgments().assign(kind=self.judgments["judge"].map(self.judges).astype("str"))
-        digest = hashlib.sha256()
-        for frame, key in ((self.trees, ["tree"]), (self.steps, STEP_KEY), (judgments, [*STEP_KEY, "judge"])):
-            for _, column in frame.sort_values(key).items():
-                digest.update(json.dumps(column.astype(object).where(column.notna(), None).tolist()).encode())
-        return digest.hexdigest()[:16]
+        return fingerprint(self.trees, self.steps, judgments)

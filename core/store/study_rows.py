@@ -1,0 +1,113 @@
+"""A study as rows of the workspace's tables, and back."""
+
+import json
+import uuid
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sqlite_utils import Database
+
+from voirdire.core.arrays import Ints
+from voirdire.core.errors import VoirdireError
+from voirdire.core.trees.integrity import check_study
+from voirdire.core.trees.study import RATING, RETIRED, STEPS, TAGS, TREES, About, Schema, Study, conform
+
+_ROWS_PER_BATCH = 50_000
+
+
+def write_study(db: Database, study: Study, arrived: float) -> int:
+    """Put `study` in the place of any of its name, and return its key. New judgments get the time `arrived`."""
+    # The study's own row stays in place, because judges' links refer to it.
+    [key] = db.execute(
+        """insert into studies (name, about, version) values (?, ?, ?)
+           on conflict (name) do update set about = excluded.about, version = excluded.version returning key""",
+        [study.name, json.dumps(asdict(study.about)), uuid.uuid4().hex],
+    ).fetchone()
+    for table in ("trees", "steps", "judges", "retired", "tags", "plans"):
+        db.execute(f"delete from {table} where study = ?", [key])
+    tables = {
+        "trees": study.trees,
+        "judges": pd.DataFrame(list(study.judges.items()), columns=["judge", "kind"]),
+        "retired": study.retired.fillna({"arrived": arrived}),
+        "tags": study.tags,
+        "plans": pd.DataFrame({"plan": [json.dumps(plan) for plan in study.plans]}),
+    }
+    for table, frame in tables.items():
+        insert_rows(db, table, frame.assign(study=key))
+    insert_judgments(db, study.judgments, insert_steps(db, key, study.steps), arrived)
+    return int(key)
+
+
+def insert_steps(db: Database, key: int, steps: pd.DataFrame) -> Ints:
+    """Add `steps` to the study with `key`, and return their own keys."""
+    step_keys = np.arange(len(steps)) + int(db.execute("select coalesce(max(key), 0) + 1 from steps").fetchone()[0])
+    insert_rows(db, "steps", steps.assign(key=step_keys, study=key))
+    return step_keys
+
+
+def insert_judgments(db: Database, judgments: pd.DataFrame, step_keys: Ints, arrived: float) -> None:
+    """`step_keys` gives the stored key for each `step_row`. Judgments with no time of arrival get `arrived`."""
+    rows = judgments[list(RATING)].fillna({"arrived": arrived})
+    insert_rows(db, "judgments", rows.assign(step=step_keys[judgments["step_row"].to_numpy()]))
+
+
+def insert_rows(db: Database, table: str, frame: pd.DataFrame) -> None:
+    """Add the rows of `frame`, whose columns bear the names of those of `table`."""
+    # executemany is several times faster than insert_all, which matters at millions of judgments.
+    statement = f"insert into {table} ({', '.join(frame.columns)}) values ({', '.join('?' * frame.shape[1])})"
+    for start in range(0, len(frame), _ROWS_PER_BATCH):
+        batch = frame.iloc[start : start + _ROWS_PER_BATCH]
+        columns = [column.to_numpy(object, na_value=None).tolist() for _, column in batch.items()]
+        db.conn.executemany(statement, zip(*columns, strict=True))
+
+
+def read_study(db: Database, key: int) -> Study:
+    """The whole study with `key`."""
+    return read_part(db, key, None)[0]
+
+
+def read_part(db: Database, key: int, trees: Sequence[str] | None) -> tuple[Study, Ints]:
+    """The study with `key`, cut down to `trees` unless that is None, and the stored key of each of its steps."""
+    [name] = db.execute("select name from studies where key = ?", [key]).fetchone()
+    try:
+        study, step_keys = _read(db, key, name, trees)
+        check_study(study)
+    except (KeyError, TypeError, ValueError, OverflowError, AttributeError) as error:
+        raise VoirdireError(
+            f"The stored study “{name}” is damaged: {error}. Restore the workspace from a copy, or import the study "
+            "again under another name."
+        ) from error
+    return study, step_keys
+
+
+def _read(db: Database, key: int, name: str, trees: Sequence[str] | None) -> tuple[Study, Ints]:
+    given = {"key": key, "trees": json.dumps(trees)}
+    own = "where study = :key"
+    chosen = own if trees is None else f"{own} and tree in (select value from json_each(:trees))"
+    steps = _select(db, {"key": ("int64", 0), **STEPS}, f"steps {chosen}", given)
+    of_steps = f"judgments where step in (select key from steps {chosen})"
+    judgments = _select(db, {"step": ("int64", 0), **RATING}, of_steps, given)
+    [about] = db.execute("select about from studies where key = :key", given).fetchone()
+    study = Study(
+        name=name,
+        trees=_select(db, TREES, f"trees {chosen}", given),
+        steps=steps,
+        judgments=judgments.assign(step_row=np.searchsorted(steps["key"], judgments["step"])),
+        judges=dict(db.execute(f"select judge, kind from judges {own} order by rowid", given)),
+        about=About(**json.loads(about)),
+        retired=_select(db, RETIRED, f"retired {chosen}", given),
+        tags=_select(db, TAGS, f"tags {chosen}", given),
+        plans=tuple(json.loads(plan) for (plan,) in db.execute(f"select plan from plans {own} order by rowid", given)),
+    )
+    return study, steps["key"].to_numpy()
+
+
+def _select(db: Database, schema: Schema, source: str, given: dict[str, Any]) -> pd.DataFrame:
+    cursor = db.execute(f"select {', '.join(schema)} from {source} order by rowid", given)
+    batches = []
+    while rows := cursor.fetchmany(_ROWS_PER_BATCH):
+        batches.append(conform(pd.DataFrame(rows, columns=list(schema)), schema))
+    return pd.concat(batches, ignore_index=True) if batches else conform([], schema)
