@@ -110,13 +110,14 @@ def study_table(study: Study) -> pd.DataFrame:
     """A row for each judgment, and one for each step that has none. Columns that say nothing are left out."""
     steps = study.steps.assign(step_row=np.arange(len(study.steps)))
     judgments = study.judgments.assign(judge_kind=study.judgments["judge"].map(study.judges).astype("str"))
-    judgments = judgments.astype({"contaminated": "boolean"})
-    trees = study.trees.rename(columns={"source": "source_text", "link": "source_link"})
+    judgments = judgments.astype({"contaminated": "boolean"}).drop(columns="arrived")
+    trees = study.trees.drop(columns="metadata").rename(columns={"source": "source_text", "link": "source_link"})
     table = steps.merge(judgments, how="left", on="step_row").merge(trees, how="left", on="tree")
     table["source_text"] = table["source_text"].mask(table["tree"].duplicated(), "")
     first = ["tree", "truth", "depth", "step", "parent", "judge", "judge_kind", "credence"]
     rest = [name for name in (*study.steps, *RATING, "source_text", "source_link") if name not in first]
-    silent = {"rebuts": False, "rebuttal_known": True, "contaminated": False}
+    rest.remove("arrived")
+    silent = {"rebuts": False, "rebuttal_known": True, "contaminated": False, "position": 0}
     table = table[first + [name for name in rest if (table[name].dropna() != silent.get(name, "")).any()]]
     about = study.about
     facts = {
