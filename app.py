@@ -9,7 +9,7 @@ import streamlit as st
 
 runpy.run_path(str(Path(__file__).with_name("__init__.py")))["register_package"]()
 
-from voirdire.pages.parts import navigation  # noqa: E402
+from voirdire.pages.parts import navigation, plotly_script  # noqa: E402
 from voirdire.pages.parts.login import admitted  # noqa: E402
 from voirdire.pages.parts.startup import Preparation  # noqa: E402
 from voirdire.pages.parts.text import explaining_errors, show_flashes  # noqa: E402
@@ -33,4 +33,4 @@ def main() -> None:
 
 
 # Through st.App, so that a deep link on a cold server runs main() and not a file of pages/ on its own.
-app = st.App(main, lifespan=_first_screen.lifespan)
+app = st.App(main, lifespan=_first_screen.lifespan, routes=[plotly_script.ROUTE])

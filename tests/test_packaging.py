@@ -4,6 +4,7 @@ import tomllib
 from pathlib import Path
 
 from helpers import SEQ2SEQ
+from public_surface import pinned, training_keys
 
 from voirdire import ROOT, __version__
 
@@ -25,4 +26,5 @@ def test_the_wheel_imports_and_trains_outside_the_checkout(installed_command, tm
     location, trees = subprocess.check_output([python, "-c", code], cwd=tmp_path, text=True).split()
     assert Path(location).is_relative_to(python.parents[1]) and trees == "32"
     training = ["train", "civpro", f"--model={SEQ2SEQ}", "--name=a", "--steps=1", "--dev-limit=2", "--json"]
-    assert json.loads(subprocess.check_output([*installed_command, *training], cwd=tmp_path))["steps"] == 1
+    printed = json.loads(subprocess.check_output([*installed_command, *training], cwd=tmp_path))
+    assert printed["steps"] == 1 and not pinned("training_keys") - set(training_keys(printed))

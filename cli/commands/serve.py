@@ -1,5 +1,6 @@
 """voirdire serve"""
 
+import gc
 import os
 
 import click
@@ -7,6 +8,8 @@ import click
 from voirdire import ROOT
 from voirdire.cli.listening import PORT, host_option, listen
 from voirdire.pages.parts.access import DEMO_VARIABLE, is_loopback, require_protection
+
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 @click.command("serve")
@@ -16,6 +19,8 @@ from voirdire.pages.parts.access import DEMO_VARIABLE, is_loopback, require_prot
 @click.option("--headless", is_flag=True, help="Do not open a browser.")
 def serve_command(port: int | None, host: str, demo: bool, headless: bool) -> None:
     """Run the dashboard. Beyond loopback it needs --demo, or a password in VOIRDIRE_PASSWORD."""
+    # Starting makes many objects and little garbage, so the collector's usual 700 has it search in vain.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     from streamlit.web.cli import main as streamlit
 
     if demo:

@@ -6,7 +6,7 @@ from pathlib import Path
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
-from voirdire.pages.parts import url
+from voirdire.pages.parts import plotly_script, url
 from voirdire.pages.parts.access import is_demo
 from voirdire.pages.parts.text import muted
 
@@ -38,7 +38,9 @@ def set_up_page(title: str) -> None:
 def sidebar() -> None:
     """Streamlit's own menu would drop the URL's parameters."""
     with st.sidebar, st.container(gap=None):
-        st.html('<p class="vd-brand">Voirdire</p>')
+        # Plotly is fetched and parsed while the browser draws the controls, before the first chart asks for it.
+        preload = f'<script>import("{plotly_script.ADDRESS}")</script>'
+        st.html(f'<p class="vd-brand">Voirdire</p>{preload}', unsafe_allow_javascript=True)
         for group, names in _GROUPS.items():
             st.html(f'<p class="vd-group">{group}</p>')
             for name in names:
