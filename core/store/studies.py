@@ -8,6 +8,7 @@ import uuid
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from datetime import date
 from typing import Any
 
 import pandas as pd
@@ -21,20 +22,29 @@ from voirdire.core.trees.study import JUDGE_KINDS, TAGS, UNRECORDED_ARRIVAL, Stu
 from voirdire.core.words import listing
 
 
+class Conflict(VoirdireError):
+    """What the user set out to change has been changed by someone else, or in another tab, since they saw it."""
+
+
+def _about(field: str) -> str:
+    """SQL for one field of a study's description. A damaged one must not hide the other studies."""
+    return f"case when json_valid(about) then json_extract(about, '$.{field}') end"
+
+
 def study_versions(workspace: Workspace) -> dict[str, str]:
     """Every study's name, the one to open first, with a token that changes whenever the study does."""
     with workspace.read() as db:
-        order = "json_extract(about, '$.origin') = 'ought' desc, key desc"
+        order = f"{_about('origin')} is 'ought' desc, key desc"
         stored = dict(db.execute(f"select name, version from studies order by {order}").fetchall())
     return stored | {name: "embedded" for name in EMBEDDED_STUDIES if name not in stored}
 
 
 def study_sizes(workspace: Workspace) -> pd.DataFrame:
     """A row a study, counted without reading the stored ones."""
-    query = """select (select count(*) from trees where study = s.key),
+    query = f"""select (select count(*) from trees where study = s.key),
         (select count(*) from steps where study = s.key),
         (select count(*) from judgments where step in (select key from steps where study = s.key)),
-        json_extract(about, '$.credit') from studies s where name = ?"""
+        {_about("credit")} from studies s where name = ?"""
     rows = []
     with workspace.read() as db:
         for name in study_versions(workspace):
@@ -46,6 +56,7 @@ def study_sizes(workspace: Workspace) -> pd.DataFrame:
 
 
 def load_study(workspace: Workspace, name: str) -> Study:
+    """The stored or embedded study `name`."""
     with workspace.read() as db:
         if (key := study_key(db, name)) is not None:
             return read_study(db, key)
@@ -55,6 +66,7 @@ def load_study(workspace: Workspace, name: str) -> Study:
 
 
 def save_study(workspace: Workspace, study: Study, *, overwrite: bool = False) -> None:
+    """Store `study` under its name, which must be free unless `overwrite` is set."""
     study = replace(study, name=check_name(study.name))
     with workspace.write() as db:
         if not overwrite:
@@ -63,7 +75,10 @@ def save_study(workspace: Workspace, study: Study, *, overwrite: bool = False) -
 
 
 def update_study(workspace: Workspace, name: str, change: Callable[[Study], Study]) -> Study:
-    """Read, change and write in one transaction, so that a judgment arriving meanwhile is not lost."""
+    """Apply `change` to the study `name` in one transaction, so that a judgment arriving meanwhile is not lost.
+
+    This rewrites the whole study. To add to one, see `appending`.
+    """
     with writing_study(workspace, name) as (db, key):
         changed = replace(change(read_study(db, key)), name=name)
         write_study(db, changed, time.time())
@@ -71,22 +86,43 @@ def update_study(workspace: Workspace, name: str, change: Callable[[Study], Stud
 
 
 def rename_study(workspace: Workspace, name: str, new_name: str) -> None:
+    """Call the study `name` by `new_name`. Its judges' links stay valid."""
     with writing_study(workspace, name) as (db, key):
         _require_free(db, check_name(new_name))
         db.execute("update studies set name = ? where key = ?", [check_name(new_name), key])
 
 
 def delete_study(workspace: Workspace, name: str) -> None:
-    """Deleting an embedded example only discards what was added to it."""
+    """Delete the study `name`, which also ends its collection. An embedded one loses only what was added to it."""
     with writing_study(workspace, name) as (db, key):
         db.execute("delete from studies where key = ?", [key])
 
 
-def set_tags(workspace: Workspace, name: str, tree: str, depth: int, reasons: Sequence[str], note: str) -> None:
-    """Replace the user's own tags on a tree. Tags credited to an author stay."""
+def set_tags(
+    workspace: Workspace,
+    name: str,
+    tree: str,
+    depth: int,
+    reasons: Sequence[str],
+    note: str,
+    shown: tuple[Sequence[str], str] | None = None,
+) -> None:
+    """Replace the user's own `reasons` and `note` on `tree` at `depth`. Tags credited to an author stay.
+
+    `shown` is the reasons and the note that the user started from. If others have been stored since, the result is a
+    `Conflict`, and no change.
+    """
     rows = [{"tree": tree, "depth": depth, "reason": reason, "note": note} for reason in reasons or [""]]
     with writing_study(workspace, name) as (db, key):
-        db.execute("delete from tags where study = ? and tree = ? and depth = ? and author = ''", [key, tree, depth])
+        own = "from tags where study = ? and tree = ? and depth = ? and author = ''"
+        stored = db.execute(f"select reason, note {own} order by rowid", [key, tree, depth]).fetchall()
+        latest = ({reason for reason, _ in stored} - {""}, stored[0][1] if stored else "")
+        if shown is not None and latest not in ((set(shown[0]), shown[1]), (set(reasons), note)):
+            raise Conflict(
+                f"The tags of “{tree}” were changed elsewhere, so yours were not saved. The stored reasons are now: "
+                f"{listing(sorted(latest[0])) or 'none'}. The stored note is “{latest[1]}”."
+            )
+        db.execute(f"delete {own}", [key, tree, depth])
         if reasons or note:
             insert_rows(db, "tags", conform(rows, TAGS).assign(study=key))
 
@@ -107,18 +143,29 @@ def set_judge_kind(workspace: Workspace, name: str, judges: Sequence[str], kind:
 
 
 def add_plan(workspace: Workspace, name: str, plan: Mapping[str, Any]) -> None:
+    """Keep a frozen `plan` with the study `name`."""
     with writing_study(workspace, name) as (db, key):
         db.table("plans").insert({"study": key, "plan": json.dumps(plan)})
 
 
+def withdraw_plan(workspace: Workspace, name: str, plan: Mapping[str, Any]) -> None:
+    """Mark `plan` of the study `name` as withdrawn today. It stays on record."""
+    withdrawn = json.dumps({**plan, "withdrawn": date.today().isoformat()})
+    with writing_study(workspace, name) as (db, key):
+        for row, stored in db.execute("select rowid, plan from plans where study = ?", [key]).fetchall():
+            if json.loads(stored) == plan:
+                db.execute("update plans set plan = ? where rowid = ?", [withdrawn, row])
+
+
 def study_key(db: Database, name: str) -> int | None:
+    """The key of the stored study `name`, if there is one."""
     row = db.execute("select key from studies where name = ?", [name]).fetchone()
     return row[0] if row else None
 
 
 @contextmanager
 def writing_study(workspace: Workspace, name: str) -> Iterator[tuple[Database, int]]:
-    """A write transaction on one study, and that study's key."""
+    """A write transaction on the study `name`, and that study's key."""
     with workspace.write() as db:
         key = study_key(db, name)
         if key is None:

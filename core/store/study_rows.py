@@ -11,7 +11,7 @@ import pandas as pd
 from sqlite_utils import Database
 
 from voirdire.core.arrays import Ints
-from voirdire.core.errors import VoirdireError
+from voirdire.core.store.workspace import naming_damage
 from voirdire.core.trees.integrity import check_study
 from voirdire.core.trees.study import RATING, RETIRED, STEPS, TAGS, TREES, About, Schema, Study, conform
 
@@ -49,15 +49,18 @@ def insert_steps(db: Database, key: int, steps: pd.DataFrame) -> Ints:
 
 
 def insert_judgments(db: Database, judgments: pd.DataFrame, step_keys: Ints, arrived: float) -> None:
-    """`step_keys` gives the stored key for each `step_row`. Judgments with no time of arrival get `arrived`."""
+    """Add `judgments`, each in the place of any by its judge on its step and variant.
+
+    `step_keys` gives the stored key for each `step_row`. Judgments with no time of arrival get `arrived`.
+    """
     rows = judgments[list(RATING)].fillna({"arrived": arrived})
-    insert_rows(db, "judgments", rows.assign(step=step_keys[judgments["step_row"].to_numpy()]))
+    insert_rows(db, "judgments", rows.assign(step=step_keys[judgments["step_row"].to_numpy()]), "replace")
 
 
-def insert_rows(db: Database, table: str, frame: pd.DataFrame) -> None:
-    """Add the rows of `frame`, whose columns bear the names of those of `table`."""
+def insert_rows(db: Database, table: str, frame: pd.DataFrame, verb: str = "insert") -> None:
+    """Add the rows of `frame` to `table`, whose columns bear the same names. `verb` is "insert" or "replace"."""
     # executemany is several times faster than insert_all, which matters at millions of judgments.
-    statement = f"insert into {table} ({', '.join(frame.columns)}) values ({', '.join('?' * frame.shape[1])})"
+    statement = f"{verb} into {table} ({', '.join(frame.columns)}) values ({', '.join('?' * frame.shape[1])})"
     for start in range(0, len(frame), _ROWS_PER_BATCH):
         batch = frame.iloc[start : start + _ROWS_PER_BATCH]
         columns = [column.to_numpy(object, na_value=None).tolist() for _, column in batch.items()]
@@ -72,14 +75,9 @@ def read_study(db: Database, key: int) -> Study:
 def read_part(db: Database, key: int, trees: Sequence[str] | None) -> tuple[Study, Ints]:
     """The study with `key`, cut down to `trees` unless that is None, and the stored key of each of its steps."""
     [name] = db.execute("select name from studies where key = ?", [key]).fetchone()
-    try:
+    with naming_damage(f"study “{name}”"):
         study, step_keys = _read(db, key, name, trees)
         check_study(study)
-    except (KeyError, TypeError, ValueError, OverflowError, AttributeError) as error:
-        raise VoirdireError(
-            f"The stored study “{name}” is damaged: {error}. Restore the workspace from a copy, or import the study "
-            "again under another name."
-        ) from error
     return study, step_keys
 
 

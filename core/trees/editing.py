@@ -1,50 +1,76 @@
 """Changed copies of a study. A judgment stays with a step only while the step shows the words that it was made on."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from voirdire.core.errors import VoirdireError
-from voirdire.core.trees.outline import Outline
+from voirdire.core.trees.joining import appended, with_judges, without_replaced_failures
+from voirdire.core.trees.outline import Outline, outline_of
 from voirdire.core.trees.step_view import StepView, split_quotes, step_views
 from voirdire.core.trees.study import JUDGMENT_KEY, JUDGMENTS, RETIRED, STEP_KEY, STEPS, TREES, Study, conform
-from voirdire.core.words import count
 
-_WORDS = ["parent", "claim", "evidence", "rebuttal", "rebuttal_explanation"]
+__all__ = ["appended"]
+
+# What the editor does not show of a step, and so leaves as it is.
+_UNEDITED = ("expert_note", "step_truth", "position", "metadata")
 
 
 @dataclass(frozen=True)
 class Rated:
+    """One judgment on the step (tree, depth, step), as it was `seen`. It has a credence, a choice or a failure."""
+
     step: tuple[str, int, str]
     seen: StepView
-    credence: float
+    credence: float | None
     explanation: str
+    failure: str = ""
+    tokens: int | None = None
+    variant: str = ""
+    choice: str = ""
 
 
 def empty_study(name: str) -> Study:
+    """A study called `name`, with no trees."""
     return Study(name, [], [], [], {})
 
 
-def with_judgments(study: Study, judge: str, kind: str, rated: Sequence[Rated]) -> Study:
-    """A step that was edited while the judge was at work keeps the judgment among the retired."""
-    keys = pd.DataFrame([rating.step for rating in rated], columns=STEP_KEY)
+def with_judgments(
+    study: Study, judge: str, kind: str, rated: Sequence[Rated], identity: Mapping[str, Any] | None = None
+) -> Study:
+    """`study` with what a `judge` of this `kind` and `identity` `rated`.
+
+    An answer on a step that was edited while the judge was at work goes among the retired.
+    """
+    if any(one.credence is None and not one.choice and not one.failure for one in rated):
+        raise ValueError("A judgment needs a credence, a choice or a failure.")
+    keys = conform(pd.DataFrame([one.step for one in rated], columns=STEP_KEY), {key: STEPS[key] for key in STEP_KEY})
     views, rows = step_views(study), study.step_rows(keys)
-    new = keys.assign(
-        step_row=rows,
-        judge=judge,
-        credence=[rating.credence for rating in rated],
-        explanation=[rating.explanation for rating in rated],
-        seen=[rating.seen.to_json() for rating in rated],
+    given = ("credence", "explanation", "failure", "tokens", "variant", "choice")
+    new = keys.assign(step_row=rows, judge=judge, **{name: [getattr(one, name) for one in rated] for name in given})
+    current = np.array([views.get(row) == one.seen for row, one in zip(rows, rated, strict=True)], dtype=bool)
+    judgments = pd.concat([study.judgments, conform(new[current], JUDGMENTS)], ignore_index=True)
+    late = new[~current].assign(seen=[rated[row].seen.to_json() for row in np.flatnonzero(~current)])
+    return replace(
+        with_judges(study, {judge: kind}, {judge: identity} if identity else {}),
+        judgments=without_replaced_failures(judgments).drop_duplicates(JUDGMENT_KEY),
+        retired=pd.concat([study.retired, conform(late[late["failure"] == ""], RETIRED)]),
     )
-    current = np.array([views.get(row) == rating.seen for row, rating in zip(rows, rated, strict=True)])
-    judgments = pd.concat([study.judgments, conform(new[current], JUDGMENTS)]).drop_duplicates(JUDGMENT_KEY)
-    retired = pd.concat([study.retired, conform(new[~current], RETIRED)])
-    return replace(study, judgments=judgments, retired=retired, judges={**study.judges, judge: kind})
 
 
-def _with_steps(study: Study, trees: pd.DataFrame, steps: pd.DataFrame, tree: str) -> Study:
+@dataclass(frozen=True)
+class Edit:
+    """A changed study, and how many judgments the change retired and brought back."""
+
+    study: Study
+    retired: int = 0
+    restored: int = 0
+
+
+def _with_steps(study: Study, trees: pd.DataFrame, steps: pd.DataFrame, tree: str) -> Edit:
     """The study with other steps, which differ from its own in one tree alone."""
     changed = replace(study, trees=trees, steps=steps, judgments=[])
     before, after = step_views(study, tree), step_views(changed, tree)
@@ -53,73 +79,74 @@ def _with_steps(study: Study, trees: pd.DataFrame, steps: pd.DataFrame, tree: st
         if after.get(int(new_rows[row])) != view:
             new_rows[row] = -1
     moved = new_rows[study.judgments["step_row"]]
-    seen = [before[row].to_json() for row in study.judgments["step_row"][moved < 0]]
-    retired = conform(study.keyed_judgments()[moved < 0].assign(seen=seen), RETIRED)
+    leaving = (moved < 0) & (study.judgments["failure"] == "")  # a failure on other words says nothing more
+    seen = [before[row].to_json() for row in study.judgments["step_row"][leaving]]
+    retired = conform(study.keyed_judgments()[leaving].assign(seen=seen), RETIRED)
     judgments = study.judgments.assign(step_row=moved)[moved >= 0]
-    return replace(changed, judgments=judgments, retired=pd.concat([study.retired, retired]))
+    changed = replace(changed, judgments=judgments, retired=pd.concat([study.retired, retired]))
+    back = _restorable(changed, tree, after)
+    judgments = pd.concat([changed.judgments, conform(back, JUDGMENTS)], ignore_index=True)
+    restored = replace(
+        changed, judgments=without_replaced_failures(judgments), retired=changed.retired.drop(back.index)
+    )
+    only_moved = int((back.index >= len(study.retired)).sum())
+    return Edit(restored, len(retired) - only_moved, len(back) - only_moved)
 
 
-def with_tree(study: Study, outline: Outline) -> Study:
-    """Add the tree, or put it in the place of the one with its name."""
-    if faults := outline.faults():
+def _restorable(study: Study, tree: str, views: Mapping[int, StepView]) -> pd.DataFrame:
+    """The retired judgments whose words a step of the tree shows again, each with that step's row."""
+    showing: dict[tuple[int, StepView], dict[str, int]] = {}
+    for row, view in views.items():
+        showing.setdefault((study.steps.at[row, "depth"], view.as_read()), {})[study.steps.at[row, "step"]] = row
+
+    def row_for(depth: int, step: str, seen: str) -> int:
+        # A step that was removed and written again may have another id. One without a claim has only its id.
+        view = StepView.from_json(seen)
+        rows = showing.get((depth, view.as_read()), {})
+        return rows.get(step, next(iter(rows.values())) if len(rows) == 1 and view.claim else -1)
+
+    own = study.retired[study.retired["tree"] == tree]
+    own = own.assign(step_row=np.array(list(map(row_for, own["depth"], own["step"], own["seen"])), dtype="int64"))
+    answered = pd.MultiIndex.from_frame(study.judgments.loc[study.judgments["failure"] == "", JUDGMENT_KEY])
+    is_free = ~pd.MultiIndex.from_frame(own[JUDGMENT_KEY]).isin(answered)
+    return own[(own["step_row"] >= 0) & is_free].drop_duplicates(JUDGMENT_KEY, keep="last")
+
+
+def edit_tree(study: Study, outline: Outline) -> Edit:
+    """Add the tree in `outline`, or put it in the place of the one with its name."""
+    is_own, trees = study.steps["tree"] == outline.tree, study.trees
+    is_stored = bool((trees["tree"] == outline.tree).any())
+    stored = outline_of(study, outline.tree) if is_stored else None
+    if not is_stored:
+        trees = pd.concat([trees, conform([{"tree": outline.tree}], TREES)], ignore_index=True)
+    trees = trees.copy()
+    trees.loc[trees["tree"] == outline.tree, ["truth", "source"]] = [outline.truth, outline.source]
+    if stored and stored.depths == outline.depths:
+        return Edit(replace(study, trees=trees))
+    if faults := outline.faults(stored):
         raise VoirdireError(" ".join(faults))
-    is_own = study.steps["tree"] == outline.tree
     old = study.steps[is_own].set_index(STEP_KEY)
     rows = outline.step_rows()
     for row in rows:
         if (key := tuple(row[column] for column in STEP_KEY)) in old.index:
-            stored = old.loc[key]
-            row["expert_note"] = stored["expert_note"]
-            row["rebuttal_known"] = stored["rebuttal_known"] or bool(row["rebuttal"])
+            step = old.loc[key]
+            row |= {column: step[column] for column in _UNEDITED}
+            row["rebuttal_known"] = step["rebuttal_known"] or bool(row["rebuttal"])
             # The editor respells the marks between quotes, which is no change in what a judge sees.
-            row |= {c: stored[c] for c in ("evidence", "rebuttal") if split_quotes(stored[c]) == split_quotes(row[c])}
-    trees = study.trees
-    if not is_own.any():
-        trees = pd.concat([trees, conform([{"tree": outline.tree}], TREES)], ignore_index=True)
-    trees = trees.copy()
-    trees.loc[trees["tree"] == outline.tree, ["truth", "source"]] = [outline.truth, outline.source]
+            row |= {c: step[c] for c in ("evidence", "rebuttal") if split_quotes(step[c]) == split_quotes(row[c])}
     return _with_steps(study, trees, pd.concat([study.steps[~is_own], conform(rows, STEPS)]), outline.tree)
 
 
 def without_tree(study: Study, tree: str) -> Study:
-    return _with_steps(study, study.trees[study.trees["tree"] != tree], study.steps[study.steps["tree"] != tree], tree)
+    """`study` less `tree`, whose judgments are retired."""
+    trees, steps = (rows[rows["tree"] != tree] for rows in (study.trees, study.steps))
+    return _with_steps(study, trees, steps, tree).study
 
 
-def appended(study: Study, new: Study) -> Study:
-    """New trees, steps and judgments join the old. Nothing that is stored is overwritten."""
-    truths = study.trees.merge(new.trees, on="tree")
-    if len(clashes := truths[(truths["truth_x"] != truths["truth_y"]).fillna(False)]):
-        raise VoirdireError(f"The tree “{clashes['tree'].iloc[0]}” has the opposite truth in “{study.name}”.")
-    shared = study.steps.merge(new.steps, on=STEP_KEY)
-    for column in _WORDS:
-        differs = (shared[f"{column}_y"] != "") & (shared[f"{column}_x"] != shared[f"{column}_y"])
-        if differs.any():
-            tree, depth, step = shared.loc[differs.idxmax(), STEP_KEY]
-            raise VoirdireError(f"The {column} of “{tree}”, depth {depth}, step {step} differs from the stored one.")
-    if kinds := [judge for judge, kind in new.judges.items() if study.judges.get(judge, kind) != kind]:
-        raise VoirdireError(f"The judge “{kinds[0]}” is of kind {study.judges[kinds[0]]} in “{study.name}”.")
-    is_new = study.step_rows(new.steps) < 0
-    versions = ["tree", "depth"]
-    if len(grown := new.steps[is_new].merge(study.steps[versions].drop_duplicates(), on=versions)):
-        tree, depth, step = grown.loc[0, STEP_KEY]
-        raise VoirdireError(f"The stored tree “{tree}” has no step “{step}” at depth {depth}. Add it in the editor.")
-
-    trees = pd.concat([study.trees, new.trees]).drop_duplicates("tree").reset_index(drop=True)
-    trees["truth"] = trees["truth"].fillna(trees["tree"].map(new.trees.set_index("tree")["truth"]).astype("boolean"))
-    joined = replace(study, trees=trees, steps=pd.concat([study.steps, new.steps[is_new]]))
-    added = new.judgments.assign(step_row=joined.step_rows(new.steps)[new.judgments["step_row"]])
-    judgments = pd.concat([study.judgments, added], ignore_index=True)
-    if len(twice := judgments[judgments.duplicated(JUDGMENT_KEY)]):
-        tree, _, step = joined.steps.loc[twice["step_row"].iloc[0], STEP_KEY]
-        raise VoirdireError(
-            f"“{twice['judge'].iloc[0]}” has already judged step {step} of “{tree}” "
-            f"({count(len(twice), 'such judgment')}). Nothing was added."
-        )
-    return replace(
-        joined,
-        judgments=judgments,
-        judges={**study.judges, **new.judges},
-        retired=pd.concat([study.retired, new.retired]),
-        tags=pd.concat([study.tags, new.tags]).drop_duplicates(),
-        plans=(*study.plans, *(plan for plan in new.plans if plan not in study.plans)),
-    )
+def with_truth(study: Study, tree: str, truth: bool | str | None) -> Study:
+    """`study` with another `truth` for `tree`: a category where its judges choose among them. None is unknown."""
+    trees, is_choice = study.trees.copy(), study.about.measure == "choice"
+    if not (is_own := trees["tree"] == tree).any():
+        raise VoirdireError(f"“{study.name}” no longer has a tree called “{tree}”.")
+    trees.loc[is_own, "category" if is_choice else "truth"] = (truth or "") if is_choice else truth
+    return replace(study, trees=trees)

@@ -2,20 +2,30 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
-from datetime import date
+import time
+from dataclasses import dataclass, field, replace
+from datetime import date, datetime
+
+import pandas as pd
 
 from voirdire.core.errors import CannotCompute
 from voirdire.core.trees.cohort import Cohort, Selection, select_cohort
 from voirdire.core.trees.counts import Counts
 from voirdire.core.trees.engine import Setting
 from voirdire.core.trees.rules import Rule
-from voirdire.core.trees.study import Study
+from voirdire.core.trees.study import UNRECORDED_ARRIVAL, Study
+from voirdire.core.words import count
+
+UNSCORED = "A tree is scored once it has a known truth and enough judgments by the plan's panel, at the plan's depth."
 
 
 @dataclass(frozen=True)
 class Plan:
-    """`seen_trees` had any judgment when the plan was frozen, so they can never confirm it."""
+    """`seen_trees` had any judgment when the plan was frozen, so they can never confirm it.
+
+    `frozen_at` is in seconds since 1970, and None in a plan that is older than the keeping of such times.
+    `withdrawn` is a date, or empty: a withdrawn plan stays on record, so that none can be dropped in silence.
+    """
 
     study: str
     date: str
@@ -35,17 +45,19 @@ class Plan:
     where: list[list[str]] = field(default_factory=list)
     withdrawn: str = ""
 
-    def describe(self) -> str:
-        percentile = f" {self.percentile:g}" if self.step_rule == "percentile" else ""
-        return (
-            f"Frozen on {self.date}: depth {self.depth}, at least {self.min_judgments} judgments a step, "
-            f"{self.step_rule}{percentile}, {self.tree_rule}, threshold {self.threshold:g} (data {self.fingerprint})"
-        )
+    def repeats(self, other: Plan) -> bool:
+        """Whether this plan and `other` differ in nothing but the moment of freezing."""
+        return replace(self, date=other.date, frozen_at=other.frozen_at) == other
+
+
+def _judged(study: Study) -> pd.DataFrame:
+    """The tree and the arrival of every judgment. A retired one was seen as well."""
+    return pd.concat([rows[["tree", "arrived"]] for rows in (study.keyed_judgments(), study.retired)])
 
 
 def freeze(cohort: Cohort, rule: Rule, setting: Setting) -> Plan:
+    """A plan that fixes, as of now, the selection behind `cohort`, the `rule` and the `setting`."""
     study, selection = cohort.study, cohort.selection
-    judged = study.steps["tree"].take(study.judgments["step_row"].unique())
     return Plan(
         study=study.name,
         date=date.today().isoformat(),
@@ -59,19 +71,49 @@ def freeze(cohort: Cohort, rule: Rule, setting: Setting) -> Plan:
         tree_rule=rule.tree.name,
         percentile=setting.percentile,
         threshold=setting.threshold,
-        seen_trees=sorted(set(judged)),
+        seen_trees=sorted(set(_judged(study)["tree"])),
+        study_id=study.about.id,
+        frozen_at=time.time(),
+        where=[list(condition) for condition in selection.where],
     )
 
 
+def new_trees(plan: Plan, study: Study) -> list[str]:
+    """The trees of `study` that can confirm `plan`: it had not seen them, and all their judgments arrived later.
+
+    Where the time of a judgment is not known, only the plan's own study can vouch for it, through `seen_trees`.
+    """
+    holds_plan = any((held["fingerprint"], held["date"]) == (plan.fingerprint, plan.date) for held in study.plans)
+    is_own = holds_plan or plan.study == study.name or plan.study_id == study.about.id
+    judged = _judged(study)
+    arrived = judged["arrived"]
+    # Since plans have had a time, so has every judgment that a workspace took in: one without is older than the plan.
+    unknown = arrived.isna() if plan.frozen_at else arrived.isna() | (arrived == UNRECORDED_ARRIVAL)
+    is_later = arrived > (plan.frozen_at or datetime.fromisoformat(plan.date).timestamp())
+    earlier = set(judged["tree"][~(is_later | (unknown & is_own))])
+    return sorted(set(study.trees["tree"]) - earlier - set(plan.seen_trees))
+
+
 def confirm(plan: Plan, study: Study) -> Counts:
-    """The plan's verdicts on those of the study's trees that were unseen when it was frozen."""
-    excluded = tuple(judge for judge in plan.excluded_judges if judge in study.judges)
-    selection = Selection(study.name, plan.depth, plan.min_judgments, plan.panel, excluded, plan.drop_contaminated)
-    cohort = select_cohort(study, selection, sorted(set(study.trees["tree"]) - set(plan.seen_trees)))
+    """The verdicts of `plan` on those trees of `study` that were first judged after it was frozen."""
+    if not (trees := new_trees(plan, study)):
+        raise CannotCompute(
+            f"“{study.name}” has no tree that is new since the plan. Trees that were judged before the freeze, or at "
+            "an unrecorded time, cannot confirm it."
+        )
+    selection = Selection(
+        study=study.name,
+        depth=plan.depth,
+        min_judgments=plan.min_judgments,
+        panel=plan.panel,
+        excluded_judges=tuple(judge for judge in plan.excluded_judges if judge in study.judges),
+        drop_contaminated=plan.drop_contaminated,
+        where=tuple((column, value) for column, value in plan.where),
+    )
+    cohort = select_cohort(study, selection, trees)
     if not cohort.has_truth.any():
         raise CannotCompute(
-            f"“{study.name}” has no tree that is new since the plan, fully judged by its panel, and of known truth. "
-            "Trees that were judged before the freeze cannot confirm it."
+            f"“{study.name}” has {count(len(trees), 'tree')} new since the plan, and none can be scored yet. {UNSCORED}"
         )
     scores = Rule.named(plan.step_rule, plan.tree_rule).scores(cohort, [plan.percentile])[0]
     return Counts.of(scores > plan.threshold, cohort.is_true, cohort.is_false)

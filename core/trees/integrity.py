@@ -1,16 +1,18 @@
 """What must hold of a study that comes from a file or from the workspace."""
 
 import json
-from dataclasses import asdict
+from dataclasses import asdict, fields
 
 import numpy as np
 import pandas as pd
 
+from voirdire.core.judgments.failures import FAILURES
+from voirdire.core.trees.frozen_plans import Plan
 from voirdire.core.trees.step_view import StepView
 from voirdire.core.trees.structure import levels
 from voirdire.core.trees.study import JUDGE_KINDS, MEASURES, STEP_KEY, About, Study
 
-_FAILURES = ["", "unusable", "server", "not_asked"]
+_PLAN_FIELDS = {field.name for field in fields(Plan)}
 
 
 def check_study(study: Study) -> None:
@@ -27,7 +29,7 @@ def check_study(study: Study) -> None:
         "a judgment has an unknown judge": (study.judge_of_judgment < 0).any(),
         "a credence is outside 0 to 100": any(((r["credence"] < 0) | (r["credence"] > 100)).any() for r in ratings),
         "a judgment has no credence, choice or failure": any(map(_has_a_blank, ratings)),
-        "a failure is of an unknown kind": not all(r["failure"].isin(_FAILURES).all() for r in ratings),
+        "a failure is of an unknown kind": not all(r["failure"].isin(["", *FAILURES]).all() for r in ratings),
         "a judge is of an unknown kind": not set(study.judges.values()) <= set(JUDGE_KINDS),
         "some metadata is not an object of texts": not all(
             _is_metadata(text) for rows in (trees, steps) for text in rows["metadata"].unique()
@@ -35,6 +37,7 @@ def check_study(study: Study) -> None:
         "its description has a field of the wrong type": any(
             type(value) is not type(getattr(About(), key)) for key, value in asdict(about).items()
         ),
+        "a plan has missing or unknown fields": any(set(plan) != _PLAN_FIELDS for plan in study.plans),
         "its measure is unknown": about.measure not in MEASURES,
         "its scale is not two numbers": [type(end) in (int, float) for end in about.scale] not in ([], [True, True]),
     }

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from voirdire.core.trees.step_view import join_quotes, split_quotes
@@ -37,8 +37,21 @@ class Node:
     def height(self) -> int:
         return max((1 + max(1, node.height) for node in self.subclaims), default=int(bool(self.quotes)))
 
+    @property
+    def is_bare(self) -> bool:
+        """Whether the step shows its claim and nothing else."""
+        return not any((self.quotes, self.rebuttal, self.rebuttal_explanation, self.subclaims, self.rebutting_claims))
+
+    @classmethod
+    def from_dict(cls, fields: Mapping[str, Any]) -> Node:
+        """The step that `dataclasses.asdict` turned into `fields`."""
+        children = {
+            name: [cls.from_dict(child) for child in fields[name]] for name in ("subclaims", "rebutting_claims")
+        }
+        return cls(**{**fields, **children})
+
     def walk(self, label: str = "root", parent: Node | None = None) -> Iterator[tuple[str, Node, Node | None]]:
-        """Each step with its label (1, 1.2, r1 for a rebutting claim) and its parent, parents first."""
+        """Each step with its label (1, 1.2, r1 for a rebutting claim) and its parent, from `label` and `parent` on."""
         yield label, self, parent
         prefix = f"{label}." if parent else ""
         for mark, children in (("", self.subclaims), ("r", self.rebutting_claims)):
@@ -53,18 +66,34 @@ class Outline:
     source: str = ""
     depths: dict[int, Node] = field(default_factory=dict)
 
-    def faults(self) -> list[str]:
-        """What makes the tree impossible to store."""
+    @classmethod
+    def from_dict(cls, fields: Mapping[str, Any]) -> Outline:
+        """The outline that `dataclasses.asdict` turned into `fields`, also after a passage through JSON."""
+        return cls(**{**fields, "depths": {int(d): Node.from_dict(root) for d, root in fields["depths"].items()}})
+
+    def without_untouched_versions(self) -> Outline:
+        """Less each new version that promises evidence and has none. A tree with only such versions keeps one."""
+        kept = {depth: root for depth, root in self.depths.items() if depth == 0 or root.id or not root.is_bare}
+        return replace(self, depths=kept or dict(sorted(self.depths.items())[:1]))
+
+    def faults(self, stored: Outline | None = None) -> list[str]:
+        """What makes the tree impossible to store. A step that has no claim in `stored` may stay without one."""
+        versions = stored.depths.items() if stored else ()
+        wordless = {(depth, node.id) for depth, root in versions for _, node, _ in root.walk() if not node.claim}
         found = [] if self.tree.strip() else ["The tree needs a name."]
         found += [] if self.depths else ["The tree needs at least one depth."]
         for depth, root in self.depths.items():
-            found += [f"Depth {depth}, step {label} has no claim." for label, node, _ in root.walk() if not node.claim]
+            found += [
+                f"Depth {depth}, step {label} has no claim."
+                for label, node, _ in root.walk()
+                if not node.claim and (depth, node.id) not in wordless
+            ]
             if root.height > depth:
                 found.append(f"Depth {depth} holds evidence {root.height} levels deep. Move it to depth {root.height}.")
         return found
 
     def problems(self, budget: int) -> list[str]:
-        """What makes the tree unfair: quotes that the source does not have, and steps that show too much."""
+        """What makes the tree unfair: quotes that the source does not have, and steps that exceed `budget`."""
         found = []
         for depth, root in self.depths.items():
             for label, node, _ in root.walk():
@@ -103,7 +132,7 @@ def _comparable(text: str) -> str:
 
 
 def is_in_source(quote: str, source: str) -> bool:
-    """Case, spacing and the style of quotation marks do not matter, and an ellipsis stands for words left out."""
+    """Whether `quote` is in `source`, whatever the case, spacing and quotation marks. An ellipsis skips words."""
     text, position = _comparable(source), 0
     for part in re.split(r"…|\.\.\.", _comparable(quote)):
         if (position := text.find(part.strip(), position)) < 0:
@@ -113,6 +142,7 @@ def is_in_source(quote: str, source: str) -> bool:
 
 
 def step_problems(node: Node, source: str, budget: int) -> list[str]:
+    """The quotes of `node` that are not in `source`, if there is one, and any excess over `budget` characters."""
     quotes = [*node.quotes, *node.rebuttal] if source else []
     found = [
         f"“{shorten(quote, 60)}” is not in the source text." for quote in quotes if not is_in_source(quote, source)
@@ -123,7 +153,7 @@ def step_problems(node: Node, source: str, budget: int) -> list[str]:
 
 
 def outline_of(study: Study, tree: str) -> Outline | None:
-    """None where a version of the tree has no single root, as an imported one may not."""
+    """`tree` of `study`; None where a version of it has no single root, as a chain or an imported one may not."""
     [about] = records(study.trees[study.trees["tree"] == tree])
     steps = records(study.steps[study.steps["tree"] == tree])
     outline = Outline(tree, about["truth"], about["source"])

@@ -1,7 +1,7 @@
 """Each figure that the Ought post published, beside the one computed from its data now."""
 
 from collections.abc import Iterator
-from dataclasses import astuple
+from dataclasses import astuple, replace
 
 import numpy as np
 import pandas as pd
@@ -20,9 +20,10 @@ Row = tuple[str, str, str, str]  # figure, published, computed, why they would d
 
 
 def replication_table(study: Study) -> pd.DataFrame:
-    """Always on the post's own cohort: people only, and at least four judgments a step."""
+    """On the post's own cohort, whatever was added to `study`: its trees and judges, and four judgments a step."""
     if study.about.origin != "ought" or not {0, 1, 2} <= set(study.depths):
         raise CannotCompute("Replication applies to the Ought study. Download it on the Data page.")
+    study = _as_published(study)
     cohorts = {
         depth: select_cohort(study, Selection(depth=depth, min_judgments=4, panel="people")) for depth in (0, 1, 2)
     }
@@ -32,6 +33,18 @@ def replication_table(study: Study) -> pd.DataFrame:
     table["Why they differ"] = table["Why they differ"].replace("", "The stored data has been changed.").mask(same, "")
     table.insert(3, "Agrees", same)
     return table
+
+
+def _as_published(study: Study) -> Study:
+    """The judgments that came first, by the post's numbered judges on its linked reviews, and only their trees."""
+    judgments = study.judgments[study.judgments["judge"].str.fullmatch(r"J\d\d")]
+    judgments = judgments[~(judgments["arrived"] > judgments["arrived"].min())]
+    judged = study.trees["tree"].isin(study.steps["tree"].take(judgments["step_row"]))
+    trees = study.trees[judged & (study.trees["link"] != "")]
+    kept = (study.steps["tree"].isin(trees["tree"]) & (study.steps["depth"] <= 2)).to_numpy()
+    judgments = judgments[kept[judgments["step_row"]]]
+    judgments = judgments.assign(step_row=np.cumsum(kept)[judgments["step_row"]] - 1)
+    return replace(study, trees=trees, steps=study.steps[kept], judgments=judgments)
 
 
 def _tables(cohorts: dict[int, Cohort]) -> Iterator[Row]:

@@ -6,7 +6,7 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from operator import itemgetter
 from typing import Any
 
@@ -57,6 +57,11 @@ class StepView:
         if self.quotes:
             return "Given these quotes, how likely is the claim to be true?"
         return "How likely is the claim to be true?"
+
+    def as_read(self) -> StepView:
+        """The view without what no judge can tell: the marks between quotes, and whether a rebuttal is unknown."""
+        quotes, rebuttal = (join_quotes(split_quotes(text)) for text in (self.quotes, self.rebuttal))
+        return replace(self, quotes=quotes, rebuttal=rebuttal, rebuttal_known=True)
 
     def to_json(self) -> str:
         return json.dumps(asdict(self), ensure_ascii=False)

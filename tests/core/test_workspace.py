@@ -20,7 +20,8 @@ from voirdire.core.store.links import load_collection
 from voirdire.core.store.question_sets import load_set
 from voirdire.core.store.runs import load_run
 from voirdire.core.store.workspace import Workspace
-from voirdire.core.trees.editing import appended, with_tree
+from voirdire.core.trees.editing import edit_tree
+from voirdire.core.trees.joining import appended
 from voirdire.core.trees.outline import outline_of
 from voirdire.core.trees.simulation import simulate
 from voirdire.core.trees.step_view import StepView
@@ -49,9 +50,9 @@ def test_an_edit_retires_exactly_the_judgments_whose_words_changed():
     rows = "t,root,,Root,x,60\nt,1,root,Old,x,70\nt,2,root,Same,x,80\n"
     study = read("tree,step,parent,claim,judge,credence\n" + rows)
     outline = outline_of(study, "t")
-    assert with_tree(study, outline).fingerprint == study.fingerprint
+    assert edit_tree(study, outline).study.fingerprint == study.fingerprint
     outline.depths[2].subclaims[0].claim = "New"
-    edited = with_tree(study, outline)
+    edited = edit_tree(study, outline).study
     assert edited.keyed_judgments()[["step", "credence"]].to_numpy().tolist() == [["2", 80]]
     assert [StepView.from_json(seen) for seen in edited.retired["seen"]] == [
         StepView("Root", subclaims=("Old", "Same")),

@@ -9,7 +9,7 @@ from voirdire.core.store.links import invite, load_collection, note_server, revo
 from voirdire.core.store.scheduling import Answer, UnknownLink, next_task, submit
 from voirdire.core.store.studies import load_study, save_study, update_study
 from voirdire.core.trees.coverage import coverage
-from voirdire.core.trees.editing import with_tree
+from voirdire.core.trees.editing import edit_tree
 from voirdire.core.trees.outline import outline_of
 
 ANSWER = Answer(60, forced_choice=True)
@@ -51,7 +51,7 @@ def test_an_answer_on_words_that_were_edited_meanwhile_is_retired(workspace):
     key, [token] = collecting(workspace, read("tree,claim,judge,credence\nt,Old,,\n"), 1, 1)
     task, outline = next_task(workspace, key, token), outline_of(load_study(workspace, "study"), "t")
     outline.depths[1].claim = "New"
-    update_study(workspace, "study", lambda study: with_tree(study, outline))
+    update_study(workspace, "study", lambda study: edit_tree(study, outline).study)
     submit(workspace, key, token, task.ticket, ANSWER)
     study = load_study(workspace, "study")
     assert study.judgments.empty and "Old" in study.retired["seen"][0]

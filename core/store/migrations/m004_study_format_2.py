@@ -29,6 +29,7 @@ STATEMENTS = (
         '$.scale', json('[]'), '$.identities', json('{}')) where json_valid(about)""",
     """update plans set plan = json_insert(plan, '$.study_id', '', '$.frozen_at', null, '$.where', json('[]'),
         '$.withdrawn', '') where json_valid(plan)""",
+    "create index steps_by_depth on steps (study, depth)",
     "create index retired_by_tree on retired (study, tree)",
     "create index tags_by_tree on tags (study, tree)",
     "create index trees_by_likeness on trees (study, rtrim(ltrim(lower(tree), '0'), '.0'))",

@@ -7,7 +7,7 @@ import streamlit as st
 from voirdire.core.errors import CannotCompute, VoirdireError
 from voirdire.core.formats.source import MOST_LEVELS
 from voirdire.core.store.studies import save_study, update_study
-from voirdire.core.trees.editing import empty_study, with_tree, without_tree
+from voirdire.core.trees.editing import edit_tree, empty_study, without_tree
 from voirdire.core.trees.outline import Node, Outline, outline_of
 from voirdire.core.trees.study import Study
 from voirdire.core.words import count
@@ -83,7 +83,7 @@ def _save(study: Study, outline: Outline, budget: int, *, is_new: bool) -> None:
     def change(latest: Study) -> Study:
         if is_new and outline.tree in set(latest.trees["tree"]):
             raise VoirdireError(f"“{study.name}” already has a tree called “{outline.tree}”.")
-        return with_tree(replace(latest, about=replace(latest.about, budget=budget)), outline)
+        return edit_tree(replace(latest, about=replace(latest.about, budget=budget)), outline).study
 
     if study.name in study_names():
         update_study(stored.workspace(), study.name, change)
@@ -97,7 +97,7 @@ def _save(study: Study, outline: Outline, budget: int, *, is_new: bool) -> None:
 
 @explaining_errors()
 def _saving(study: Study, outline: Outline, budget: int, *, is_new: bool) -> None:
-    if not is_new and not outline.faults() and (retired := len(with_tree(study, outline).retired) - len(study.retired)):
+    if not is_new and not outline.faults() and (retired := edit_tree(study, outline).retired):
         notice(
             f"Saving retires {count(retired, 'judgment')}: they are kept with the words that their judges saw, "
             "and leave every score.",

@@ -1,0 +1,87 @@
+"""Freeze an analysis, and score it on the trees that are judged afterwards."""
+
+from dataclasses import asdict, astuple
+
+import streamlit as st
+
+from voirdire.core.store.studies import add_plan, withdraw_plan
+from voirdire.core.trees.frozen_plans import UNSCORED, Plan, confirm, freeze, new_trees
+from voirdire.core.trees.ranking import metric_intervals
+from voirdire.core.trees.rules import Rule, step_rules, tree_rules
+from voirdire.core.where import describe_where
+from voirdire.core.words import count, listing, plain
+from voirdire.pages.parts import stored
+from voirdire.pages.parts.actions import action
+from voirdire.pages.parts.inputs import kept
+from voirdire.pages.parts.selection import View, controls_row, study_names
+from voirdire.pages.parts.tables import table
+from voirdire.pages.parts.text import explaining_errors, flash, muted, notice, paragraph
+
+_PANELS = {"people": "people", "models": "models", "both": "all judges"}
+
+
+def _describe(plan: Plan) -> None:
+    percentile = f" {plain(plan.percentile)}" if plan.step_rule == "percentile" else ""
+    paragraph(
+        f"Frozen on {plan.date}: depth {plan.depth}, at least {count(plan.min_judgments, 'judgment')} a step, "
+        f"{plan.step_rule}{percentile}, {plan.tree_rule}, threshold {plain(plan.threshold)}."
+    )
+    where = describe_where(tuple((column, value) for column, value in plan.where))
+    muted(
+        f"Panel: {_PANELS.get(plan.panel, plan.panel)}. "
+        f"Judges left out: {listing(plan.excluded_judges, 50) or 'none'}. "
+        f"Contaminated judgments: {'dropped' if plan.drop_contaminated else 'kept'}. "
+        + (f"Only trees where {where}. " if where else "")
+        + f"It had seen {count(len(plan.seen_trees), 'tree')} (data {plan.fingerprint})."
+    )
+
+
+def _score(plan: Plan, name: str, number: int) -> None:
+    study = stored.study(name)
+    counts, new = confirm(plan, study), len(new_trees(plan, study))
+    scored = sum(astuple(counts))
+    notice(f"Confirmatory: scored on {count(scored, 'tree')} of “{name}” whose judgments arrived later.", "success")
+    if new > scored:
+        notice(f"{count(new - scored, 'new tree')} went unscored. {UNSCORED}", "warning")
+    table(metric_intervals(counts), f"confirmatory-{number + 1}", study.provenance)
+    earlier = len(study.trees) - new
+    muted(
+        (f"{count(earlier, 'tree')} from before the freeze did not count. " if earlier else "")
+        + "A judgment from a file arrives when the file is imported; only you know whether it was made earlier."
+    )
+
+
+def _standing_plan(plan: Plan, own: str, number: int) -> None:
+    names = study_names()
+    with controls_row():
+        against = st.selectbox("Score against it", names, names.index(own), width=220, **kept("plan", own, number))
+        with st.popover("Withdraw"):
+            paragraph("A withdrawn plan is no longer scored. It stays on record, and cannot be put back.")
+            if action("Yes, withdraw", primary=True, key=f"withdraw-{number}"):
+                withdraw_plan(stored.workspace(), own, asdict(plan))
+                flash("The plan is withdrawn.")
+                st.rerun()
+    _score(plan, against, number)
+
+
+def show(view: View) -> None:
+    """The plans of the study in `view`, under the button that freezes its present analysis."""
+    plans = [Plan(**frozen) for frozen in view.study.plans]
+    st.subheader("Freeze a plan")
+    muted("A plan fixes the cohort, the rule and the setting above. Only trees that are judged later can confirm it.")
+    with controls_row():
+        step = st.selectbox("Step rule", [rule.name for rule in step_rules()], width=220)
+        tree = st.selectbox("Tree rule", [rule.name for rule in tree_rules()], width=220)
+        if action("Freeze this plan", primary=True):
+            plan = freeze(view.cohort, Rule.named(step, tree), view.setting)
+            if not any(map(plan.repeats, plans)):
+                add_plan(stored.workspace(), view.study.name, asdict(plan))
+            flash("The plan is frozen.")
+            st.rerun()
+    for number, plan in reversed(list(enumerate(plans))):
+        with st.container(border=True), explaining_errors():
+            _describe(plan)
+            if plan.withdrawn:
+                notice(f"Withdrawn on {plan.withdrawn}.")
+            else:
+                _standing_plan(plan, view.study.name, number)
