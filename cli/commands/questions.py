@@ -11,7 +11,7 @@ from voirdire.core.formats.opinions import opinion_table, read_opinions
 from voirdire.core.formats.options import ImportOptions
 from voirdire.core.formats.reading import read_set_path
 from voirdire.core.formats.source import Source
-from voirdire.core.store.collaborators import save_collaborators
+from voirdire.core.store.importing import store_opinions
 from voirdire.core.store.question_sets import load_set, save_set
 from voirdire.core.store.workspace import Workspace
 from voirdire.core.words import listing
@@ -45,8 +45,9 @@ def _import_opinions(set_name: str, file: Path, options: ImportOptions, as_json:
     """Make collaborators from a table of question, model, answer and analysis."""
     workspace = Workspace()
     table = opinion_table(Source.open(file), options)
-    collaborators, warnings = read_opinions(table, load_set(workspace, set_name), options)
-    save_collaborators(workspace, *collaborators)
+    question_set = load_set(workspace, set_name)
+    found, warnings = read_opinions(table, question_set, options)
+    warnings += store_opinions(workspace, question_set, found)
     warn(warnings)
-    opinions = {collaborator.name: len(collaborator.opinions) for collaborator in collaborators}
-    show(as_json, {"collaborators": opinions, "warnings": warnings}, f"New collaborators: {listing(opinions)}.")
+    opinions = {model: len(own) for model, own in found.items()}
+    show(as_json, {"collaborators": opinions, "warnings": warnings}, f"Stored the opinions of: {listing(opinions)}.")

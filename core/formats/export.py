@@ -137,11 +137,13 @@ def study_bytes(study: Study, suffix: str) -> bytes:
     return (csv_bytes if suffix.lower() == ".csv" else xlsx_bytes)(study_table(study))
 
 
-def write_file(path: str | Path, data: bytes) -> None:
-    """Written aside and then renamed, so that a failure leaves an earlier file as it was."""
+def write_file(path: str | Path, data: bytes, *, make_folders: bool = False) -> None:
+    """`data` is written aside and then renamed, so that a failure leaves an earlier file at `path` as it was."""
     path = Path(path)
     unfinished = path.parent / f".{path.name}.{os.getpid()}.partial"
     try:
+        if make_folders:
+            path.parent.mkdir(parents=True, exist_ok=True)
         unfinished.write_bytes(data)
         unfinished.replace(path)
     except OSError as error:

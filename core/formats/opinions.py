@@ -1,19 +1,16 @@
 """Opinions that were made elsewhere: a table of question, model, answer and analysis."""
 
 from collections import defaultdict
-from dataclasses import asdict, replace
-from typing import Any
+from dataclasses import replace
 
 from voirdire.core.formats.answers import read_answers
 from voirdire.core.formats.columns import Aliases, Columns, known_headers
+from voirdire.core.formats.contents import Opinions
 from voirdire.core.formats.options import ImportOptions
 from voirdire.core.formats.source import Source
 from voirdire.core.formats.table import Table, read_table
 from voirdire.core.panels.opinions import Opinion
 from voirdire.core.panels.questions import QuestionSet
-from voirdire.core.panels.scores import score
-from voirdire.core.panels.voting import no_reading_baseline
-from voirdire.core.store.collaborators import Collaborator
 
 ROLES: Aliases = {
     "question": "question_id id qid item",
@@ -27,10 +24,8 @@ def opinion_table(source: Source, options: ImportOptions) -> Table:
     return read_table(source, known_headers(ROLES, options.mapping), options.sheet)
 
 
-def read_opinions(
-    table: Table, question_set: QuestionSet, options: ImportOptions
-) -> tuple[list[Collaborator], list[str]]:
-    """A collaborator for each model, and warnings. A question is named by its id, or by its text if that is unique."""
+def read_opinions(table: Table, question_set: QuestionSet, options: ImportOptions) -> tuple[Opinions, list[str]]:
+    """The opinions, and warnings. A question is named by its id, or by its text if that is unique."""
     table = replace(table, warnings=list(table.warnings))
     columns = Columns.recognise(table, ROLES, options.mapping)
     columns.require("question", "model", "answer")
@@ -52,14 +47,4 @@ def read_opinions(
         failure = "" if len(positions) == 1 else "hedged between answers" if positions else "no answer found"
         answer = None if failure else positions[0]
         opinions[models[row]][ids[row]] = Opinion(answer, analysis=analysis, raw=raw, failure=failure)
-    return [_collaborator(name, question_set, own) for name, own in opinions.items()], table.warnings
-
-
-def _collaborator(name: str, question_set: QuestionSet, opinions: dict[str, Opinion]) -> Collaborator:
-    report: dict[str, Any] = {}
-    if dev := [question for question in question_set.labelled("dev") if question.id in opinions]:
-        report["dev_questions"] = len(dev)
-        report["dev_after"] = score(dev, [opinions[question.id] for question in dev])
-        report["no_reading"] = score(dev, no_reading_baseline(question_set, dev))
-    stored = {question: asdict(opinion) for question, opinion in opinions.items()}
-    return Collaborator(name, set_name=question_set.name, opinions=stored, report=report)
+    return dict(opinions), table.warnings

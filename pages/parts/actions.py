@@ -31,5 +31,5 @@ def download_ought() -> None:
     """Fetch the Ought study, and open it."""
     with explaining_errors():
         with st.spinner("Fetching and checking the Ought study…"):
-            study = download(stored.workspace(), "ought")
-        navigation.go_to("explore", **dict.fromkeys(url.SELECTION), study=study.name)
+            download(stored.workspace(), "ought")
+        navigation.go_to("explore", **dict.fromkeys(url.SELECTION), study="ought")

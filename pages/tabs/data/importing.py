@@ -17,7 +17,7 @@ from voirdire.core.formats.reading import read_document, read_set
 from voirdire.core.formats.source import Source
 from voirdire.core.formats.splits import name_and_split
 from voirdire.core.panels.questions import SPLITS
-from voirdire.core.store.collaborators import save_collaborators
+from voirdire.core.store.importing import store_opinions
 from voirdire.core.store.question_sets import save_set, set_versions
 from voirdire.core.store.studies import save_study, update_study
 from voirdire.core.trees.cohort import select_cohort
@@ -115,10 +115,10 @@ def _opinions(sources: list[Source], upload: Upload) -> None:
         f"opinions on {question_set.name}", lambda chosen: opinions.read_opinions(cells, question_set, chosen), options
     )
     _summary(count(len(found), "collaborator"), warnings)
-    table(pd.DataFrame([{"Collaborator": one.name, "Opinions": len(one.opinions)} for one in found]), "opinions")
+    table(pd.DataFrame([{"Collaborator": name, "Opinions": len(own)} for name, own in found.items()]), "opinions")
     if action("Import", primary=True):
-        save_collaborators(stored.workspace(), *found)
-        flash(f"New collaborators: {listing(one.name for one in found)}.")
+        store_opinions(stored.workspace(), question_set, found)
+        flash(f"New collaborators: {listing(found)}.")
         navigation.go_to("models", tab="Run a panel", set=question_set.name)
 
 
