@@ -1,21 +1,35 @@
 PYTHON ?= python3
+WORKERS ?= 2
 BIN := .venv/bin
-INSTALLED := .venv/.installed
+# Where Python keeps the modules that it compiles on import, pip need not spend minutes on compiling them all.
+COMPILE := $(if $(PYTHONDONTWRITEBYTECODE),--compile,--no-compile)
+INSTALL := $(BIN)/pip install $(COMPILE) --constraint constraints.txt --editable
+REQUIREMENTS := requirements.txt constraints.txt pyproject.toml
 
-.PHONY: run setup test lint bench
+.PHONY: run install setup test lint bench screenshots check-installs
 
-run: setup
+run: install
 	$(BIN)/voirdire serve $(ARGS)
 
-setup: $(INSTALLED)
+# What the dashboard and the commands need.
+install: .venv/.installed
 
-$(INSTALLED): requirements.txt constraints.txt pyproject.toml
+# The development tools too.
+setup: .venv/.installed-dev
+
+.venv/.installed: $(REQUIREMENTS)
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --constraint constraints.txt --editable ".[dev]"
+	$(INSTALL) .
 	touch $@
 
+.venv/.installed-dev: $(REQUIREMENTS)
+	$(PYTHON) -m venv .venv
+	$(INSTALL) ".[dev]"
+	touch .venv/.installed $@
+
+# One thread a worker, or the workers' models would fight for the same cores.
 test: setup
-	$(BIN)/pytest $(ARGS)
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses $(WORKERS) $(ARGS)
 
 # mypy wants the package's folder to bear the package's name, hence the link.
 lint: setup
@@ -27,3 +41,10 @@ lint: setup
 
 bench: setup
 	$(BIN)/python -m voirdire.benchmarks $(ARGS)
+
+screenshots: setup
+	$(BIN)/python -m voirdire.benchmarks.screenshots
+
+# Slow: each of three new environments gets all the dependencies.
+check-installs: setup
+	$(BIN)/python tests/support/clean_installs.py $(ARGS)

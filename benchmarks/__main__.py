@@ -15,19 +15,22 @@ from voirdire.core.store.workspace import Workspace
 _BENCHMARKS = {
     "ought": ("engine", "on_ought", True),
     "scale": ("engine", "at_scale", False),
-    "browser": ("dashboard", "in_chromium", True),
+    "cold-start": ("dashboard", "cold_start", True),
+    "slider": ("dashboard", "slider", True),
     "crowd": ("dashboard", "crowd", True),
     "training": ("language_models", "training", False),
     "answering": ("language_models", "answering", False),
 }
+_GROUPS = {"browser": ("cold-start", "slider")}
 
 
 @click.command()
-@click.argument("names", nargs=-1, type=click.Choice(list(_BENCHMARKS)))
+@click.argument("names", nargs=-1, type=click.Choice([*_BENCHMARKS, *_GROUPS]))
 def main(names: tuple[str, ...]) -> None:
     """Run these benchmarks, or all. The Ought study comes from VOIRDIRE_TEST_DATA, or else from the workspace."""
     data = os.environ.get("VOIRDIRE_TEST_DATA")
-    for module, function, takes_ought in (_BENCHMARKS[name] for name in names or _BENCHMARKS):
+    chosen = [member for name in names or _BENCHMARKS for member in _GROUPS.get(name, (name,))]
+    for module, function, takes_ought in map(_BENCHMARKS.__getitem__, chosen):
         try:
             studies = (
                 [open_study(Workspace(), str(Path(data, "ought/data.json")) if data else "ought")]

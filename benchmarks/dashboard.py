@@ -70,26 +70,37 @@ def _page(browser: Browser, address: str, ready: str) -> Page:
     return page
 
 
+def _workspace_with(study: Study, folder: Path) -> Workspace:
+    save_study(workspace := Workspace(folder), study)
+    shutil.copytree(ROOT / ".streamlit", folder / ".streamlit")  # the baselines get the same tuned settings
+    return workspace
+
+
 def _cold_start(browser: Browser, command: Sequence[str], folder: Path, ready: str) -> float:
     started = time.perf_counter()
-    with serving(command, folder, VOIRDIRE_HOME=str(folder)) as address:
+    # Python keeps compiled modules unless it is told not to, and Streamlit's own were compiled as it was installed.
+    with serving(command, folder, VOIRDIRE_HOME=str(folder), PYTHONDONTWRITEBYTECODE="") as address:
         page = _page(browser, address, ready)
         taken = time.perf_counter() - started
         page.close()
     return taken
 
 
-def in_chromium(ought: Study) -> Iterator[Comparison]:
+def cold_start(ought: Study) -> Iterator[Comparison]:
+    """From starting the process to the first heatmap of `ought`, against an app that shows one word."""
     with tempfile.TemporaryDirectory() as name, chromium() as browser:
-        workspace = Workspace(folder := Path(name))
-        save_study(workspace, ought)
-        shutil.copytree(ROOT / ".streamlit", folder / ".streamlit")  # the baselines get the same tuned settings
+        _workspace_with(ought, folder := Path(name))
         (empty := folder / "empty.py").write_text("import streamlit as st\nst.text('ready')")
         contenders = ((DASHBOARD, ".heatmaplayer image"), (_streamlit(empty), "[data-testid=stText]"))
         starts = [[_cold_start(browser, command, folder, ready) for command, ready in contenders] for _ in range(5)]
         ours, baseline = map(statistics.median, zip(*starts, strict=True))
         yield Comparison("Cold start to the first chart", ours, baseline, 2)
 
+
+def slider(ought: Study) -> Iterator[Comparison]:
+    """From a move of the slider to the repaint, on `ought` and on a large study, against Streamlit's own slider."""
+    with tempfile.TemporaryDirectory() as name, chromium() as browser:
+        workspace = _workspace_with(ought, folder := Path(name))
         save_study(workspace, simulate(10_000, name="large"))
         latencies = []
         with serving(VOIRDIRE_HOME=name) as address:
@@ -106,6 +117,7 @@ def in_chromium(ought: Study) -> Iterator[Comparison]:
 
 
 def crowd(ought: Study) -> Iterator[str]:
+    """Visitors to a demo of `ought`, beside a training job."""
     with tempfile.TemporaryDirectory() as folder, chromium() as browser:
         save_study(workspace := Workspace(folder), ought)
         recipe = asdict(make_recipe("quick", steps=100_000))

@@ -25,6 +25,19 @@ settings.load_profile("seeded")
 USERS_HOME = os.environ.get("VOIRDIRE_HOME")
 
 
+# These go to the workers first, so that the short files at the end even out their loads.
+SLOW_FIRST = ("tests/models/test_real_models", "tests/test_packaging", "tests/browser/", "tests/pages/", "tests/")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A file stays on one worker, with its server and its data, and so do all the tests that need the wheel."""
+    items.sort(key=lambda item: [item.nodeid.startswith(start) for start in SLOW_FIRST], reverse=True)
+    for item in items:
+        group = "wheel" if "installed_command" in item.fixturenames else item.nodeid.partition("::")[0]
+        item.add_marker(pytest.mark.xdist_group(group))
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
     report = yield

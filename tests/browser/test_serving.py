@@ -22,15 +22,10 @@ def visit_every_page(page, theme):
         assert not page.locator(".vd-notice.error").count()
 
 
-def test_streamlit_run_serves_every_page_and_tab(visitor):
+def test_streamlit_run_serves_every_page(visitor):
     command = [sys.executable, "-m", "streamlit", "run", "app.py", "--server.headless=true", "--server.port"]
     with serving(command, ROOT) as address:
-        visit_every_page(page := visitor(address, color_scheme="light"), "light")
-        for name in ("Models", "Results", "Data"):
-            open_page(page, name)
-            for tab in page.get_by_role("tab").all_inner_texts():
-                press(page, tab, "tab")
-                assert not page.locator(".vd-notice.error").count(), tab
+        visit_every_page(visitor(address, color_scheme="light"), "light")
 
 
 def test_an_installed_voirdire_serves_every_page(visitor, installed_command, tmp_path):

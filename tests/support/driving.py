@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 def settle(page):
     page.wait_for_timeout(300)
     page.wait_for_selector("[data-testid=stApp][data-test-script-state=notRunning]")
+    expect(page.get_by_test_id("stSkeleton")).to_have_count(0)  # stands in while a widget's script is fetched
     expect(page.get_by_test_id("stException")).to_have_count(0, timeout=1)
 
 

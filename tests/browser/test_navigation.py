@@ -1,0 +1,80 @@
+"""Moving about the dashboard: each control shows what the URL says, and what was typed stays."""
+
+from urllib.parse import parse_qs, urlsplit
+
+import pytest
+from driving import open_page, press, settle
+from helpers import wait_for
+from playwright.sync_api import expect
+
+from voirdire.benchmarks.browser import serving
+from voirdire.core.store.studies import save_study
+from voirdire.core.store.workspace import Workspace
+from voirdire.pages.parts.navigation import ICONS
+
+OUGHT_DEFAULTS = {"depth": "2", "min_judgments": "4", "percentile": "25", "threshold": "50", "floor": "80"}
+# What each control that is bound to the URL shows, by its parameter's name.
+CONTROLS = """() => Object.fromEntries([...document.querySelectorAll('[class*="st-key-url-"]')].flatMap((node) => {
+  const name = node.className.match(/st-key-url-(\\S+)/)[1];
+  if (name === "tab") return [[name, node.querySelector("[role=tab][aria-selected=true]").innerText.trim()]];
+  const buttons = node.querySelector("[role=radiogroup]");
+  if (buttons) return [[name, buttons.querySelector("[aria-checked=true]")?.innerText ?? ""]];
+  const input = node.querySelector("[data-testid=stNumberInput] input, [data-testid=stSelectbox] input");
+  return input ? [[name, input.value]] : [];
+}))"""
+
+
+@pytest.fixture(scope="module")
+def address(ought, tmp_path_factory):
+    save_study(Workspace(home := tmp_path_factory.mktemp("navigation")), ought)
+    with serving(VOIRDIRE_HOME=str(home)) as served:
+        yield served
+
+
+def tabs_of(page):
+    return page.locator(".st-key-url-tab [role=tablist]").first.get_by_role("tab")
+
+
+def checked_controls(page):
+    """What the controls show, once they are found to agree with the URL."""
+    asked = {name: values[-1] for name, values in parse_qs(urlsplit(page.url).query).items()}
+    shown = page.evaluate(CONTROLS)
+    for name, value in {**OUGHT_DEFAULTS, **asked}.items():
+        assert shown.get(name, value) == value, (name, page.url)
+    assert not page.locator(".vd-notice.error").count(), page.url
+    return shown
+
+
+def test_every_page_and_tab_shows_what_the_url_says_there_and_back(visitor, address):
+    page = visitor(f"{address}/judges?study=ought&exclude=J20")
+    expect(tabs_of(page).first).to_be_visible()
+    settle(page)
+    visited = [(page.url, checked_controls(page))]
+    for name in ("errors", *(name for name in ICONS if name != "errors")):
+        open_page(page, name.capitalize())
+        visited.append((page.url, checked_controls(page)))
+        if name == "errors":
+            assert visited[-1][1].keys() >= {"study", "tab", *OUGHT_DEFAULTS} - {"floor"}
+            press(page, "Leave out (1)")
+            expect(page.locator(".st-key-url-exclude")).to_contain_text("J20")
+            page.keyboard.press("Escape")
+        for tab in tabs_of(page).all()[1:]:
+            tab.click()
+            settle(page)
+            visited.append((page.url, checked_controls(page)))
+    assert all("study=ought" in url and "exclude=J20" in url for url, _ in visited) and len(visited) > 25
+    for url, controls in reversed(visited[:-1]):
+        page.go_back()
+        wait_for(lambda controls=controls: page.evaluate(CONTROLS) == controls, 30)
+        settle(page)
+        assert (page.url, checked_controls(page)) == (url, controls)
+
+
+def test_plus_moves_the_threshold_by_one_after_a_change_of_page(visitor, address):
+    page = visitor(f"{address}/reliability?study=ought&tab=This+setting")
+    expect(tabs_of(page).first).to_be_visible()
+    settle(page)
+    open_page(page, "Errors")
+    page.locator(".st-key-url-threshold").get_by_test_id("stNumberInputStepUp").click()
+    settle(page)
+    assert checked_controls(page)["threshold"] == "51" and "threshold=51" in page.url
