@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 
+from voirdire.core.judgments.failures import UNUSABLE
 from voirdire.core.panels.opinions import Opinion, likeliest
 from voirdire.core.panels.questions import Question
 from voirdire.models.backends.base import Reply
@@ -14,25 +15,29 @@ PROMPTINGS = ("multiple", "single")
 
 
 def opinion_of(reply: Reply) -> Opinion:
+    """A multiple-choice `reply` as an opinion."""
     return Opinion(
         answer=reply.choice,
         probabilities=reply.probabilities,
         analysis=reply.analysis,
         raw=reply.raw,
         failure=reply.failure,
+        failure_kind=reply.failure_kind,
         truncated=reply.truncated,
         tokens=reply.tokens,
+        answer_mass=reply.answer_mass,
     )
 
 
 def answer_questions(
     asker: Asker, questions: Sequence[Question], prompting: str, explain: bool, stage: str
 ) -> list[Opinion]:
+    """An opinion on each question, with an analysis if `explain`. `stage` names the work in the job's progress."""
     if prompting == "multiple":
         return [opinion_of(reply) for reply in asker.ask([multiple_choice(q, explain) for q in questions], stage)]
 
     # A local model explains only the candidate that wins; an endpoint's reasons come with each reply.
-    explain_later = explain and asker.backend.is_local
+    explain_later = explain and asker.backend.capabilities.explains_on_demand
     prompts = [single_choice(q, row, explain and not explain_later) for q in questions for row in range(q.rows)]
     replies = iter(asker.ask(prompts, stage))
     opinions = [_from_rows(question, list(islice(replies, question.rows))) for question in questions]
@@ -53,9 +58,11 @@ def _from_rows(question: Question, replies: list[Reply]) -> Opinion:
         raw="\n".join(f"({letter}) {reply.raw}" for letter, reply in zip(question.letters, replies, strict=False)),
         truncated=any(reply.truncated for reply in replies),
         tokens=sum(reply.tokens for reply in replies),
+        answer_mass=min((reply.answer_mass for reply in replies if reply.answer_mass is not None), default=None),
     )
-    if failures := [reply.failure for reply in replies if reply.failure]:
-        return replace(opinion, failure=failures[0])
+    # Where one row was never answered, the question cannot be held against the model for another.
+    if failed := sorted((reply for reply in replies if reply.failure), key=lambda r: r.failure_kind == UNUSABLE):
+        return replace(opinion, failure=failed[0].failure, failure_kind=failed[0].failure_kind)
     labels = tuple(reply.choice == 0 for reply in replies)
     weighed = all(reply.probabilities for reply in replies)
     yes = [reply.probabilities[0] for reply in replies] if weighed else [float(label) for label in labels]

@@ -2,61 +2,85 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from voirdire.core.panels.questions import digest
+from voirdire.core.store.collaborators import Collaborator, adapter_folder
+from voirdire.core.store.workspace import Workspace
 from voirdire.models.backends.base import Prompt, Reply
+from voirdire.models.backends.local.description import ANALYSIS_FIRST, LocalSpec
 
-if TYPE_CHECKING:
-    from voirdire.models.backends.entailment import EntailmentModel
-    from voirdire.models.backends.local import LocalModel
+__all__ = ["LocalBackend", "LocalSpec", "WarmModels", "files_stamp", "is_classifier", "local_spec"]
+
+_LOADING_SETTINGS = ("eight_bit", "context_tokens", "analysis_tokens")
+_ADAPTER_SETTINGS = ("order", "analysis_sees_options")
 
 
-@dataclass(frozen=True)
-class LocalSpec:
-    model: str
-    adapter: Path | None = None
-    eight_bit: bool = False
-    context_tokens: int = 1024
-    analysis_tokens: int = 48
-    classifier: bool = False
+class LoadedModel(Protocol):
+    def respond(self, prompts: Sequence[Prompt]) -> Iterator[dict[int, Reply]]: ...
+
+
+def local_spec(workspace: Workspace, member: Collaborator) -> LocalSpec:
+    """The member's model and adapter, with the settings of its recipe."""
+    names = (*_LOADING_SETTINGS, *(_ADAPTER_SETTINGS if member.adapter else ()))
+    settings = {name: member.recipe[name] for name in names if member.recipe.get(name) is not None}
+    return LocalSpec(member.model, adapter_folder(workspace, member), **settings)
+
+
+def is_classifier(model: str) -> bool:
+    """Whether `model` classifies pairs of texts, and writes nothing. This reads its config, and loads torch."""
+    from voirdire.models.backends.local.loading import load_config
+
+    return any(name.endswith("ForSequenceClassification") for name in load_config(model).architectures or [])
+
+
+def _load(spec: LocalSpec) -> LoadedModel:
+    from voirdire.models.backends.local.analysis_first import AnalysisFirstModel
+    from voirdire.models.backends.local.answer_first import AnswerFirstModel
+    from voirdire.models.backends.local.entailment import EntailmentModel
+
+    if spec.classifier:
+        return EntailmentModel(spec.model)
+    return AnalysisFirstModel(spec) if spec.order == ANALYSIS_FIRST else AnswerFirstModel(spec)
 
 
 class WarmModels:
-    """The most recently used models. A job keeps one at a time; the live worker keeps a whole panel."""
+    """The `capacity` most recently used models. A job keeps one at a time; the live worker keeps a whole panel."""
 
     def __init__(self, capacity: int = 1) -> None:
         self.capacity = capacity
-        self._loaded: dict[LocalSpec, LocalModel | EntailmentModel] = {}
+        self._loaded: dict[LocalSpec, LoadedModel] = {}
 
-    def get(self, spec: LocalSpec) -> LocalModel | EntailmentModel:
-        from voirdire.models.backends.entailment import EntailmentModel
-        from voirdire.models.backends.local import LocalModel
-
+    def get(self, spec: LocalSpec) -> LoadedModel:
         model = self._loaded.pop(spec, None)
         while len(self._loaded) >= self.capacity:
             del self._loaded[next(iter(self._loaded))]
-        self._loaded[spec] = model or (EntailmentModel(spec.model) if spec.classifier else LocalModel(spec))
+            gc.collect()  # a model refers to itself, and the next one's memory check should find it gone
+        self._loaded[spec] = model or _load(spec)
         return self._loaded[spec]
 
     def clear(self) -> None:
-        self._loaded.clear()
+        if self._loaded:
+            self._loaded.clear()
+            gc.collect()
 
 
 @dataclass(frozen=True)
 class LocalBackend:
     spec: LocalSpec
     warm: WarmModels
-    is_local: bool = True
 
     @property
     def identity(self) -> str:
         spec = self.spec
         folders = [files_stamp(Path(spec.model)), spec.adapter and files_stamp(spec.adapter)]
-        return digest([spec.model, folders, spec.eight_bit, spec.context_tokens, spec.analysis_tokens])
+        # Replies that an untuned model gave when only one spelling of an answer was read must not be found again.
+        reading = [] if spec.adapter or spec.classifier else ["every spelling"]
+        return digest([spec.model, folders, spec.eight_bit, spec.context_tokens, spec.analysis_tokens, *reading])
 
     def respond(self, prompts: Sequence[Prompt]) -> Iterator[dict[int, Reply]]:
         return self.warm.get(self.spec).respond(prompts)

@@ -3,18 +3,19 @@
 import os
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Any
 
 from voirdire.core.errors import VoirdireError
 from voirdire.core.panels.questions import QuestionSet, digest
-from voirdire.core.panels.scores import intervals, score, tally
-from voirdire.core.panels.voting import no_reading_baseline
+from voirdire.core.panels.scores import score
 from voirdire.core.store.collaborators import Collaborator, find_collaborator, require_free_name, save_collaborators
 from voirdire.core.words import count
-from voirdire.models.members import ModelPool, endpoint_and_model
+from voirdire.models.backends.endpoints import endpoint_and_model
+from voirdire.models.backends.local.description import ANSWER_FIRST
+from voirdire.models.members import ModelPool
+from voirdire.models.training.dev_report import dev_report
 from voirdire.models.training.recipes import Recipe
 
-_SAMPLES = 3
+_ANALYSIS_FIRST_SETTINGS = ("order", "choice_share", "analysis_sees_options")
 
 
 def is_main_process() -> bool:
@@ -26,8 +27,12 @@ def planned(pool: ModelPool, question_set: QuestionSet, name: str, model: str, r
     """The adapter's folder follows from what is trained, so a second attempt finds the first one's checkpoint."""
     if endpoint_and_model(model) or find_collaborator(pool.workspace, model):
         raise VoirdireError(f"“{model}” cannot be tuned: name a base model by its Hugging Face id or folder.")
+    recipe = recipe.suited_to(question_set.labelled("train"))
     model = str(Path(model).resolve()) if Path(model).is_dir() else model
-    folder = digest([name, model, asdict(recipe), question_set.fingerprint])[:16]
+    # Without the settings that it does not use, so that an answer-first checkpoint keeps the folder that it has.
+    unused = _ANALYSIS_FIRST_SETTINGS if recipe.order == ANSWER_FIRST else ()
+    settings = {setting: value for setting, value in asdict(recipe).items() if setting not in unused}
+    folder = digest([name, model, settings, question_set.fingerprint])[:16]
     how = {"prompting": recipe.prompting, "with_analysis": recipe.with_analysis, "recipe": asdict(recipe)}
     return Collaborator(name, model, question_set.name, folder, **how)  # type: ignore[arg-type]
 
@@ -35,6 +40,7 @@ def planned(pool: ModelPool, question_set: QuestionSet, name: str, model: str, r
 def train_collaborator(
     pool: ModelPool, question_set: QuestionSet, name: str, model: str, recipe: Recipe, dev_limit: int | None = None
 ) -> Collaborator:
+    """Tune the base `model` on the set's train split, score it on dev, and store it under `name`."""
     collaborator = planned(pool, question_set, name, model, recipe)
     require_free_name(pool.workspace, name)
     questions = question_set.require("train", labelled=True)
@@ -45,12 +51,13 @@ def train_collaborator(
         pool.progress.log("No training question has an analysis, so the collaborator learns to answer only.")
         collaborator = replace(collaborator, with_analysis=False)
 
+    pool.progress.need_machine()
     pool.progress.stage(f"Loading {model}")
     from voirdire.models.training.loop import Trainer
 
     pool.warm.clear()
     folder = pool.workspace.subfolder("adapters") / collaborator.adapter
-    trained = Trainer(collaborator.model, questions, recipe).train(folder, pool.progress, name)
+    trained = Trainer(collaborator.model, questions, recipe.suited_to(questions)).train(folder, pool.progress, name)
     if not is_main_process():
         return collaborator
     if trained.truncated or trained.too_long:
@@ -61,7 +68,7 @@ def train_collaborator(
     report = {
         **asdict(trained),
         "dev_before": score(dev, before),
-        **_report(pool, question_set, collaborator, dev_limit),
+        **dev_report(pool, question_set, collaborator, dev_limit),
     }
     collaborator = replace(collaborator, report=report)
     save_collaborators(pool.workspace, collaborator)
@@ -82,25 +89,12 @@ def trained_once(
 def add_zero_shot(
     pool: ModelPool, question_set: QuestionSet, name: str, model: str, recipe: Recipe, dev_limit: int | None = None
 ) -> Collaborator:
+    """Score the untuned `model` on dev, and store it under `name`. It is loaded and asked as the `recipe` says."""
     require_free_name(pool.workspace, name)
-    collaborator = Collaborator(name, model, question_set.name, "", recipe.prompting, recipe.with_analysis)
-    report = _report(pool, question_set, collaborator, dev_limit)
+    collaborator = Collaborator(
+        name, model, question_set.name, "", recipe.prompting, recipe.with_analysis, recipe=asdict(recipe)
+    )
+    report = dev_report(pool, question_set, collaborator, dev_limit)
     collaborator = replace(collaborator, report={**report, "dev_before": report["dev_after"]})
     save_collaborators(pool.workspace, collaborator)
     return collaborator
-
-
-def _report(pool: ModelPool, question_set: QuestionSet, member: Collaborator, limit: int | None) -> dict[str, Any]:
-    dev = question_set.require("dev", limit, labelled=True)
-    # An endpoint's reasons are asked for now, so that a later run finds these replies in the cache.
-    opinions = pool.opinions(member, dev, explain=not pool.backend(member).is_local)
-    baseline = no_reading_baseline(question_set, dev)
-    samples = zip(dev, pool.opinions(member, dev[:_SAMPLES]), strict=False)
-    return {
-        "dev_questions": len(dev),
-        "dev_after": score(dev, opinions),
-        "dev_truncated": sum(opinion.truncated for opinion in opinions),
-        "no_reading": score(dev, baseline),
-        "gain_interval": intervals(tally(dev, opinions), tally(dev, baseline))["question_accuracy"],
-        "samples": [{"question": asdict(question), "opinion": asdict(opinion)} for question, opinion in samples],
-    }

@@ -6,17 +6,17 @@ import time
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import Any
 
 import torch
 from accelerate import Accelerator
 
 from voirdire.core.errors import VoirdireError
 from voirdire.core.panels.questions import Question
-from voirdire.models.backends.encoding import Encoder
-from voirdire.models.backends.loading import best_device, load_model, load_tokenizer
+from voirdire.models.backends.local.loading import best_device, load_config, load_tokenizer
 from voirdire.models.progress import Progress
-from voirdire.models.training.examples import IGNORED, Example, TrainingData
+from voirdire.models.training.adapters import lora_model
+from voirdire.models.training.batches import IGNORED, TrainingData
+from voirdire.models.training.examples import Example
 from voirdire.models.training.recipes import Recipe
 
 CHECKPOINT_SECONDS = 20
@@ -33,40 +33,14 @@ class Trained:
     seconds: float
 
 
-def lora_model(model_id: str, recipe: Recipe) -> Any:
-    from peft import LoraConfig, get_peft_model, prepare_model_for_kbit_training
-
-    torch.manual_seed(recipe.seed)
-    base = load_model(model_id, purpose="training", eight_bit=recipe.eight_bit)
-    if recipe.eight_bit:
-        base = prepare_model_for_kbit_training(base, gradient_checkpointing_kwargs={"use_reentrant": False})
-    task = "SEQ_2_SEQ_LM" if base.config.is_encoder_decoder else "CAUSAL_LM"
-    lora = LoraConfig(r=recipe.rank, lora_alpha=2 * recipe.rank, target_modules="all-linear", task_type=task)
-    if recipe.frozen_share:
-        # No gradient has to pass through layers below the lowest tuned one.
-        frozen = "|".join(map(str, range(round(recipe.frozen_share * base.config.num_hidden_layers))))
-        lora.exclude_modules = rf"[a-z_.]+\.({frozen})\..*"
-    model = get_peft_model(base, lora).train()
-    # Dropout costs a large share of a step on a CPU, and a few passes over the data do not need it.
-    for module in model.modules():
-        if isinstance(module, torch.nn.Dropout):
-            module.p = 0.0
-        elif isinstance(getattr(module, "dropout", None), float):
-            module.dropout = 0.0
-        if base.dtype == torch.bfloat16 and hasattr(module, "cast_input_dtype_enabled"):
-            module.cast_input_dtype_enabled = False  # autocast would only cast it back
-    return model
-
-
 class Trainer:
     def __init__(self, model_id: str, questions: list[Question], recipe: Recipe) -> None:
         self.recipe = recipe
         self.accelerator = Accelerator(cpu=best_device().type == "cpu")
-        self.model = lora_model(model_id, recipe)
-        self.data = TrainingData(
-            questions, Encoder(load_tokenizer(model_id), self.model.config, recipe.context_tokens), recipe
-        )
-        self.total = recipe.total_steps(len(self.data.items), self.accelerator.num_processes)
+        self.data = TrainingData(questions, load_tokenizer(model_id), load_config(model_id), recipe)
+        self.model = lora_model(model_id, recipe, self.data.load)
+        examples_per_step = self.data.batch_size * self.accelerator.num_processes
+        self.total = recipe.total_steps(len(self.data.items), examples_per_step)
         self.tuned = {name: weight for name, weight in self.model.named_parameters() if weight.requires_grad}
         self.optimizer = torch.optim.AdamW(self.tuned.values(), lr=recipe.learning_rate, weight_decay=0, fused=True)
         self.parallel = self.accelerator.prepare_model(self.model) if self.accelerator.num_processes > 1 else self.model

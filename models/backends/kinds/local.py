@@ -5,12 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from voirdire.core.store.collaborators import adapter_folder
 from voirdire.models.backends.base import Backend, Capabilities, Prompt, Reply
 from voirdire.models.backends.registry import Seat, register_backend
-from voirdire.models.backends.spec import LocalBackend, LocalSpec
+from voirdire.models.backends.spec import LocalBackend, is_classifier, local_spec
 
-_RECIPE_KEYS = ("eight_bit", "context_tokens", "analysis_tokens")
 # A step is never cut, so a collaborator that was trained on less gets at least this.
 _STEP_CONTEXT_TOKENS = 1024
 
@@ -40,8 +38,6 @@ class MachineBackend(Backend):
         return {"stem": prompt.stem} if prompt.stem else {}
 
     def as_step_judge(self) -> MachineBackend:
-        from voirdire.models.backends.entailment import is_classifier
-
         spec = self.local.spec
         context_tokens = max(spec.context_tokens, _STEP_CONTEXT_TOKENS)
         spec = replace(spec, context_tokens=context_tokens, classifier=is_classifier(spec.model))
@@ -52,7 +48,4 @@ class MachineBackend(Backend):
     "ORG/MODEL or a folder", "A Hugging Face model, run on this machine.", claims=lambda model: True, order=100
 )
 def _open(seat: Seat) -> MachineBackend:
-    member = seat.member
-    settings = {key: member.recipe[key] for key in _RECIPE_KEYS if key in member.recipe}
-    spec = LocalSpec(member.model, adapter_folder(seat.workspace, member), **settings)
-    return MachineBackend(LocalBackend(spec, seat.warm))
+    return MachineBackend(LocalBackend(local_spec(seat.workspace, seat.member), seat.warm))

@@ -44,7 +44,6 @@ class TrainJob(JobSpec[CollaboratorResult]):
         return f"Train {self.name} from {self.model}"
 
     def work(self, pool: ModelPool) -> CollaboratorResult:
-        pool.progress.need_machine()
         question_set = open_set(pool.workspace, self.set)
         trained = train_collaborator(pool, question_set, self.name, self.model, self.recipe, self.dev_limit)
         return collaborator_result(trained)

@@ -10,16 +10,12 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-import psutil
 import torch
 import transformers
 import transformers.activations
 
 from voirdire.core.errors import VoirdireError
-
-_GIGABYTE = 1e9
-# Activations and optimiser state come on top of the weights.
-_HEADROOM = {"inference": 1.2, "training": 1.6}
+from voirdire.models.backends.local.memory import TrainingLoad, require_memory
 
 transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call, unused-ignore]
 transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call, unused-ignore]
@@ -43,10 +39,6 @@ def best_dtype(device: Any) -> Any:
     else:
         native = device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
     return torch.bfloat16 if native else torch.float32
-
-
-def free_memory(device: Any) -> int:
-    return int(torch.cuda.mem_get_info(device)[0] if device.type == "cuda" else psutil.virtual_memory().available)
 
 
 @contextmanager
@@ -76,7 +68,10 @@ def load_tokenizer(model: str) -> Any:
     return tokenizer
 
 
-def load_model(model: str, *, purpose: str = "inference", eight_bit: bool = False, classifier: bool = False) -> Any:
+def load_model(
+    model: str, *, training: TrainingLoad | None = None, eight_bit: bool = False, classifier: bool = False
+) -> Any:
+    """`training` is the size of a training step, for which there must be memory too."""
     config = load_config(model)
     loader = transformers.AutoModelForSeq2SeqLM if config.is_encoder_decoder else transformers.AutoModelForCausalLM
     if classifier:
@@ -92,13 +87,9 @@ def load_model(model: str, *, purpose: str = "inference", eight_bit: bool = Fals
     with _naming_the_cause(model):
         with torch.device("meta"):
             parameters = loader.from_config(config, trust_remote_code=False).num_parameters()
-        needed, free = parameters * (1 if eight_bit else dtype.itemsize) * _HEADROOM[purpose], free_memory(device)
-        if needed > free:
-            raise VoirdireError(
-                f"Not enough memory: {purpose} with “{model}” needs about {needed / _GIGABYTE:.1f} GB, and the "
-                f"{device.type} has {free / _GIGABYTE:.1f} GB free. Choose a smaller model, or 8-bit loading."
-            )
-        if purpose == "training" and device.type == "cpu":
+        activations = training.activation_bytes(config, dtype.itemsize, checkpointed=eight_bit) if training else 0
+        require_memory(model, device, parameters * (1 if eight_bit else dtype.itemsize), activations)
+        if training and device.type == "cpu":
             options["attn_implementation"] = "eager"  # on a CPU, the fused kernel's backward pass is the slower one
         return _with_fused_gelu(loader.from_pretrained(model, **options).eval())
 

@@ -7,12 +7,9 @@ import torch
 
 from voirdire.core.errors import VoirdireError
 from voirdire.models.backends.base import Prompt, Reply
-from voirdire.models.backends.loading import load_config, load_model, load_tokenizer
-from voirdire.models.backends.local import batches_by_length
-
-
-def is_classifier(model: str) -> bool:
-    return any(name.endswith("ForSequenceClassification") for name in load_config(model).architectures or [])
+from voirdire.models.backends.local.batching import batches_by_length
+from voirdire.models.backends.local.failures import too_long
+from voirdire.models.backends.local.loading import load_config, load_model, load_tokenizer
 
 
 def _support(model: str, config: Any) -> list[float]:
@@ -32,7 +29,7 @@ class EntailmentModel:
         encoded = [self.tokenizer(prompt.context, prompt.text, split_special_tokens=True) for prompt in prompts]
         lengths = {position: len(tokens["input_ids"]) for position, tokens in enumerate(encoded)}
         room = min(self.tokenizer.model_max_length, self.model.config.max_position_embeddings)
-        yield {i: Reply(failure=f"the step takes {n} tokens, and {room} fit") for i, n in lengths.items() if n > room}
+        yield {i: too_long(f"the step takes {n} tokens, and {room} fit") for i, n in lengths.items() if n > room}
         for batch in batches_by_length({position: length for position, length in lengths.items() if length <= room}):
             inputs = self.tokenizer.pad([encoded[i] for i in batch], return_tensors="pt").to(self.model.device)
             with torch.inference_mode():

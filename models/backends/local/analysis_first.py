@@ -1,0 +1,69 @@
+"""A tuned model that writes its analysis, and then chooses by the probability of each option's own text."""
+
+from collections.abc import Iterator, Sequence
+
+from voirdire.core.panels.opinions import likeliest
+from voirdire.models.backends.base import Prompt, Reply
+from voirdire.models.backends.local.batching import batches_by_length
+from voirdire.models.backends.local.description import LocalSpec
+from voirdire.models.backends.local.encoding import ANSWER_CUE, AnalysisFirstEncoder, DoesNotFit, Encoded
+from voirdire.models.backends.local.failures import too_long
+from voirdire.models.backends.local.generation import LanguageModel, without_loops
+
+
+class AnalysisFirstModel:
+    """It writes an analysis whether or not one is asked for, since its answer rests on it."""
+
+    def __init__(self, spec: LocalSpec) -> None:
+        self.model = LanguageModel(spec)
+        self.encoder = AnalysisFirstEncoder(
+            self.model.tokenizer,
+            self.model.model.config,
+            spec.context_tokens,
+            spec.analysis_tokens,
+            spec.analysis_sees_options,
+        )
+
+    def respond(self, prompts: Sequence[Prompt]) -> Iterator[dict[int, Reply]]:
+        """Replies by the position of their prompt, a batch at a time."""
+        encoded = {}
+        for position, prompt in enumerate(prompts):
+            try:
+                self.encoder.choice_prompt(prompt, "")  # the options must fit too
+                encoded[position] = self.encoder.analysis_prompt(prompt)
+            except DoesNotFit as error:
+                yield {position: too_long(str(error))}
+        for batch in batches_by_length({position: len(tokens) for position, (tokens, _) in encoded.items()}):
+            replies = self._reason([prompts[i] for i in batch], [encoded[i] for i in batch])
+            yield dict(zip(batch, replies, strict=True))
+
+    def _reason(self, prompts: list[Prompt], encoded: list[Encoded]) -> list[Reply]:
+        written = self.model.write([tokens for tokens, _ in encoded], self.encoder.analysis_tokens)
+        texts = [self.model.text(tokens) for tokens in written]
+        analyses = [without_loops(text) for text in texts]
+        read = [self.encoder.choice_prompt(*pair) for pair in zip(prompts, analyses, strict=True)]
+        options = [[self.encoder.completion(option) for option in prompt.options] for prompt in prompts]
+        # What was read is held once for each option, and so counts that often against a batch's size.
+        sizes = {row: len(own) * (len(read[row][0]) + max(map(len, own))) for row, own in enumerate(options)}
+        scores = {}
+        for batch in batches_by_length(sizes):
+            found = self.model.log_probabilities([read[row][0] for row in batch], [options[row] for row in batch])
+            scores |= dict(zip(batch, found, strict=True))
+
+        replies = []
+        for row, prompt in enumerate(prompts):
+            probabilities = tuple(round(value, 6) for value in scores[row].softmax(0).tolist())
+            choice = likeliest(probabilities, prompt.options) if prompt.given is None else prompt.given
+            first_step = 0 if self.model.is_causal else len(encoded[row][0]) + len(written[row])
+            replies.append(
+                Reply(
+                    choice=choice,
+                    probabilities=probabilities,
+                    analysis=analyses[row],
+                    raw=f"{texts[row]}\n{ANSWER_CUE} {prompt.options[choice]}",
+                    truncated=encoded[row][1] or read[row][1],
+                    tokens=first_step + len(read[row][0]) + len(options[row][choice]),
+                    answer_mass=round(min(1.0, float(scores[row].exp().sum())), 4),
+                )
+            )
+        return replies

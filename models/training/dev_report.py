@@ -1,0 +1,65 @@
+"""How a new collaborator does on dev, and whether its training collapsed."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from voirdire.core.panels.opinions import Opinion
+from voirdire.core.panels.questions import Question, QuestionSet
+from voirdire.core.panels.scores import intervals, score, tally
+from voirdire.core.panels.voting import no_reading_baseline
+from voirdire.core.store.collaborators import Collaborator
+from voirdire.core.words import decimal
+from voirdire.models.backends.local.description import ANALYSIS_FIRST
+from voirdire.models.members import ModelPool
+
+_SAMPLES = 3
+_FEWEST_TO_SEE_A_COLLAPSE = 20
+_COLLAPSED_SHARE = 0.9
+_REMEDY = "Try another seed, a lower learning rate or more steps."
+
+
+def dev_report(pool: ModelPool, question_set: QuestionSet, member: Collaborator, limit: int | None) -> dict[str, Any]:
+    """The `member`'s scores on at most `limit` of the set's dev questions, with samples and warnings."""
+    dev = question_set.require("dev", limit, labelled=True)
+    # Where an answer comes with its reasons anyway, asking for them lets a later run find these replies in the cache.
+    reasons_first = bool(member.adapter) and member.recipe.get("order") == ANALYSIS_FIRST
+    explain = reasons_first or not pool.backend(member).capabilities.explains_on_demand
+    opinions = pool.opinions(member, dev, explain=explain)
+    baseline = no_reading_baseline(question_set, dev)
+    samples = zip(dev, pool.opinions(member, dev[:_SAMPLES]), strict=False)
+    return {
+        "dev_questions": len(dev),
+        "dev_after": score(dev, opinions),
+        "dev_truncated": sum(opinion.truncated for opinion in opinions),
+        "no_reading": score(dev, baseline),
+        "gain_interval": intervals(tally(dev, opinions), tally(dev, baseline))["question_accuracy"],
+        "samples": [{"question": question.to_dict(), "opinion": opinion.to_dict()} for question, opinion in samples],
+        "warnings": signs_of_collapse(dev, opinions, baseline) if member.adapter else [],
+    }
+
+
+def signs_of_collapse(
+    questions: Sequence[Question], opinions: Sequence[Opinion], baseline: Sequence[Opinion]
+) -> list[str]:
+    """A sentence for each sign that a tuned model's `opinions` do not depend on the `questions`.
+
+    `baseline` holds the answers that need no reading. A few questions show nothing, and give no sentence.
+    """
+    answered = [row for row in zip(questions, opinions, baseline, strict=True) if row[1].answer is not None]
+    if len(answered) < _FEWEST_TO_SEE_A_COLLAPSE:
+        return []
+    signs = []
+    accuracy, no_reading = (sum(row[side].is_right(row[0]) for row in answered) / len(answered) for side in (1, 2))
+    habits = {
+        "chose the same letter": [(opinion.answer, question.right) for question, opinion, _ in answered],
+        "wrote the same analysis": [(opinion.analysis, question.analysis) for question, opinion, _ in answered],
+    }
+    for habit, pairs in habits.items():
+        [(given, times)], [(_, due)] = (Counter(side).most_common(1) for side in zip(*pairs, strict=True))
+        if given != "" and times >= _COLLAPSED_SHARE * len(answered) > due:
+            signs.append(f"Training collapsed: it {habit} for {times} of {len(answered)} dev questions. {_REMEDY}")
+    if not signs and accuracy <= no_reading:
+        scores = f"{decimal(accuracy)} against {decimal(no_reading)}"
+        signs.append(f"Training did not help: on dev it does no better than not reading ({scores}). {_REMEDY}")
+    return signs
