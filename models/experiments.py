@@ -1,22 +1,35 @@
-"""The paper's side questions: multiple against single choice, and with against without the analysis."""
+"""Two ways of asking or of training, compared on dev: the paper's side questions, and the order of writing."""
 
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
 from voirdire.core.arrays import Floats
+from voirdire.core.errors import VoirdireError
 from voirdire.core.panels.questions import QuestionSet, digest
 from voirdire.core.panels.scores import intervals, score, tally
 from voirdire.core.panels.voting import no_reading_baseline
 from voirdire.core.store.collaborators import Collaborator, list_collaborators
-from voirdire.models.members import ModelPool, endpoint_and_model
-from voirdire.models.training.collaborator import trained_once
+from voirdire.models.backends.local.description import ANALYSIS_FIRST, ANSWER_FIRST
+from voirdire.models.members import ModelPool
+from voirdire.models.training.collaborator import planned, trained_once, untuned
+from voirdire.models.training.dev_report import explains_anyway
 from voirdire.models.training.recipes import Recipe
 
-# Kind -> its two conditions, as changes to the recipe.
+# Kind -> its two conditions, as changes to the recipe. The paper's two answer first, so that only one thing differs.
 EXPERIMENTS: dict[str, dict[str, dict[str, Any]]] = {
-    "prompting": {"multiple choice": {"prompting": "multiple"}, "single choice": {"prompting": "single"}},
-    "analysis": {"with analysis": {"with_analysis": True}, "without analysis": {"with_analysis": False}},
+    "prompting": {
+        "multiple choice": {"prompting": "multiple", "order": ANSWER_FIRST},
+        "single choice": {"prompting": "single", "order": ANSWER_FIRST},
+    },
+    "analysis": {
+        "with analysis": {"with_analysis": True, "order": ANSWER_FIRST},
+        "without analysis": {"with_analysis": False, "order": ANSWER_FIRST},
+    },
+    "order": {
+        "answer first": {"order": ANSWER_FIRST, "prompting": "multiple", "with_analysis": True},
+        "analysis first": {"order": ANALYSIS_FIRST, "prompting": "multiple", "with_analysis": True},
+    },
 }
 
 
@@ -25,7 +38,11 @@ def run_experiment(
 ) -> dict[str, Any]:
     """Both conditions on dev, zero-shot and tuned, the second with its paired difference from the first."""
     dev = question_set.require("dev", dev_limit, labelled=True)
-    is_remote = endpoint_and_model(model) is not None
+    is_remote = not pool.backend(Collaborator(model, model)).capabilities.trainable
+    if kind == "order" and is_remote:
+        raise VoirdireError(f"The order of writing is learned in training, and “{model}” cannot be tuned here.")
+    if kind == "order" and not any(question.analysis for question in question_set.labelled("train")):
+        raise VoirdireError(f"No training question of “{question_set.name}” has an analysis that could come first.")
     # A local model answers before it explains, so asking for an analysis cannot change its zero-shot answer.
     tunings = ["zero-shot"] if is_remote or kind == "prompting" else []
     if not is_remote and (question_set.labelled("train") or not tunings):
@@ -35,10 +52,10 @@ def run_experiment(
         first: Floats | None = None
         for condition, changes in EXPERIMENTS[kind].items():
             changed = replace(recipe, **changes)
-            member = Collaborator(model, model, prompting=changed.prompting, with_analysis=changed.with_analysis)
+            member = untuned(model, model, question_set, changed)
             if tuning == "tuned":
                 member = _tuned(pool, question_set, model, changed, condition, dev_limit)
-            opinions = pool.opinions(member, dev, explain=is_remote)
+            opinions = pool.opinions(member, dev, explain=explains_anyway(pool, member))
             tallies = tally(dev, opinions)
             difference = None if first is None else intervals(tallies, first)["f1_macro"]
             rows.append({"condition": f"{tuning}, {condition}", **score(dev, opinions), "f1_difference": difference})
@@ -52,7 +69,8 @@ def _tuned(
     pool: ModelPool, question_set: QuestionSet, model: str, recipe: Recipe, condition: str, dev_limit: int | None
 ) -> Collaborator:
     for stored in list_collaborators(pool.workspace, question_set.name):
-        if (stored.model, stored.recipe) == (model, asdict(recipe)):
+        # The folder follows from the model, the recipe and the questions themselves.
+        if stored.adapter == planned(pool, question_set, stored.name, model, recipe).adapter:
             return stored
     stamp = digest([model, asdict(recipe), question_set.fingerprint])[:4]
     name = f"{Path(model).name[:60]}-{condition.replace(' ', '-')}-{stamp}"

@@ -1,11 +1,8 @@
 """voirdire experiment"""
 
-from dataclasses import asdict
-from typing import Any
-
 import click
 
-from voirdire.cli.foreground_jobs import work_here
+from voirdire.cli.foreground_jobs import work_in_foreground
 from voirdire.cli.output import json_option
 from voirdire.cli.recipe_options import (
     base_model_option,
@@ -13,6 +10,7 @@ from voirdire.cli.recipe_options import (
     with_recipe,
 )
 from voirdire.models.experiments import EXPERIMENTS
+from voirdire.models.jobs.kinds.experiment import ExperimentJob
 from voirdire.models.training.recipes import Recipe
 
 
@@ -23,6 +21,8 @@ from voirdire.models.training.recipes import Recipe
 @with_recipe
 @dev_limit_option
 @json_option
-def experiment_command(set_name: str, recipe: Recipe, as_json: bool, **spec: Any) -> None:
-    """Compare on dev: multiple with single choice, or with and without the analysis."""
-    work_here("experiment", {**spec, "set": set_name, "recipe": asdict(recipe)}, as_json)
+def experiment_command(
+    kind: str, set_name: str, model: str, recipe: Recipe, dev_limit: int | None, as_json: bool
+) -> None:
+    """Compare on dev: multiple with single choice, with and without the analysis, or the analysis first and last."""
+    work_in_foreground(ExperimentJob(kind, set_name, model, recipe, dev_limit), as_json)

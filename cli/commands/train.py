@@ -1,17 +1,18 @@
 """voirdire train"""
 
-from dataclasses import asdict
 from pathlib import Path
 
 import click
 
-from voirdire.cli.foreground_jobs import work_here
+from voirdire.cli.foreground_jobs import work_in_foreground
 from voirdire.cli.output import json_option
 from voirdire.cli.recipe_options import (
     base_model_option,
     dev_limit_option,
     with_recipe,
 )
+from voirdire.models.jobs.kinds.train import TrainJob
+from voirdire.models.jobs.kinds.zero_shot import ZeroShotJob
 from voirdire.models.training.recipes import Recipe
 
 
@@ -28,5 +29,4 @@ def train_command(
 ) -> None:
     """Fine-tune a collaborator on SET, a stored name, a file or a folder."""
     name = name or f"{Path(set_name).stem}-{Path(model).name}"
-    spec = {"set": set_name, "name": name, "model": model, "recipe": asdict(recipe), "dev_limit": dev_limit}
-    work_here("zero-shot" if zero_shot else "train", spec, as_json)
+    work_in_foreground((ZeroShotJob if zero_shot else TrainJob)(set_name, name, model, recipe, dev_limit), as_json)

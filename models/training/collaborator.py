@@ -86,14 +86,24 @@ def trained_once(
     return train_collaborator(pool, question_set, name, model, recipe, dev_limit)
 
 
+def untuned(name: str, model: str, question_set: QuestionSet, recipe: Recipe) -> Collaborator:
+    """The `model` as it is, to be loaded and asked as the `recipe` says."""
+    return Collaborator(
+        name,
+        model,
+        question_set.name,
+        prompting=recipe.prompting,
+        with_analysis=recipe.with_analysis,
+        recipe=asdict(recipe),
+    )
+
+
 def add_zero_shot(
     pool: ModelPool, question_set: QuestionSet, name: str, model: str, recipe: Recipe, dev_limit: int | None = None
 ) -> Collaborator:
-    """Score the untuned `model` on dev, and store it under `name`. It is loaded and asked as the `recipe` says."""
+    """Score the untuned `model` on dev, and store it under `name`."""
     require_free_name(pool.workspace, name)
-    collaborator = Collaborator(
-        name, model, question_set.name, "", recipe.prompting, recipe.with_analysis, recipe=asdict(recipe)
-    )
+    collaborator = untuned(name, model, question_set, recipe)
     report = dev_report(pool, question_set, collaborator, dev_limit)
     collaborator = replace(collaborator, report={**report, "dev_before": report["dev_after"]})
     save_collaborators(pool.workspace, collaborator)

@@ -19,13 +19,16 @@ _COLLAPSED_SHARE = 0.9
 _REMEDY = "Try another seed, a lower learning rate or more steps."
 
 
+def explains_anyway(pool: ModelPool, member: Collaborator) -> bool:
+    """Whether its reasons cost nothing extra. Asking for them then lets a later run find the replies in the cache."""
+    reasons_first = bool(member.adapter) and member.recipe.get("order") == ANALYSIS_FIRST
+    return reasons_first or not pool.backend(member).capabilities.explains_on_demand
+
+
 def dev_report(pool: ModelPool, question_set: QuestionSet, member: Collaborator, limit: int | None) -> dict[str, Any]:
     """The `member`'s scores on at most `limit` of the set's dev questions, with samples and warnings."""
     dev = question_set.require("dev", limit, labelled=True)
-    # Where an answer comes with its reasons anyway, asking for them lets a later run find these replies in the cache.
-    reasons_first = bool(member.adapter) and member.recipe.get("order") == ANALYSIS_FIRST
-    explain = reasons_first or not pool.backend(member).capabilities.explains_on_demand
-    opinions = pool.opinions(member, dev, explain=explain)
+    opinions = pool.opinions(member, dev, explain=explains_anyway(pool, member))
     baseline = no_reading_baseline(question_set, dev)
     samples = zip(dev, pool.opinions(member, dev[:_SAMPLES]), strict=False)
     return {

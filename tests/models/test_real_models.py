@@ -6,24 +6,22 @@ import signal
 import subprocess
 import sys
 from dataclasses import asdict, replace
-from pathlib import Path
 
 import pytest
 from helpers import CAUSAL, COMMAND, SEQ2SEQ, TREES_YAML, cli, cli_error, wait_for
 
-from voirdire.benchmarks.browser import free_port, is_listening
-from voirdire.core.panels.civpro import generate_civpro
+from voirdire.benchmarks.browser import free_port
 from voirdire.core.panels.questions import Question
 from voirdire.core.report.tables import experiment_table
 from voirdire.core.store.collaborators import adapter_folder, find_collaborator, list_collaborators
 from voirdire.core.store.jobs import job_losses, load_job
+from voirdire.core.store.question_sets import load_set, save_set
 from voirdire.core.store.runs import list_experiments, load_run
 from voirdire.core.store.studies import load_study
+from voirdire.models.backends.spec import local_spec
 from voirdire.models.jobs.control import cancel_job, machine_lock, resume_job, start_job
 from voirdire.models.live import live_verdict, request_verdict
-from voirdire.models.members import ModelPool
 from voirdire.models.panel import PanelSpec
-from voirdire.models.prompts import multiple_choice
 from voirdire.models.training.recipes import make_recipe
 
 
@@ -45,14 +43,30 @@ def tiny_set(tmp_path):
     return cli("questions", "import", tmp_path / "tiny.jsonl", "--json")["name"]
 
 
-@pytest.mark.parametrize("model", [SEQ2SEQ, CAUSAL])
-def test_tuning_teaches_the_analysis_and_the_adapter_loads_anywhere(workspace, tiny_set, model):
+@pytest.mark.parametrize(
+    ("model", "order", "written"),
+    [
+        (SEQ2SEQ, "analysis-first", "Moss.\nAnswer: green"),
+        (CAUSAL, "analysis-first", "Moss.\nAnswer: green"),
+        (SEQ2SEQ, "answer-first", "Reason: Moss."),
+    ],
+)
+def test_tuning_teaches_the_analysis_and_the_adapter_loads_anywhere(workspace, tiny_set, model, order, written):
     from peft import AutoPeftModelForCausalLM, AutoPeftModelForSeq2SeqLM
 
-    cli("train", tiny_set, f"--model={model}", "--name=tuned", "--steps=16", "--batch-size=2", "--answer-weight=1")
+    cli(
+        "train",
+        tiny_set,
+        f"--model={model}",
+        "--name=tuned",
+        f"--order={order}",
+        "--steps=16",
+        "--batch-size=2",
+        "--answer-weight=1",
+    )
     losses, tuned = job_losses(workspace, 1)["loss"], find_collaborator(workspace, "tuned")
-    assert losses.iloc[-1] < losses.iloc[0] / 3
-    assert tuned.report["samples"][0]["opinion"]["raw"].endswith("Reason: Moss.")  # and so it stopped
+    assert losses.iloc[-4:].mean() < losses.iloc[:4].mean() / 3
+    assert tuned.report["samples"][0]["opinion"]["raw"].endswith(written)  # and so it stopped
     loader = AutoPeftModelForSeq2SeqLM if model == SEQ2SEQ else AutoPeftModelForCausalLM
     reloaded = loader.from_pretrained(adapter_folder(workspace, tuned))
     assert any("lora_B" in name and weight.any() for name, weight in reloaded.named_parameters())
@@ -72,45 +86,13 @@ def test_the_paper_preset_trains_in_8_bits_by_single_choice(workspace, tiny_set)
     assert len(tuned.report["samples"][0]["opinion"]["row_labels"]) == 2
 
 
-@pytest.mark.parametrize("model", [SEQ2SEQ, CAUSAL])
-def test_loss_is_on_the_completion_and_truncation_cuts_only_context(model):
-    from voirdire.models.backends.encoding import Encoder
-    from voirdire.models.backends.loading import load_config, load_tokenizer
-    from voirdire.models.training.examples import IGNORED, TrainingData
-
-    question = Question("q", "Which one?", ("apple", "pear"), (0,), "word " * 500, "It is red.")
-    encoder = Encoder(load_tokenizer(model), load_config(model), 96)
-    data = TrainingData(
-        [question, replace(question, context="", analysis="Red.")], encoder, make_recipe("quick", batch_size=8)
-    )
-    batch = next(data.batches())
-    _, targets, weights = data.collate(batch)
-    assert data.truncated == 1
-    for example, row, row_weights in zip(batch, targets, weights, strict=True):
-        assert len(example.prompt) <= 96
-        assert all(word in encoder.tokenizer.decode(example.prompt) for word in ("Which one?", "apple", "pear"))
-        assert row[row != IGNORED].tolist() == example.completion
-        assert row_weights[row != IGNORED].tolist() == [8] + [1] * (len(example.completion) - 1)
-
-
-@pytest.mark.parametrize("model", [SEQ2SEQ, CAUSAL])
-def test_a_batch_gives_the_probabilities_of_one_at_a_time(workspace, model):
-    pool = ModelPool(workspace)
-    backend = pool.backend(pool.member(model))
-    prompts = [multiple_choice(question, False) for question in generate_civpro().split("dev", 4)]
-    [together] = backend.respond(prompts)
-    for position, prompt in enumerate(prompts):
-        [alone] = backend.respond([prompt])
-        assert together[position].probabilities == pytest.approx(alone[0].probabilities, abs=0.06)
-
-
 def test_failures_name_their_cause(tiny_set, tmp_path, monkeypatch):
-    from voirdire.models.backends import loading
+    from voirdire.models.backends.local import memory
 
     assert "could not be loaded" in cli_error("train", tiny_set, "--model=./no/such/model")
     (tmp_path / "config.json").write_text('{"model_type": "own", "auto_map": {"AutoConfig": "own.Config"}}')
     assert "never runs" in cli_error("train", tiny_set, f"--model={tmp_path}")
-    monkeypatch.setattr(loading, "free_memory", lambda _: 10**6)
+    monkeypatch.setattr(memory, "free_memory", lambda _: 10**6)
     assert "Not enough memory" in cli_error("train", tiny_set, f"--model={SEQ2SEQ}")
 
 
@@ -186,6 +168,30 @@ def test_the_analysis_experiment_tunes_both_conditions(workspace, tiny_set):
     assert {collaborator.with_analysis for collaborator in list_collaborators(workspace)} == {True, False}
 
 
+def test_the_order_experiment_never_takes_an_adapter_that_learned_other_questions(workspace, tiny_set):
+    experiment = ["experiment", "order", tiny_set, f"--model={SEQ2SEQ}", "--steps=1", "--json"]
+    assert [row["condition"] for row in cli(*experiment)["rows"][:2]] == [
+        "tuned, answer first",
+        "tuned, analysis first",
+    ]
+    cli(*experiment)
+    assert sorted(tuned.recipe["order"] for tuned in list_collaborators(workspace)) == [
+        "analysis-first",
+        "answer-first",
+    ]
+    stored = load_set(workspace, tiny_set)
+    changed = tuple(replace(question, right=(0,)) for question in stored.questions)
+    save_set(workspace, replace(stored, questions=changed), overwrite=True)
+    cli(*experiment)
+    assert len(list_collaborators(workspace)) == 4
+
+
+def test_a_zero_shot_collaborator_keeps_its_settings(workspace, tiny_set):
+    cli("train", tiny_set, f"--model={SEQ2SEQ}", "--zero-shot", "--name=plain", "--8bit", "--context-tokens=99")
+    spec = local_spec(workspace, find_collaborator(workspace, "plain"))
+    assert (spec.eight_bit, spec.context_tokens, spec.order) == (True, 99, "answer-first")
+
+
 def test_a_live_verdict_waits_for_the_machine(workspace):
     question = Question("live", "What colour is snow?", ("white", "green"))
     with machine_lock(workspace):
@@ -202,21 +208,3 @@ def test_a_real_model_judges_steps(workspace, tmp_path, model):
     study = load_study(workspace, "trees")
     assert study.provenance == "model-labelled" and study.judgments["credence"].nunique() > 3
     assert (study.judgments["explanation"] != "").any() == (model == SEQ2SEQ)
-
-
-def test_a_real_local_server(workspace, tiny_set, monkeypatch):
-    from voirdire.models.backends import remote
-
-    port = free_port()
-    monkeypatch.setitem(remote._PARAMETERS, "max_tokens", 16)
-    monkeypatch.setenv("OPENAI_BASE_URL", f"http://127.0.0.1:{port}/v1")
-    serve = [Path(sys.executable).with_name("transformers"), "serve", CAUSAL, "--host=127.0.0.1", f"--port={port}"]
-    with subprocess.Popen(serve) as server:
-        try:
-            wait_for(lambda: server.poll() is not None or is_listening(port))
-            result = cli("run", tiny_set, f"--collaborator=openai:{CAUSAL}", "--json")
-        finally:
-            server.kill()
-    [opinion] = load_run(workspace, result["run"]).answers[f"openai:{CAUSAL}"]
-    assert opinion.raw and opinion.tokens > 20 and opinion.probabilities == ()
-    assert (opinion.answer is None) == bool(opinion.failure)

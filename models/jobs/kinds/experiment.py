@@ -37,8 +37,6 @@ class ExperimentJob(JobSpec[ExperimentResult]):
         return f"Compare {self.kind} for {self.model} on {self.set}"
 
     def work(self, pool: ModelPool) -> ExperimentResult:
-        if pool.backend(pool.member(self.model)).capabilities.uses_machine:
-            pool.progress.need_machine()
         question_set = open_set(pool.workspace, self.set)
         result = run_experiment(pool, self.kind, question_set, self.model, self.recipe, self.dev_limit)
         save_experiment(pool.workspace, self.kind, result)

@@ -1,6 +1,8 @@
 """Train a panel of collaborators, and run the detective over them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import cycle
 
 from voirdire.core.lookup import open_set
 from voirdire.models.jobs.kinds.run import RunResult, describe_run, stored_run
@@ -13,6 +15,8 @@ from voirdire.models.training.recipes import Recipe
 
 @dataclass(frozen=True)
 class PipelineJob(JobSpec[RunResult]):
+    """Where `model` and `other_models` are fewer than the panel's seats, they take turns, each with a new seed."""
+
     job_kind = "pipeline"
 
     set: str
@@ -20,20 +24,21 @@ class PipelineJob(JobSpec[RunResult]):
     model: str
     recipe: Recipe
     panel: PanelSpec
+    other_models: Sequence[str] = ()
 
     @property
     def title(self) -> str:
-        return f"Train three collaborators on {self.set}, and run the detective"
+        return f"Train a panel of collaborators on {self.set}, and run the detective"
 
     def work(self, pool: ModelPool) -> RunResult:
-        pool.progress.need_machine()
         question_set, recipe = open_set(pool.workspace, self.set), self.recipe
-        names = [f"{self.name}-{number + 1}" for number in range(PANEL_SIZE)]
+        models = [self.model, *self.other_models]
+        names = [f"{self.name}-{number + 1}" for number in range(max(PANEL_SIZE, len(models)))]
         panel = replace(self.panel, collaborators=names)
         question_set.require(panel.split)
         seat_panel(pool, panel, question_set.name)
-        for number, name in enumerate(names):
-            trained_once(pool, question_set, name, self.model, replace(recipe, seed=recipe.seed + number), panel.limit)
+        for number, (name, model) in enumerate(zip(names, cycle(models))):
+            trained_once(pool, question_set, name, model, replace(recipe, seed=recipe.seed + number), panel.limit)
         return stored_run(pool, question_set, panel)
 
     def describe(self, result: RunResult) -> str:

@@ -1,6 +1,5 @@
 """Train a collaborator, and see the set's collaborators ranked."""
 
-from dataclasses import asdict
 from itertools import count
 from pathlib import PurePath
 
@@ -18,10 +17,14 @@ from voirdire.core.store.collaborators import (
     require_free_name,
 )
 from voirdire.core.store.question_sets import set_versions
+from voirdire.models.jobs.kinds.train import TrainJob
+from voirdire.models.jobs.kinds.zero_shot import ZeroShotJob
 from voirdire.pages.parts import jobs, stored
 from voirdire.pages.parts.access import is_demo
 from voirdire.pages.parts.actions import action, confirmed_deletion
-from voirdire.pages.parts.model_forms import pick_limit, pick_model, pick_recipe, pick_set
+from voirdire.pages.parts.inputs import kept
+from voirdire.pages.parts.model_forms import pick_limit, pick_model, pick_set
+from voirdire.pages.parts.recipe_form import pick_recipe
 from voirdire.pages.parts.selection import controls_row
 from voirdire.pages.parts.tables import download, table
 from voirdire.pages.parts.text import explaining_errors, muted, notice
@@ -33,18 +36,17 @@ def _form(question_set: QuestionSet) -> None:
     taken = {collaborator.name for collaborator in list_collaborators(stored.workspace())}
     free = next(name for number in count(1) if (name := f"{PurePath(model).name[:80]}-{number}") not in taken)
     left, right = st.columns(2)
-    name = left.text_input("Name", placeholder=free).strip() or free
+    name = left.text_input("Name", placeholder=free, **kept("collaborator-name")).strip() or free
     with right:
         limit = pick_limit("Dev questions at most")
     with controls_row():
         pressed = {
-            "train": action("Train", primary=True),
-            "zero-shot": action("Add without tuning", help="Score the model, or an endpoint, zero-shot on dev."),
+            TrainJob: action("Train", primary=True),
+            ZeroShotJob: action("Add without tuning", help="Score the model, or an endpoint, zero-shot on dev."),
         }
     for kind in (kind for kind in pressed if pressed[kind]):
         require_free_name(stored.workspace(), name)
-        spec = {"set": question_set.name, "name": name, "model": model, "recipe": asdict(recipe), "dev_limit": limit}
-        jobs.start(kind, spec)
+        jobs.start(kind(question_set.name, name, model, recipe, limit))
 
 
 @explaining_errors()
@@ -57,6 +59,9 @@ def _ranking(question_set: QuestionSet) -> None:
     if not collaborators:
         raise CannotCompute("This set has no collaborators yet. Press Train to make the first.")
     table(collaborators_table(collaborators.values()), "collaborators", question_set.label)
+    for collaborator in collaborators.values():
+        for warning in collaborator.report.get("warnings", ()):
+            notice(f"{collaborator.name}: {warning}", "warning")
     with controls_row():
         chosen = collaborators[st.selectbox("Sample analyses by", list(collaborators), width=320)]
         if chosen.adapter and not is_demo():
