@@ -12,6 +12,7 @@ from voirdire.models.backends.local.description import LocalSpec
 from voirdire.models.prompts import multiple_choice, single_choice
 
 SNOW = Question("q", "What colour is snow?", ("green", "white as chalk", "red"))
+[LAW] = generate_civpro().split("dev", 1)
 both_kinds = pytest.mark.parametrize("model", [SEQ2SEQ, CAUSAL])
 
 
@@ -29,17 +30,18 @@ def replies(model, prompts):
 
 @both_kinds
 def test_an_untuned_model_is_read_where_it_writes(model):
-    lettered, yes_or_no = replies(model, [multiple_choice(SNOW, False), single_choice(SNOW, 1, False)])
+    lettered, yes_or_no = replies(model, [multiple_choice(LAW, False), single_choice(SNOW, 1, False)])
     assert lettered.answer_mass > 0.3 and yes_or_no.answer_mass > 0.3
     assert sum(lettered.probabilities) == pytest.approx(1, abs=1e-4)
 
 
 def test_a_lead_in_is_followed_and_its_probability_counted():
-    [reply] = replies(SEQ2SEQ, [multiple_choice(SNOW, False)])
-    assert reply.raw == f"({SNOW.letters[reply.choice]}"
-    [tokens, _], model = untuned(SEQ2SEQ).encoder.prompt(multiple_choice(SNOW, False)), untuned(SEQ2SEQ).model
-    [each] = model.log_probabilities([tokens], [[untuned(SEQ2SEQ).encoder.tokens(f"({x}") for x in SNOW.letters]])
-    assert reply.answer_mass == pytest.approx(float(each.exp().sum()), abs=0.08)
+    prompt, encoder = multiple_choice(LAW, False), untuned(SEQ2SEQ).encoder
+    [reply], (tokens, _) = replies(SEQ2SEQ, [prompt]), encoder.prompt(prompt)
+    assert reply.raw == f"({LAW.letters[reply.choice]}"
+    spelled = [encoder.tokens(f"{lead_in}{letter}") for lead_in in ("", "(") for letter in LAW.letters]
+    [each] = untuned(SEQ2SEQ).model.log_probabilities([tokens], [spelled])
+    assert reply.answer_mass == pytest.approx(float(each.exp().sum()), abs=0.03)
 
 
 @both_kinds
