@@ -57,12 +57,10 @@ class LanguageModel:
             inputs = self._inputs(rows)
             mask = inputs["attention_mask"]
             read = self.model(**inputs, position_ids=positions_of(mask), use_cache=True, logits_to_keep=1)
-            read.past_key_values.reorder_cache(owners)
+            read.cache.reorder_cache(owners)
             mask = torch.cat([mask[owners], present], dim=1)
             positions = positions_of(mask)[:, -targets.shape[1] :]
-            rest = self.model(
-                targets, attention_mask=mask, position_ids=positions, past_key_values=read.past_key_values
-            )
+            rest = self.model(targets, attention_mask=mask, position_ids=positions, cache=read.cache)
             logits = torch.cat([read.logits[owners, -1:], rest.logits[:, :-1]], dim=1)
         else:
             inputs = self._inputs(rows)
@@ -97,12 +95,12 @@ class LanguageModel:
         if any(type(layer).__name__ != "DynamicLayer" for layer in cache.layers):
             return None
         tokens = torch.tensor([opening], device=self.model.device)
-        self.model(tokens, past_key_values=cache, use_cache=True, logits_to_keep=1)
+        self.model(tokens, cache=cache, use_cache=True, logits_to_keep=1)
         cache.batch_repeat_interleave(len(rows))
         rest = self._inputs([row[len(opening) :] for row in rows])
         first = {"input_ids": tokens, "attention_mask": torch.ones_like(tokens)}
         joined = {name: torch.cat([first[name].expand(len(rows), -1), rest[name]], dim=1) for name in rest}
-        return {**joined, "past_key_values": cache}
+        return {**joined, "cache": cache}
 
 
 def without_loops(analysis: str) -> str:
