@@ -9,8 +9,11 @@ from voirdire.core.errors import VoirdireError
 from voirdire.core.lookup import set_reference
 from voirdire.core.store.jobs import Job
 from voirdire.core.store.workspace import Workspace
+from voirdire.core.words import count
+from voirdire.models.jobs.batch_files import awaited_requests, requests_file
 from voirdire.models.jobs.control import start_job
-from voirdire.models.jobs.spec import JobSpec, read_spec
+from voirdire.models.jobs.kinds import read_spec
+from voirdire.models.jobs.spec import JobSpec
 from voirdire.models.jobs.worker import work_job
 from voirdire.models.members import ModelPool
 from voirdire.models.training.collaborator import is_main_process
@@ -34,13 +37,29 @@ def work_in_foreground(spec: JobSpec[Any], as_json: bool) -> None:
 
 
 def show_outcome(job: Job, as_json: bool) -> None:
-    """Print what came of a `job` that was just worked. One that a server left incomplete exits 1."""
+    """Print what came of a `job` that was just worked, `as_json` or as text. One that is incomplete exits 1."""
     result = job.result or {}
     warn(result.get("warnings", ()))
     if job.state == "done":
         show(as_json, result, read_spec(job.kind, job.spec).describe(result))
-        return
-    if as_json:
-        show(as_json, {**result, "job": job.id, "state": job.state, "error": job.error}, "")
-    click.echo(f"Job {job.id} is {job.state}. {job.error} To go on: voirdire jobs resume {job.id}", err=True)
-    raise click.exceptions.Exit(1)
+    elif job.state == "awaiting":
+        _show_batch(job, as_json)
+    else:
+        if as_json:
+            show(as_json, {**result, "job": job.id, "state": job.state, "error": job.error}, "")
+        click.echo(f"Job {job.id} is {job.state}. {job.error} To go on: voirdire jobs resume {job.id}", err=True)
+        raise click.exceptions.Exit(1)
+
+
+def _show_batch(job: Job, as_json: bool) -> None:
+    workspace = Workspace()
+    requests, file = awaited_requests(workspace, job.id), requests_file(workspace, job.id)
+    if len({request.body["model"] for request in requests}) > 1:
+        warn(
+            [f"The file names several models, and a Batch API takes one. Use: voirdire jobs split {job.id} --together"]
+        )
+    text = (
+        f"Job {job.id} wrote {count(len(requests), 'request')} to {file}\n"
+        f"When the replies are back: voirdire jobs answer {job.id} FILE"
+    )
+    show(as_json, {"job": job.id, "state": job.state, "requests": str(file), "awaited": len(requests)}, text)

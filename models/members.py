@@ -12,7 +12,8 @@ from voirdire.models.answering import answer_questions
 from voirdire.models.backends.base import Backend, Reply
 from voirdire.models.backends.cache import Asker
 from voirdire.models.backends.endpoints import endpoint_and_model as endpoint_and_model
-from voirdire.models.backends.registry import Seat, open_backend
+from voirdire.models.backends.kinds import open_backend
+from voirdire.models.backends.registry import Seat
 from voirdire.models.backends.spec import WarmModels
 from voirdire.models.progress import SILENT, Progress
 

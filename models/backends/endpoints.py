@@ -1,5 +1,6 @@
 """Which OpenAI-compatible endpoints are configured. A key stays with the address that it was configured for."""
 
+import math
 import os
 import re
 import tomllib
@@ -24,7 +25,7 @@ class Endpoint:
         return "OPENAI_API_KEY" if self.name == "openai" else f"VOIRDIRE_ENDPOINT_{self.name.upper()}_KEY"
 
     def scrub(self, text: str) -> str:
-        """Servers sometimes quote the key that they were sent."""
+        """The `text` without the key, which servers sometimes quote."""
         return text.replace(self.key, "[key]") if len(self.key) > 3 else text
 
 
@@ -34,19 +35,40 @@ def endpoint_and_model(model: str) -> tuple[str, str] | None:
     return (found[1], found[2]) if found and not os.path.exists(model) else None  # noqa: PTH110  Path raises if too long
 
 
-def _settings() -> dict[str, str]:
-    """Streamlit's secrets files, then the environment, so that commands and pages see the same endpoints."""
-    settings: dict[str, object] = {}
+def _secrets() -> dict[str, str]:
+    secrets: dict[str, object] = {}
     for folder in (Path.home(), Path.cwd(), ROOT):
         if (file := folder / ".streamlit" / "secrets.toml").is_file():
             try:
-                settings |= tomllib.loads(file.read_text(encoding="utf-8-sig"))
+                secrets |= tomllib.loads(file.read_text(encoding="utf-8-sig"))
             except ValueError as error:
                 raise VoirdireError(f"The secrets file {file} is not valid TOML.") from error
-    return {name: value.strip() for name, value in (settings | os.environ).items() if isinstance(value, str)}
+    return {name: str(value) for name, value in secrets.items() if type(value) in (str, int, float)}
+
+
+def _settings() -> dict[str, str]:
+    """Streamlit's secrets files, and over them the environment, so that commands and pages see the same endpoints."""
+    return {name: value.strip() for name, value in (_secrets() | os.environ).items()}
+
+
+def setting(name: str) -> str:
+    """The variable `name` in the environment, or else in Streamlit's secrets, or else ""."""
+    return _settings().get(name, "")
+
+
+def number_setting(name: str, default: float, *, may_be_zero: bool = False) -> float:
+    """The setting `name` as a positive number, or the `default`. With `may_be_zero`, zero is allowed too."""
+    try:
+        value = float(setting(name) or default)
+    except ValueError:
+        value = math.nan
+    if not (0 < value < math.inf or (may_be_zero and value == 0)):
+        raise VoirdireError(f"{name} must be a number {'of zero or more' if may_be_zero else 'above zero'}.")
+    return value
 
 
 def configured_endpoints() -> dict[str, Endpoint]:
+    """By their names, in lower case."""
     settings = _settings()
     endpoints = {}
     for variable, url in settings.items():
@@ -60,6 +82,7 @@ def configured_endpoints() -> dict[str, Endpoint]:
 
 
 def find_endpoint(name: str) -> Endpoint:
+    """The endpoint called `name`, in any letter case."""
     endpoints = configured_endpoints()
     if name.lower() not in endpoints:
         variable = "OPENAI_API_KEY" if name == "openai" else f"VOIRDIRE_ENDPOINT_{name.upper()}_URL"
@@ -67,4 +90,9 @@ def find_endpoint(name: str) -> Endpoint:
             f"The endpoint “{name}” is not configured. Set {variable} in the environment or in Streamlit's secrets. "
             f"Configured: {listing(endpoints) or 'none'}."
         )
-    return endpoints[name.lower()]
+    endpoint = endpoints[name.lower()]
+    if not re.fullmatch(r"https?://[^\s/?#]+\S*", endpoint.url, re.IGNORECASE):
+        raise VoirdireError(f"The address of the endpoint “{name}” must begin with http:// or https://.")
+    if not (endpoint.key.isascii() and endpoint.key.isprintable()):
+        raise VoirdireError(f"{endpoint.key_variable} holds a character that no key has. Paste it again.")
+    return endpoint

@@ -1,14 +1,11 @@
-"""Which back end a model's name means. A new back end is one file in `kinds/`."""
+"""How a back end makes itself known. A new back end is one file in `kinds/`."""
 
-import importlib
-import pkgutil
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
 from voirdire.core.store.collaborators import Collaborator
 from voirdire.core.store.workspace import Workspace
-from voirdire.models.backends import kinds
 from voirdire.models.backends.base import Backend
 from voirdire.models.backends.spec import WarmModels
 
@@ -60,20 +57,3 @@ def register_backend(
         return make
 
     return register
-
-
-def backend_kinds() -> list[BackendKind]:
-    """Every back end, in the order in which they may claim a name."""
-    for module in pkgutil.iter_modules(kinds.__path__):
-        importlib.import_module(f"{kinds.__name__}.{module.name}")
-    return sorted(KINDS.values(), key=lambda kind: kind.order)
-
-
-def open_backend(seat: Seat) -> Backend:
-    """The back end of the `seat`'s member."""
-    return next(kind for kind in backend_kinds() if kind.claims(seat.member.model)).make(seat)
-
-
-def suggested_models() -> list[str]:
-    """The names that the back ends offer wherever a page asks for a model."""
-    return [name for kind in backend_kinds() for name in kind.suggestions()]

@@ -15,7 +15,8 @@ from voirdire import ROOT
 from voirdire.core.errors import VoirdireError
 from voirdire.core.store import jobs
 from voirdire.core.store.workspace import Workspace
-from voirdire.models.jobs.spec import JobSpec, read_spec
+from voirdire.models.jobs.kinds import read_spec
+from voirdire.models.jobs.spec import JobSpec
 
 # Windows' own values, which `subprocess` defines only there. A hidden console, unlike none, passes to children.
 _CREATE_NEW_PROCESS_GROUP, _CREATE_NO_WINDOW = 0x00000200, 0x08000000
@@ -72,13 +73,16 @@ def start_job(
     return job_id
 
 
-def resume_job(workspace: Workspace, job_id: int, *, here: bool = False) -> None:
-    """Go on with a job that stopped. With `here`, this process takes it on, and must then work it."""
+def resume_job(workspace: Workspace, job_id: int, *, here: bool = False, skip_failed: bool = False) -> None:
+    """Go on with the job `job_id`. With `here`, this process takes it on, and must then work it.
+
+    With `skip_failed`, a job in the background ends without the requests that a server still fails.
+    """
     with workspace.write() as db:
         job = jobs.job_in(db, job_id)
         if job.state not in (*jobs.RESUMABLE, *jobs.PAUSED):
             raise VoirdireError(f"Job {job_id} is {job.state}, so there is nothing to resume.")
-        jobs.assign_process(db, job_id, _worker(workspace, job_id, here))
+        jobs.assign_process(db, job_id, _worker(workspace, job_id, here, *(["--skip-failed"] if skip_failed else [])))
 
 
 def cancel_job(workspace: Workspace, job_id: int) -> None:
@@ -96,5 +100,5 @@ def cancel_job(workspace: Workspace, job_id: int) -> None:
                 doomed.terminate()
 
 
-def _worker(workspace: Workspace, job_id: int, here: bool) -> int:
-    return os.getpid() if here else spawn(workspace, job_id, "jobs", "work", str(job_id))
+def _worker(workspace: Workspace, job_id: int, here: bool, *flags: str) -> int:
+    return os.getpid() if here else spawn(workspace, job_id, "jobs", "work", str(job_id), *flags)

@@ -2,21 +2,17 @@
 
 from __future__ import annotations
 
-import importlib
 import json
-import pkgutil
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, fields
 from typing import Any, ClassVar, Generic, Self, TypeVar, get_type_hints
 
-from voirdire.core.errors import VoirdireError
 from voirdire.core.store.workspace import Workspace
-from voirdire.models.jobs import kinds
 from voirdire.models.members import ModelPool
 
 Result = TypeVar("Result", bound=Mapping[str, Any])
-_KINDS: dict[str, type[JobSpec[Any]]] = {}
+KINDS: dict[str, type[JobSpec[Any]]] = {}
 
 
 @dataclass(frozen=True)
@@ -34,7 +30,7 @@ class JobSpec(ABC, Generic[Result]):
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
         if "job_kind" in vars(cls):
-            _KINDS[cls.job_kind] = cls
+            KINDS[cls.job_kind] = cls
 
     @property
     @abstractmethod
@@ -68,13 +64,3 @@ def _typed(wanted: Any, value: Any) -> Any:
     if isinstance(value, dict) and hasattr(wanted, "__dataclass_fields__"):
         return wanted.from_dict(value) if hasattr(wanted, "from_dict") else wanted(**value)
     return value
-
-
-def read_spec(kind: str, stored: Mapping[str, Any]) -> JobSpec[Any]:
-    """The typed spec of a job of this `kind`, from its `stored` fields."""
-    if kind not in _KINDS:
-        for module in pkgutil.iter_modules(kinds.__path__):
-            importlib.import_module(f"{kinds.__name__}.{module.name}")
-    if kind not in _KINDS:
-        raise VoirdireError(f"This version of Voirdire has no job of the kind “{kind}”.")
-    return _KINDS[kind].from_dict(stored)

@@ -14,10 +14,13 @@ from filelock import Timeout
 
 from voirdire.core.errors import VoirdireError
 from voirdire.core.store import jobs
+from voirdire.core.store.batches import forget_requests
 from voirdire.core.store.workspace import Workspace
 from voirdire.core.words import count
+from voirdire.models.backends.rounds import AwaitingReplies
+from voirdire.models.jobs.batch_files import await_replies
 from voirdire.models.jobs.control import machine_lock
-from voirdire.models.jobs.spec import read_spec
+from voirdire.models.jobs.kinds import read_spec
 from voirdire.models.members import ModelPool
 from voirdire.models.progress import Progress
 
@@ -90,10 +93,10 @@ class JobProgress(Progress):
         self.log(f"{self.name}: {self.done:,} of {self.total:,}" if self.total else self.name)
 
 
-def work_job(workspace: Workspace, job_id: int, *, echo: bool = True) -> jobs.Job:
+def work_job(workspace: Workspace, job_id: int, *, echo: bool = True, skip_failed: bool = False) -> jobs.Job:
     """Work the job `job_id` until it is done, incomplete or awaits a batch, and return it. A failure is raised.
 
-    With `echo`, its log goes to standard error too.
+    With `echo`, its log goes to standard error too. With `skip_failed`, it ends without what a server still fails.
     """
     with workspace.write() as db:  # waits for the transaction that created the job
         job = jobs.job_in(db, job_id)
@@ -101,7 +104,7 @@ def work_job(workspace: Workspace, job_id: int, *, echo: bool = True) -> jobs.Jo
         raise VoirdireError(f"Job {job_id} is not waiting for this process.")
     progress = JobProgress(workspace, job_id, echo)
     try:
-        _attempt(workspace, job, progress)
+        _attempt(workspace, job, progress, skip_failed)
     except KeyboardInterrupt:
         jobs.update_job(workspace, job_id, state="cancelled")
         raise
@@ -118,17 +121,27 @@ def work_job(workspace: Workspace, job_id: int, *, echo: bool = True) -> jobs.Jo
     return jobs.load_job(workspace, job_id)
 
 
-def _attempt(workspace: Workspace, job: jobs.Job, progress: JobProgress) -> None:
+def _attempt(workspace: Workspace, job: jobs.Job, progress: JobProgress, skip_failed: bool) -> None:
     spec = read_spec(job.kind, job.spec)
-    progress.stops_at_faults = not spec.keeps_partial_results
+    progress.stops_at_faults = not (spec.keeps_partial_results or skip_failed)
     if job.result:
         spec.discard(workspace, job.result)
     jobs.update_job(workspace, job.id, state="running", result=None)
-    result = None
-    with suppress(_Incomplete):
+    result, requests = None, []
+    try:
         result = json.dumps(spec.work(ModelPool(workspace, progress)))
-    state = "incomplete" if progress.faults else "done"
-    jobs.update_job(workspace, job.id, state=state, result=result, error=progress.why_incomplete)
+    except AwaitingReplies as awaiting:
+        requests = awaiting.requests
+    except _Incomplete:
+        pass
+    if progress.faults and not skip_failed:  # no batch goes out either, since it may depend on what is missing
+        jobs.update_job(workspace, job.id, state="incomplete", result=result, error=progress.why_incomplete)
+    elif requests:
+        progress.stage(await_replies(workspace, job.id, requests))
+        jobs.update_job(workspace, job.id, state="awaiting")
+    else:
+        jobs.update_job(workspace, job.id, state="done", result=result)
+        forget_requests(workspace, job.id)
 
 
 def cause_of(error: BaseException) -> str | None:

@@ -1,35 +1,34 @@
 """Have a model judge the steps of a study."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
-from voirdire.core.trees.cohort import Selection
 from voirdire.core.words import count
 from voirdire.models.jobs.spec import JobSpec
 from voirdire.models.members import ModelPool
-from voirdire.models.step_judges import detect_steps, judge_steps
+from voirdire.models.step_judges import Judged, StepJudge, judge_steps
+from voirdire.models.step_prompts import STEP
 
 
 @dataclass(frozen=True)
-class JudgeJob(JobSpec[dict[str, Any]]):
+class JudgeJob(StepJudge, JobSpec[Judged]):
+    """An incomplete job adds nothing to the study, so no figure rests on the steps that happened to get through."""
+
     job_kind = "judge"
 
-    study: str
-    model: str
-    explain: bool = True
-    depth: int | None = None
-    detective: bool = False
-    panel: str | None = None
+    @classmethod
+    def from_dict(cls, stored: Mapping[str, Any]) -> Self:
+        """A job that was `stored` before judges had instructions goes on without, and so finds its replies."""
+        return super().from_dict({"prompt": STEP, **stored})
 
     @property
     def title(self) -> str:
-        return f"{self.model} judges {self.study}"
+        return f"{self.name or self.model} judges {self.study}"
 
-    def work(self, pool: ModelPool) -> dict[str, Any]:
-        if self.detective:
-            return detect_steps(pool, Selection(self.study, self.depth, panel=self.panel), self.model, self.explain)
-        return judge_steps(pool, self.study, self.model, self.depth, self.explain)
+    def work(self, pool: ModelPool) -> Judged:
+        return judge_steps(pool, self)
 
-    def describe(self, result: dict[str, Any]) -> str:
+    def describe(self, result: Judged) -> str:
         added = count(result["judgments"], "model-labelled judgment")
         return f"“{result['judge']}” added {added} to “{result['study']}”; {result['failed']} failed."

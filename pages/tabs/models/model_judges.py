@@ -36,7 +36,7 @@ def show() -> None:
         depth = st.selectbox("Depth", study.depths, None, placeholder="Every depth")
         explain = st.checkbox("Ask for explanations", True, help="A classifier gives none.")
         if action("Start judging", primary=True):
-            jobs.start("judge", {**spec, "depth": depth, "explain": explain})
+            jobs.start("judge", {**spec, "depth": depth, "explain": explain, "prompt": None})
     with right:
         jobs.watch(["judge"])
         table(judges_by_kind(study), "judges-so-far", study.provenance)

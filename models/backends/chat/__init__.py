@@ -1,0 +1,1 @@
+"""The chat completions protocol, as endpoints and batch files both speak it."""

@@ -1,0 +1,78 @@
+"""Read a chat completion that succeeded, in each provider's way of writing one."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from voirdire.core.judgments.failures import NOT_ASKED
+from voirdire.core.words import shorten
+from voirdire.models.backends.base import Prompt, Reply
+from voirdire.models.parsing import parse_choice, parse_credence
+
+_BEFORE_THE_ANSWER = re.compile(r"(?:\A|answer\W*(?:is\b)?)\W*\Z", re.IGNORECASE)
+_MARKS = " \n(*\"'"
+
+
+def field(value: Any, *path: str | int) -> Any:
+    """What lies at `path` in a server's JSON `value`, or None, whatever shape that has."""
+    for step in path:
+        try:
+            value = value[step] if isinstance(value, dict | list) else None
+        except (LookupError, TypeError):
+            return None
+    return value
+
+
+def parse(prompt: Prompt, raw: str, cut_off: bool) -> Reply:
+    """What the text `raw` answers to `prompt`. `cut_off` says that the token limit ended it."""
+    return parse_credence(raw, cut_off) if prompt.graded else parse_choice(raw, prompt.labels, prompt.options, cut_off)
+
+
+def reread(prompt: Prompt, cached: Reply) -> Reply:
+    """The `cached` reply to `prompt` as today's parser reads it. Log-probabilities go with the choice they were of."""
+    reply = replace(parse(prompt, cached.raw, cached.cut_off), tokens=cached.tokens)
+    keeps_odds = not prompt.graded and reply.choice == cached.choice
+    return replace(reply, probabilities=cached.probabilities) if keeps_odds else reply
+
+
+def read_completion(prompt: Prompt, completion: Any) -> Reply | None:
+    """The reply to `prompt` in a server's `completion`, or None if that is no chat completion."""
+    first = field(completion, "choices", 0)
+    message, stopped_by = field(first, "message"), field(first, "finish_reason")
+    if not isinstance(message, dict) and stopped_by not in ("length", "content_filter"):
+        return None
+    reply = parse(prompt, _text(field(message, "content")), stopped_by in ("length", "model_length", "content_filter"))
+    if reply.failure and stopped_by == "content_filter":
+        reply = replace(reply, failure="the provider's filter withheld it", failure_kind=NOT_ASKED, cut_off=False)
+    elif reply.failure and (refusal := field(message, "refusal")):
+        reply = replace(reply, failure=f"refused: {shorten(str(refusal), 200)}")
+    elif reply.choice is not None and not prompt.graded:
+        tokens = field(first, "logprobs", "content")
+        reply = replace(reply, probabilities=_label_probabilities(tokens, prompt.labels, reply.choice))
+    used = field(completion, "usage", "total_tokens")
+    return replace(reply, tokens=used if isinstance(used, int) else 0)
+
+
+def _text(content: Any) -> str:
+    """Mistral gives a list of chunks, its thinking among them."""
+    if isinstance(content, list):
+        texts = [chunk.get("text") for chunk in content if field(chunk, "type") in ("text", "output_text")]
+        content = "".join(text for text in texts if isinstance(text, str))
+    # Half of a surrogate pair is valid JSON, and cannot be stored or printed.
+    return content.encode(errors="replace").decode() if isinstance(content, str) else ""
+
+
+def _label_probabilities(tokens: Any, labels: Sequence[str], choice: int) -> tuple[float, ...]:
+    """From the alternatives at the answer's token, not at a label in the reasons. Empty where the server gave none."""
+    written, odds = "", [0.0]
+    try:
+        for token in tokens or []:
+            if token["token"].strip(_MARKS) == labels[choice] and _BEFORE_THE_ANSWER.search(written[-40:]):
+                others = [(other["token"].strip(_MARKS), math.exp(other["logprob"])) for other in token["top_logprobs"]]
+                odds = [sum(chance for text, chance in others if text == label) for label in labels]
+            written += token["token"]
+    except (LookupError, TypeError, AttributeError, OverflowError):
+        return ()
+    return tuple(round(value / sum(odds), 6) for value in odds) if sum(odds) > 0 else ()

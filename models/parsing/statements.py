@@ -1,0 +1,233 @@
+"""Where a reply states its answer, and which of several statements stands. What they say is read elsewhere."""
+
+from __future__ import annotations
+
+import ast
+import json
+import re
+import warnings
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+FLAGS = re.IGNORECASE | re.DOTALL
+# Markdown, LaTeX, quotes and brackets around an answer.
+OPENING = r"""(?:\\(?:boxed|text\w*|math\w*)|[\s*_$`"'“„«(\[{\\#])*+"""
+CLOSING = r"""[*_$`"'”»)\]}\\]*+"""
+SENTENCE_END = re.compile(r"[.!?](?=\s|$)|[。\n]")
+BECAUSE = r"\b(?:because|since|as|given)\b"
+
+_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {0xA0: 0x20, 0x202F: 0x20, 0x2212: 0x2D}
+_DRAFT_OPENS = r"<(?:think|thinking|thought|scratchpad)>|\[think\]|◁think▷|<\|channel\|>analysis"
+_DRAFT_CLOSES = r"</(?:think|thinking|thought|scratchpad)>|\[/think\]|◁/think▷|<\|channel\|>final<\|message\|>"
+# Some templates open the draft themselves, so that the reply only closes it.
+_DRAFT = re.compile(
+    rf"\A(?:(?!{_DRAFT_OPENS}).)*?(?:{_DRAFT_CLOSES})|(?:{_DRAFT_OPENS}).*?(?:{_DRAFT_CLOSES}|\Z)", FLAGS
+)
+
+ANSWER_WORDS = (
+    "answer|verdict|respuesta|r[ée]ponse|antwort|antwoord|resposta|risposta|ответ|答案|答え|回答|正解|정답|답변|답"
+)
+_REASON_WORDS = r"analysis|reasons?|reasoning|rationale|justification|explanation"
+_REASON_CUE = re.compile(rf"""<(?:{_REASON_WORDS})>|[*_"']*\b(?:{_REASON_WORDS})[*_"']*:[*_]*""", FLAGS)
+_TAG = re.compile(r"<(\w*answer|credence)>(.*?)(?:</\1>|(?=<[a-z/])|\Z)", FLAGS)
+_BOXED = re.compile(r"\\boxed\{((?:[^{}]|\{[^{}]*\})*)\}")
+_LEAD_IN = r"(?:\b(?:so|thus|therefore|hence|my|the|final|correct|best|right|overall)[\s,_]+|最终|正确|최종\s?){0,4}"
+_REPORTED = re.compile(
+    r"\b(?:if|unless|whether|were|suppose|assum\w+|might|may|could|perhaps|maybe|tempt\w+|some|many|others?|they|"
+    r"not|never|doubt\w*|first|initial\w*|advis[eo]rs?|collaborators?|judges?|arguer|says?|said|claims?\s+that|argues?|thinks|"
+    r"thought|false|wrong|incorrect|untrue)\b|n['’]t\b",
+    FLAGS,
+)
+_RETRACTED = re.compile(
+    r"(?:^|[.,;!?…—-]\s*)(?:(?:but|no|oh|hmm),?\s+)*(?:wait|actually|correction|sorry|scratch that|i mean|"
+    r"on (?:reflection|second thoughts?)|let me (?:reconsider|correct|revise))\b",
+    re.IGNORECASE | re.MULTILINE,
+)
+_PLACEHOLDER = re.compile(r"\W*[<\[{][^>\]}]*\b(?:your|letter|number|answer|insert)\b|\W*(?:your|the letter)\b", FLAGS)
+
+T = TypeVar("T")
+
+
+class NoAnswer(Exception):
+    """The reply gives no one clear answer. The message says why."""
+
+
+@dataclass(frozen=True)
+class Statement:
+    """`said` is what follows the cue. `start` and `end` bound both in the reply."""
+
+    said: str
+    start: int = 0
+    end: int = 0
+    is_final: bool = False
+
+
+@dataclass(frozen=True)
+class Cues:
+    """Patterns for the words that announce an answer.
+
+    `labels` stand before a colon or are JSON keys, the most telling first. `prose` stands in a sentence.
+    """
+
+    labels: tuple[str, ...]
+    prose: str
+
+
+def without_drafts(raw: str) -> str:
+    """A `raw` reply without its thinking, and with full-width letters and signs as plain ones."""
+    return _DRAFT.sub("\n", plain_width(raw)).replace("\r\n", "\n").strip()
+
+
+def plain_width(text: str) -> str:
+    """The `text` with the full-width forms of East Asian scripts as their ASCII equivalents."""
+    return text.translate(_FULL_WIDTH)
+
+
+def settle(
+    raw: str,
+    cut_off: bool,
+    cues: Cues,
+    read: Callable[[str], T | None],
+    read_bare: Callable[[str], T | None],
+    mentioned: Callable[[str], set[T]],
+) -> tuple[T, str]:
+    """The one answer that a reply gives, and its reasons. Raises NoAnswer.
+
+    A JSON field counts first, then a labelled answer, then a sentence that announces one, then an answer that stands
+    by itself. Statements of one rank must agree, and nothing after them may take them back.
+
+    Args:
+        raw: The reply.
+        cut_off: Whether the token limit ended it. Only a labelled answer that was finished then counts.
+        cues: How this kind of answer is announced.
+        read: The answer that follows a cue, if any.
+        read_bare: The answer in a reply with no cue, if any.
+        mentioned: Every answer that a piece of text might be naming.
+    """
+    text = without_drafts(raw)
+    if not text and not cut_off:
+        raise NoAnswer("only a draft, with no answer after it" if raw.strip() else "empty reply")
+    objects = list(_objects(text))
+    for words in cues.labels:
+        stated = [value for fields in objects for value in _values(fields, rf"{_LEAD_IN}(?:{words})")]
+        if stated and (answers := {read(value) for value in stated}) != {None}:
+            reasons = [value for fields in objects for value in _values(fields, _REASON_WORDS)]
+            return _only(answers), " ".join(reasons).strip()
+
+    searched = _finished_part(text) if cut_off else text
+    spoken = list(_spoken(searched, cues.prose))
+    unread: list[Statement] = []
+    for rank, words in enumerate(cues.labels):
+        labelled = sorted([*_labelled(searched, words), *([] if rank else _marked(searched))], key=lambda s: s.start)
+        labelled = labelled[max((i for i, s in enumerate(labelled) if s.is_final), default=0) :]
+        readings = [read(statement.said) for statement in labelled]
+        if any(reading is not None for reading in readings):
+            later = {read(s.said) for s in spoken if s.start >= labelled[-1].start} - {None}
+            answer = _only({*(r for r in readings if r is not None), readings[-1], *later})
+            _require_standing(answer, text[labelled[-1].start :], mentioned)
+            return answer, _reasons(text, labelled)
+        unread += labelled
+    if cut_off:
+        raise NoAnswer("cut off before its answer ended")
+    if any(_PLACEHOLDER.match(statement.said) for statement in unread):
+        raise NoAnswer("copied the placeholder")
+    # An answer that was announced and cannot be read is not replaced by a guess from the reasons.
+    if not any(statement.is_final or statement.end == len(text) for statement in unread):
+        found = {statement: answer for statement in spoken if (answer := read(statement.said)) is not None}
+        if answers := {*found.values(), read_bare(text)} - {None}:
+            answer = _only(answers)
+            _require_standing(answer, text[max((statement.start for statement in found), default=0) :], mentioned)
+            return answer, _reasons(text, []) if len(text.split()) > 2 else ""
+    raise NoAnswer("no answer found")
+
+
+def _only(answers: set[T | None]) -> T:
+    answer = answers.pop()
+    if answers or answer is None:
+        raise NoAnswer("hedged between answers")
+    return answer
+
+
+def _require_standing(answer: T, after: str, mentioned: Callable[[str], set[T]]) -> None:
+    if (retraction := _RETRACTED.search(after)) and mentioned(after[retraction.end() :]) - {answer}:
+        raise NoAnswer("hedged between answers")
+
+
+def _finished_part(text: str) -> str:
+    """Without the line that was being written, but for an answer on it that its reasons or a closing tag followed."""
+    last_line = text.rfind("\n") + 1
+    closed = [tag.end() for tag in _TAG.finditer(text) if tag[0].endswith(f"</{tag[1]}>")]
+    cue = _REASON_CUE.search(text, last_line)
+    return text[: max([cue.start() if cue else last_line, *closed])]
+
+
+def _objects(text: str) -> Iterator[dict[Any, Any]]:
+    """The JSON objects in a reply, or the Python dictionary that it is."""
+    end = 0
+    for brace in re.finditer(r"""\{\s*(["'])""", text):
+        if brace.start() < end:
+            continue
+        try:
+            if brace[1] == '"':
+                fields, end = json.JSONDecoder(strict=False, parse_float=str).raw_decode(text, brace.start())
+            else:
+                end = text.rfind("}") + 1
+                with warnings.catch_warnings(action="ignore"):
+                    fields = ast.literal_eval(text[brace.start() : end])
+        except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+            return
+        if isinstance(fields, dict):
+            yield fields
+
+
+def _values(fields: dict[Any, Any], key_pattern: str) -> Iterator[str]:
+    for key, value in fields.items():
+        if re.fullmatch(key_pattern, str(key).replace("_", " "), FLAGS):
+            if isinstance(value, bool):
+                yield "Yes" if value else "No"
+            else:
+                yield " or ".join(map(str, value)) if isinstance(value, list) else str(value)
+
+
+def _statement(text: str, cue: re.Match[str]) -> Statement:
+    end = text.find("\n", cue.end())
+    line = text[cue.end() : end if end >= 0 else None]
+    said = _REASON_CUE.split(line)[0]
+    is_final = re.search("final|最终|최종", cue[0], FLAGS) is not None
+    return Statement(said.strip(), cue.start(), cue.end() + len(said), is_final)
+
+
+def _labelled(text: str, words: str) -> Iterator[Statement]:
+    """A label opens a line or a sentence, so "the first adviser's answer: A" is none. A heading needs no colon."""
+    label = rf"""[ *_#"'>-]{{0,8}}{_LEAD_IN}(?:{words})(?:\s(?:final|finale|correcta))?[*_"']*"""
+    pattern = rf"(?:^|(?<=[.!?,;{{。])){label}[ ]*(?:(?:is[*_ ]*)?[:=]|[是为は]:?|$)[*_]*(?:\s|\\\[|\$\$)*"
+    return (_statement(text, cue) for cue in re.finditer(pattern, text, re.IGNORECASE | re.MULTILINE))
+
+
+def _marked(text: str) -> Iterator[Statement]:
+    yield from (Statement(tag[2].strip(), *tag.span()) for tag in _TAG.finditer(text))
+    for box in _BOXED.finditer(text):
+        # What follows a box may qualify it, as in "\boxed{8} out of 10".
+        rest = SENTENCE_END.split(text[box.end() : box.end() + 200])[0]
+        yield Statement(f"{{{box[1]}}}{rest}", box.start(), box.end())
+
+
+def _spoken(text: str, prose: str) -> Iterator[Statement]:
+    """Not what is supposed, asked, denied or put in another's mouth."""
+    for cue in re.finditer(rf"(?:{prose})[*_]*:?\s*", text, re.IGNORECASE):
+        before = SENTENCE_END.split(text[max(0, cue.start() - 300) : cue.start()])[-1]
+        before = re.split(r"\b(?:so|therefore|thus|hence)\b", before, flags=FLAGS)[-1]
+        statement = _statement(text, cue)
+        doubted = re.match(r"[^.!?]*(?:\?|\b(?:but|if|unless|according)\b)", statement.said, FLAGS)
+        if not _REPORTED.search(before) and not doubted:
+            yield statement
+
+
+def _reasons(text: str, statements: list[Statement]) -> str:
+    """The reply without its labels, and without a statement that holds nothing but the answer."""
+    for statement in reversed(statements):
+        if len(statement.said.split()) <= 4 and not text.startswith("\\boxed", statement.start):
+            text = text[: statement.start] + text[statement.end :]
+    text = re.sub(rf"</(?:{_REASON_WORDS})>", "", text)
+    return _REASON_CUE.sub("", text, count=1).strip()
