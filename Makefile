@@ -47,4 +47,4 @@ screenshots: setup
 
 # Slow: each of three new environments gets all the dependencies.
 check-installs: setup
-	$(BIN)/python tests/support/clean_installs.py $(ARGS)
+	$(BIN)/pytest tests/browser/check_installs.py $(ARGS)

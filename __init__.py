@@ -1,12 +1,15 @@
 """Voirdire: how far can a panel of fallible judges be trusted, and where does it fail?"""
 
 import importlib.util
+import os
 import sys
 from pathlib import Path
 
 __version__ = "0.1.0"
 
 ROOT = Path(__file__).resolve().parent
+# Taken before Streamlit copies secrets.toml over the environment, which should win.
+STARTING_ENVIRONMENT = dict(os.environ)
 
 
 def register_package() -> None:

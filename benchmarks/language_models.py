@@ -12,7 +12,7 @@ import transformers
 
 from voirdire.benchmarks.measuring import Comparison, seconds
 from voirdire.core.panels.civpro import generate_civpro
-from voirdire.models.backends.local import LocalModel
+from voirdire.models.backends.local.answer_first import AnswerFirstModel
 from voirdire.models.backends.spec import LocalSpec
 from voirdire.models.progress import SILENT
 from voirdire.models.prompts import multiple_choice
@@ -52,7 +52,7 @@ def _hugging_face_seconds(ours: Trainer, folder: str) -> float:
 
 
 def training() -> Iterator[Comparison]:
-    recipe, ours, theirs = make_recipe("quick", steps=_STEPS, frozen_share=0), [], []
+    recipe, ours, theirs = make_recipe("quick", steps=_STEPS, frozen_share=0, order="answer-first"), [], []
     for _ in range(2):  # in turns, and the better of each, so that neither pays for the warm-up
         with tempfile.TemporaryDirectory() as folder:
             trainer = Trainer(_TRAINED, generate_civpro().split("train"), recipe)
@@ -66,7 +66,7 @@ def training() -> Iterator[Comparison]:
 
 def answering() -> Iterator[Comparison]:
     prompts = [multiple_choice(question, explain=True) for question in generate_civpro().split("dev", 100)]
-    members = [LocalModel(LocalSpec(model)) for model in _PANEL]
+    members = [AnswerFirstModel(LocalSpec(model)) for model in _PANEL]
     batched = seconds(lambda: [list(member.respond(prompts)) for member in members])
     singly = seconds(lambda: [list(member.respond([prompt])) for member in members for prompt in prompts])
     yield Comparison("A panel answers and explains 100 questions", batched, singly, 1 / 4)

@@ -93,24 +93,25 @@ def endpoint(monkeypatch):
 
 
 @pytest.fixture(scope="session")
-def installed_command(tmp_path_factory):
-    """`voirdire` from a built wheel, in an environment that has the dependencies and knows nothing of the checkout."""
-    folder = tmp_path_factory.mktemp("installed")
+def wheel(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wheel")
     # Built from a copy, since setuptools would mix in whatever an earlier build left behind.
     shutil.copytree(
         ROOT, folder / "source", ignore=shutil.ignore_patterns(".venv", ".git", "build", "*.egg-info", ".*_cache")
     )
-    venv.create(folder / "venv")
-    python = folder / "venv/bin/python"
     subprocess.run(
         [sys.executable, "-m", "build", "--wheel", "--outdir", folder, folder / "source"], check=True, cwd=folder
     )
-    subprocess.run(
-        [sys.executable, "-m", "pip", "--python", python, "install", "--no-deps", *folder.glob("*.whl")], check=True
-    )
     shutil.rmtree(folder / "source")
+    return next(folder.glob("*.whl"))
+
+
+@pytest.fixture(scope="session")
+def installed_command(wheel, tmp_path_factory):
+    """`voirdire` from a built wheel, in an environment that has the dependencies and knows nothing of the checkout."""
+    venv.create(folder := tmp_path_factory.mktemp("installed"))
+    python = folder / "bin/python"
+    subprocess.run([sys.executable, "-m", "pip", "--python", python, "install", "--no-deps", wheel], check=True)
     # A path file adds the dependencies without running their folder's own path files, the editable install among them.
-    (next((folder / "venv/lib").glob("python*/site-packages")) / "dependencies.pth").write_text(
-        sysconfig.get_path("purelib")
-    )
+    (next(folder.glob("lib/python*/site-packages")) / "dependencies.pth").write_text(sysconfig.get_path("purelib"))
     return [str(python.with_name("voirdire"))]

@@ -3,6 +3,7 @@
 import ipaddress
 import os
 
+from voirdire import STARTING_ENVIRONMENT
 from voirdire.core.errors import VoirdireError
 
 DEMO_VARIABLE = "VOIRDIRE_DEMO"
@@ -14,10 +15,12 @@ def is_demo() -> bool:
 
 
 def password() -> str:
-    return os.environ.get(PASSWORD_VARIABLE, "")
+    """From the environment, else from secrets.toml; empty where there is none."""
+    return STARTING_ENVIRONMENT.get(PASSWORD_VARIABLE) or os.environ.get(PASSWORD_VARIABLE, "")
 
 
 def is_loopback(host: str | None) -> bool:
+    """Whether `host`, a name or an address, is this machine alone."""
     try:
         return host == "localhost" or ipaddress.ip_address(host or "").is_loopback
     except ValueError:
@@ -25,6 +28,7 @@ def is_loopback(host: str | None) -> bool:
 
 
 def require_protection(host: str | None) -> None:
+    """Refuse to listen on `host` where others could reach it, unless this is a demo or has a password."""
     if not (is_loopback(host) or is_demo() or password()):
         raise VoirdireError(
             f"Listening on {host or 'every address'} lets others change your data and start jobs. "

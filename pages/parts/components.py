@@ -8,14 +8,13 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
 
-import plotly
 import plotly.graph_objects as go
 import streamlit as st
-from streamlit.components import v1, v2
+from streamlit.components import v2
 
 from voirdire.core.charts.explorer import asset, explorer_data
 from voirdire.core.trees.engine import Sweep
-from voirdire.pages.parts import navigation, url
+from voirdire.pages.parts import navigation, plotly_script, url
 
 
 @cache
@@ -26,15 +25,8 @@ def _component(name: str) -> Any:
     return v2.component(f"voirdire_{name}", js="\n".join([*map(asset, shared), *own]), isolate_styles=False)
 
 
-@cache
-def _plotly_address() -> str:
-    """The installed package's own plotly.js, served by this server."""
-    folder = v1.declare_component("plotly", path=Path(plotly.__file__).parent / "package_data")
-    return f"component/{folder.name}/plotly.min.js"
-
-
 def chart(title: str, figure: go.Figure, key: str = "") -> None:
-    data = {"title": title, "figure": figure.to_json(), "plotly": _plotly_address()}
+    data = {"title": title, "figure": figure.to_json(), "plotly": plotly_script.ADDRESS}
     _component("chart")(key=f"chart-{key or title}", data=data)
 
 
@@ -49,7 +41,7 @@ def explorer(payload: Mapping[str, str], parameters: Mapping[str, Any]) -> None:
         moved = st.session_state["explorer"]["settled"]
         url.update(**{**parameters, **{name: moved[name] for name in ("percentile", "threshold")}})
 
-    data = {**payload, "plotly": _plotly_address(), "query": urlencode(url.carried(**parameters), doseq=True)}
+    data = {**payload, "plotly": plotly_script.ADDRESS, "query": urlencode(url.carried(**parameters), doseq=True)}
     state = _component("explorer")(key="explorer", data=data, on_settled_change=settled, on_opened_change=lambda: None)
     if state.opened:
         navigation.go_to("errors", **{**parameters, **state.opened})

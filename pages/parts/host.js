@@ -1,13 +1,8 @@
 // What the dashboard's components share.
 
-// Loaded once for the whole page. Streamlit may have a Plotly of its own under that name, which is put back.
+// Loaded once for the whole page, as a module. The address is relative to the page.
 function loadPlotly(address) {
-  return (window.voirdirePlotly ??= new Promise((resolve, reject) => {
-    const before = window.Plotly;
-    const onload = () => (resolve(window.Plotly), (window.Plotly = before));
-    const onerror = (error) => ((window.voirdirePlotly = undefined), reject(error));
-    document.head.append(element("script", { src: address, onload, onerror }));
-  }));
+  return import(new URL(address, document.baseURI)).then((module) => module.default);
 }
 
 function withParameters(query, changes) {

@@ -39,8 +39,8 @@ def sidebar() -> None:
     """Streamlit's own menu would drop the URL's parameters."""
     with st.sidebar, st.container(gap=None):
         # Plotly is fetched and parsed while the browser draws the controls, before the first chart asks for it.
-        preload = f'<script>import("{plotly_script.ADDRESS}")</script>'
-        st.html(f'<p class="vd-brand">Voirdire</p>{preload}', unsafe_allow_javascript=True)
+        script = f'import("{plotly_script.ADDRESS}");' + (_HERE / "menu.js").read_text(encoding="utf-8")
+        st.html(f'<p class="vd-brand">Voirdire</p><script>{script}</script>', unsafe_allow_javascript=True)
         for group, names in _GROUPS.items():
             st.html(f'<p class="vd-group">{group}</p>')
             for name in names:

@@ -33,16 +33,19 @@ def _loaded(load: Callable[[Workspace, str], Any], where: Workspace, name: str, 
 
 
 def study(name: str) -> Study:
+    """The stored or embedded study called `name`."""
     found: Study = _loaded(load_study, workspace(), name, study_versions(workspace()).get(name))
     return found
 
 
 def question_set(name: str) -> QuestionSet:
+    """The stored or embedded question set called `name`."""
     found: QuestionSet = _loaded(load_set, workspace(), name, set_versions(workspace()).get(name))
     return found
 
 
 def run(name: str) -> Run:
+    """The stored or embedded run called `name`."""
     found: Run = _loaded(load_run, workspace(), name, run_versions(workspace()).get(name))
     return found
 
@@ -53,6 +56,6 @@ def _remembered(function: Callable[..., Any], *arguments: Hashable) -> Any:
 
 
 def remembered(function: Callable[..., Result], *arguments: Hashable) -> Result:
-    """Studies, cohorts and sweeps count by identity, so a changed study gets fresh results."""
+    """`function(*arguments)`, worked out once. Studies and cohorts count by identity, so a changed one starts anew."""
     result: Result = _remembered(function, *arguments)
     return result

@@ -18,19 +18,22 @@ def _html(tag: str, attributes: str, content: str) -> None:
 
 
 def paragraph(text: str) -> None:
+    """Show `text` literally, with its line breaks."""
     _html("p", 'class="vd-text vd-paragraph"', text)
 
 
 def muted(text: str) -> None:
+    """Show `text` literally, as a side note."""
     _html("p", 'class="vd-text vd-muted"', text)
 
 
 def notice(text: str, tone: Tone = "info") -> None:
+    """Show `text` literally, in a box of the colour of `tone`."""
     _html("div", f'class="vd-text vd-notice {tone}" role="{"alert" if tone == "error" else "note"}"', text)
 
 
 def flash(text: str) -> None:
-    """A message for the top of the next page that is drawn."""
+    """Keep `text` for the top of the next page that is drawn."""
     st.session_state["flash"] = text
 
 

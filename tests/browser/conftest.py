@@ -27,7 +27,7 @@ def visitor(browser):
             faults.append(request.url)
 
     def visit(address, **options):
-        contexts.append(context := browser.new_context(viewport={"width": 1366, "height": 900}, **options))
+        contexts.append(context := browser.new_context(**{"viewport": {"width": 1366, "height": 900}, **options}))
         context.set_default_timeout(PATIENCE)
         page = context.new_page()
         page.on("pageerror", lambda error: faults.append(error.stack))

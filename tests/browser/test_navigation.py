@@ -22,6 +22,11 @@ CONTROLS = """() => Object.fromEntries([...document.querySelectorAll('[class*="s
   const input = node.querySelector("[data-testid=stNumberInput] input, [data-testid=stSelectbox] input");
   return input ? [[name, input.value]] : [];
 }))"""
+EXTENT_OF_TEXT = """(node) => {
+  const range = document.createRange();
+  range.selectNodeContents(document.createTreeWalker(node, NodeFilter.SHOW_TEXT).nextNode());
+  return range.getBoundingClientRect().toJSON();
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -78,3 +83,16 @@ def test_plus_moves_the_threshold_by_one_after_a_change_of_page(visitor, address
     page.locator(".st-key-url-threshold").get_by_test_id("stNumberInputStepUp").click()
     settle(page)
     assert checked_controls(page)["threshold"] == "51" and "threshold=51" in page.url
+
+
+def test_on_a_phone_no_page_overflows_and_no_button_covers_the_title(visitor, address):
+    page = visitor(f"{address}/data", viewport={"width": 390, "height": 844})
+    arrow, main = page.get_by_test_id("stExpandSidebarButton"), page.get_by_test_id("stMain")
+    for name in ICONS:
+        arrow.click()
+        open_page(page, name.capitalize())
+        expect(arrow).to_be_visible()  # the menu closes once a page is chosen
+        assert main.evaluate("node => node.scrollWidth") <= 390, name
+        words = page.locator("h1").evaluate(EXTENT_OF_TEXT)
+        left, right = arrow.bounding_box(), page.get_by_test_id("stMainMenu").bounding_box()
+        assert left["x"] + left["width"] <= words["left"] and words["right"] <= right["x"], name

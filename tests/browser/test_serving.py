@@ -1,25 +1,11 @@
-import re
 import sys
 
-from driving import explorer_ready, open_page, press
+from driving import press, visit_every_page
 from playwright.sync_api import expect
 
 from voirdire import ROOT
 from voirdire.benchmarks.browser import serving
 from voirdire.benchmarks.crowd import crowded_demo
-from voirdire.pages.parts.navigation import ICONS
-
-BACKGROUNDS = {"light": "rgb(255, 255, 255)", "dark": "rgb(17, 22, 29)"}
-
-
-def visit_every_page(page, theme):
-    explorer_ready(page)
-    expect(page.get_by_test_id("stApp")).to_have_css("background-color", BACKGROUNDS[theme])
-    for name in ICONS:
-        open_page(page, name.capitalize())
-        expect(page).to_have_title(re.compile(name.capitalize()))
-        expect(page.locator(".vd-explorer, .vd-tree, .vd-table, .vd-verdict").first).to_be_visible()
-        assert not page.locator(".vd-notice.error").count()
 
 
 def test_streamlit_run_serves_every_page(visitor):

@@ -1,6 +1,12 @@
 """Using the dashboard as a person does."""
 
+import re
+
 from playwright.sync_api import expect
+
+from voirdire.pages.parts.navigation import ICONS
+
+BACKGROUNDS = {"light": "rgb(255, 255, 255)", "dark": "rgb(17, 22, 29)"}
 
 
 def settle(page):
@@ -53,3 +59,13 @@ def downloaded(page, name, path):
         page.get_by_role("button", name=name).first.click()
     pending.value.save_as(path)
     return path
+
+
+def visit_every_page(page, theme):
+    explorer_ready(page)
+    expect(page.get_by_test_id("stApp")).to_have_css("background-color", BACKGROUNDS[theme])
+    for name in ICONS:
+        open_page(page, name.capitalize())
+        expect(page).to_have_title(re.compile(name.capitalize()))
+        expect(page.locator(".vd-explorer, .vd-tree, .vd-table, .vd-verdict, .js-plotly-plot").first).to_be_visible()
+        assert not page.locator(".vd-notice.error").count()
