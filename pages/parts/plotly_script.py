@@ -21,8 +21,8 @@ TRACES = ("bar", "heatmap")  # beside scatter, which is part of Plotly's core
 # Relative, so that it holds under a base path. With the versions in it, a browser may keep the file for good.
 ADDRESS = f"./plotly-{version('plotly')}-for-{__version__}-{'-'.join(TRACES)}.js"
 
-_REGISTRATION = re.compile(r"\.register\(\[((?:[\w$]+\(\),){30,}[\w$]+\(\))\]\)")
-_UNTIL_ALL_ARE_FOUND = """.register(((missing, loaders) => loaders.flatMap((load) => {
+_REGISTRATION = re.compile(rb"\.register\(\[((?:[\w$]+\(\),){30,}[\w$]+\(\))\]\)")
+_UNTIL_ALL_ARE_FOUND = b""".register(((missing, loaders) => loaders.flatMap((load) => {
   if (!missing.size) return [];
   missing.delete(load().name);
   return [load()];
@@ -30,21 +30,21 @@ _UNTIL_ALL_ARE_FOUND = """.register(((missing, loaders) => loaders.flatMap((load
 
 
 @cache
-def module_text() -> str:
+def module_bytes() -> bytes:
     """Where a later Plotly registers its traces in another way, it is left whole."""
-    whole = (files("plotly") / "package_data/plotly.min.js").read_text(encoding="utf-8")
+    whole = (files("plotly") / "package_data/plotly.min.js").read_bytes()
     lean = _REGISTRATION.sub(
-        lambda found: _UNTIL_ALL_ARE_FOUND % (json.dumps(TRACES), found[1].replace("()", "")), whole, count=1
+        lambda found: _UNTIL_ALL_ARE_FOUND % (json.dumps(TRACES).encode(), found[1].replace(b"()", b"")), whole, count=1
     )
     # Streamlit may have a Plotly of its own under that name, which is put back.
-    return f"const before = window.Plotly;\n{lean}\nexport default window.Plotly;\nwindow.Plotly = before;\n"
+    return b"const before = window.Plotly;\n%s\nexport default window.Plotly;\nwindow.Plotly = before;\n" % lean
 
 
 def _serve(request: Request) -> Response:
     headers = {"Cache-Control": "public, max-age=31536000, immutable"}
     if is_loopback(request.url.hostname):
         headers["Content-Encoding"] = "identity"  # compressing would take longer than sending
-    return Response(module_text(), headers=headers, media_type="text/javascript")
+    return Response(module_bytes(), headers=headers, media_type="text/javascript")
 
 
 ROUTE = Route(f"/{{base:path}}{ADDRESS.removeprefix('./')}", _serve)

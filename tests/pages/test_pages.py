@@ -113,4 +113,4 @@ def test_the_served_plotly_is_cut_down_to_the_traces_that_charts_use():
     sources = " ".join(file.read_text(encoding="utf-8") for file in (ROOT / "core/charts").rglob("*.py"))
     named = {*re.findall(r'"type": "(\w+)"', sources), *map(str.lower, re.findall(r"\bgo\.(\w+)\(", sources))}
     assert named & set(Figure()._data_validator.class_strs_map) == {"scatter", *plotly_script.TRACES}
-    assert "missing.delete" in plotly_script.module_text()
+    assert b"missing.delete" in plotly_script.module_bytes()
