@@ -7,6 +7,7 @@ from voirdire.core.errors import VoirdireError
 from voirdire.core.panels.opinions import Opinion
 from voirdire.core.panels.questions import Question
 from voirdire.core.store.collaborators import Collaborator, find_collaborator
+from voirdire.core.store.opinions import stored_opinions
 from voirdire.core.store.workspace import Workspace
 from voirdire.models.answering import answer_questions
 from voirdire.models.backends.base import Backend, Reply
@@ -35,7 +36,7 @@ class ModelPool:
         return stored or Collaborator(name, name, prompting=prompting, with_analysis=with_analysis)
 
     def backend(self, member: Collaborator) -> Backend:
-        if member.opinions:
+        if member.imported:
             raise VoirdireError(f"“{member.name}” is a table of imported opinions, and cannot be asked anything new.")
         return open_backend(Seat(member, self.workspace, self.warm))
 
@@ -45,9 +46,8 @@ class ModelPool:
     def opinions(
         self, member: Collaborator, questions: Sequence[Question], *, explain: bool = True, repeat: int = 0
     ) -> list[Opinion]:
-        if member.opinions:
-            absent = {"failure": "no imported opinion"}
-            return [Opinion.from_dict(member.opinions.get(question.id, absent)) for question in questions]
+        if member.imported:
+            return stored_opinions(self.workspace, member.name, questions)
         stage = f"{member.name} answers" + (f" {questions[0].split} questions" if questions else "")
         asker = self.asker(member, repeat)
         return answer_questions(asker, questions, member.prompting, explain and member.with_analysis, stage)

@@ -1,32 +1,48 @@
-"""Run a panel on a split: collaborators answer, are ranked on dev, and the detective decides."""
+"""A panel: how it is specified and seated, and how its collaborators and detectives are asked."""
 
 from __future__ import annotations
 
 import shlex
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field
-from datetime import date
+from dataclasses import dataclass, field, fields, replace
+from functools import partial
 from random import Random
 from typing import Any
 
 from voirdire.core.errors import VoirdireError
-from voirdire.core.panels.calibration import FEWEST_QUESTIONS, calibrated_opinion, cross_fitted, fit_weights
-from voirdire.core.panels.opinions import Opinion
-from voirdire.core.panels.questions import Question, QuestionSet
-from voirdire.core.panels.runs import METHODS, Answers, Run
-from voirdire.core.panels.scores import score
-from voirdire.core.panels.voting import no_reading_baseline
-from voirdire.core.store.collaborators import Collaborator, list_collaborators
+from voirdire.core.judgments.failures import SERVER
+from voirdire.core.panels.aggregating import run_aggregators
+from voirdire.core.panels.opinions import UNASKED, Answers, Opinion
+from voirdire.core.panels.questions import Question
+from voirdire.core.panels.runs import ALONE, BESIDE, DETECTIVE, is_method
+from voirdire.core.store.collaborators import Collaborator
+from voirdire.core.store.opinions import stored_opinions
 from voirdire.core.words import listing
-from voirdire.models.detective import Detective, DetectiveSettings
+from voirdire.models.backends.rounds import in_one_round
+from voirdire.models.detective import AUTO, DEFAULT_DETECTIVE, FITTED, NONE, Case, Detective, DetectiveSettings
 from voirdire.models.members import ModelPool
+from voirdire.models.prompts import DetectivePrompts
+from voirdire.models.training.recipes import PRESETS, Recipe
 
-PANEL_SIZE = 3
+# An edited prompt is too long for a command line, so a run's command names it by these files.
+PROMPT_FILES = {"with_panel": ("--prompt", "prompt.txt"), "alone": ("--alone-prompt", "alone-prompt.txt")}
 
 
 @dataclass(frozen=True)
 class PanelSpec:
-    """With no `collaborators`, the panel is the set's best three. `prompting` applies to zero-shot models."""
+    """What a run is asked to do.
+
+    Attributes:
+        collaborators: With none, the set's default panel.
+        detective: A model, an aggregator's name, AUTO, FITTED or NONE. None means FITTED.
+        prompting: How collaborators that are not stored are asked; likewise `with_analysis`.
+        beside: The models of further zero-shot detectives, to compare with it.
+        hosted_on_dev: Whether detectives that do not run here are asked the dev questions, and so can be weighed.
+        alone: Whether the first zero-shot detective also answers without the opinions.
+        loading: The settings of local models that are not stored collaborators: see `loading_settings`.
+        descriptions: What to say of a member, by its name, in place of the usual words.
+        where: COLUMN=VALUE conditions on the split's questions.
+    """
 
     collaborators: Sequence[str] = ()
     detective: str | None = None
@@ -37,144 +53,212 @@ class PanelSpec:
     prompting: str = "multiple"
     with_analysis: bool = True
     settings: DetectiveSettings = field(default_factory=DetectiveSettings)
+    beside: Sequence[str] = ()
+    hosted_on_dev: bool = True
+    alone: bool = True
+    loading: dict[str, Any] = field(default_factory=dict)
+    descriptions: dict[str, str] = field(default_factory=dict)
+    where: Sequence[str] = ()
 
     @classmethod
-    def from_dict(cls, fields: Mapping[str, Any]) -> PanelSpec:
-        return cls(**{**fields, "settings": DetectiveSettings.from_dict(fields.get("settings", {}))})
+    def from_dict(cls, stored: Mapping[str, Any]) -> PanelSpec:
+        """From what a job or a run `stored`."""
+        given = {one.name: stored[one.name] for one in fields(cls) if one.name in stored}
+        return cls(**{**given, "settings": DetectiveSettings.from_dict(stored.get("settings", {}))})
 
-    def command(self, set_name: str, collaborators: Sequence[str]) -> str:
-        words = ["voirdire", "run", set_name, *(word for name in collaborators for word in ("--collaborator", name))]
+    @property
+    def zero_shot(self) -> list[str]:
+        """The models that are asked as detectives."""
+        if self.detective == AUTO:
+            return list(dict.fromkeys(self.beside or [DEFAULT_DETECTIVE]))
+        is_model = self.detective and self.detective not in (FITTED, NONE, *run_aggregators())
+        return list(dict.fromkeys([*([str(self.detective)] if is_model else []), *self.beside]))
+
+    @property
+    def edited_prompts(self) -> dict[str, str]:
+        """Those of the detective's prompts that are not the usual ones, by their field's name."""
+        prompts = {name: getattr(self.settings.prompts, name) for name in PROMPT_FILES}
+        return {name: text for name, text in prompts.items() if text != getattr(DetectivePrompts, name)}
+
+    def command(self, reference: str) -> str:
+        """The command that does the same on the set with this `reference`, a name or a file."""
+        options = [("--collaborator", name) for name in self.collaborators]
         for name in ("detective", "split", "limit", "repeats", "shuffles", "prompting"):
-            if (value := getattr(self, name)) != getattr(PanelSpec(), name):
-                words += [f"--{name}", str(value)]
+            if (value := getattr(self, name)) != getattr(PanelSpec, name):
+                options.append((f"--{name}", str(value)))
+        options += [("--beside", model) for model in self.beside] + [("--where", text) for text in self.where]
+        options += [PROMPT_FILES[name] for name in self.edited_prompts]
+        options += [(f"--{name.replace('_', '-')}", str(n)) for name, n in self.loading.items() if name != "eight_bit"]
+        options += [("--describe", f"{name}={text}") for name, text in self.descriptions.items()]
         flags = {
+            "--8bit": self.loading.get("eight_bit"),
             "--no-analysis": not self.with_analysis,
             "--no-average-orders": not self.settings.average_orders,
             "--remove-letter-prior": self.settings.remove_letter_prior,
             "--no-reasons": not self.settings.write_reasons,
+            "--no-hosted-on-dev": not self.hosted_on_dev,
+            "--no-alone": not self.alone,
         }
-        return shlex.join([*words, *(flag for flag, given in flags.items() if given)])
+        words = [*(word for option in options for word in option), *(flag for flag, given in flags.items() if given)]
+        return shlex.join(["voirdire", "run", reference, *words])
+
+
+def loading_settings(recipe: Recipe) -> dict[str, Any]:
+    """What an untuned local model takes from a `recipe`: 8-bit loading, and the lengths of context and analysis.
+
+    The quick preset's lengths are left out. They are short to make training fast, and a detective needs more room.
+    """
+    names = ("eight_bit", "context_tokens", "analysis_tokens")
+    return {name: getattr(recipe, name) for name in names if getattr(recipe, name) != getattr(PRESETS["quick"], name)}
+
+
+@dataclass(frozen=True)
+class Pass:
+    """One time through some questions.
+
+    Attributes:
+        repeat: Its number among the repeats, each of which is a real call to an endpoint.
+        shuffle: The seed with which candidates and collaborators are reordered, if they are.
+        is_for_fitting: Whether it only serves to rank and weigh the members, so that no more is asked than that needs.
+        with_reasons: Whether local detectives explain their verdicts.
+    """
+
+    questions: Sequence[Question]
+    repeat: int = 0
+    shuffle: int | None = None
+    is_for_fitting: bool = False
+    with_reasons: bool = False
 
 
 @dataclass(frozen=True)
 class Panel:
+    """`members` are the collaborators, and `detectives` the zero-shot detectives."""
+
     pool: ModelPool
     spec: PanelSpec
     members: list[Collaborator]
+    detectives: list[Collaborator]
 
-    def detective(self, repeat: int = 0) -> Detective | None:
-        if not self.spec.detective:
-            return None
-        return Detective(self.pool.asker(self.pool.member(self.spec.detective), repeat), self.spec.settings)
+    @property
+    def weighed(self) -> list[Collaborator]:
+        """The detectives that are asked the dev questions, and that the calibrated detective may weigh."""
+        is_local = {one.name: self.pool.backend(one).capabilities.uses_machine for one in self.detectives}
+        return [one for one in self.detectives if self.spec.hosted_on_dev or is_local[one.name]]
 
-    def collaborate(self, questions: Sequence[Question], repeat: int = 0) -> Answers:
-        return {member.name: self.pool.opinions(member, questions, repeat=repeat) for member in self.members}
+    def detective(self, member: Collaborator, repeat: int = 0) -> Detective:
+        """One `member` of `detectives`, ready to be asked for this `repeat`."""
+        return Detective(self.pool.asker(member, repeat), self.spec.settings)
 
-    def by_question(self, answers: Answers, *others: str) -> list[list[Opinion]]:
-        names = [*(member.name for member in self.members), *others]
-        return [list(panel) for panel in zip(*(answers[name] for name in names), strict=True)]
+    def answer(self, questions: Sequence[Question]) -> Answers:
+        """Everyone's opinions on the `questions`, in one plain pass, by the keys that a run gives them."""
+        [answers] = self.work([Pass(questions, with_reasons=self.spec.settings.write_reasons)])
+        return {DETECTIVE if name == f"{BESIDE}{self.spec.detective}" else name: own for name, own in answers.items()}
 
-    def decide(
-        self, questions: Sequence[Question], answers: Answers, repeat: int = 0, random: Random | None = None
-    ) -> Answers:
-        """The answers with the detective's added. With `random`, it reads the collaborators in a shuffled order."""
-        detective = self.detective(repeat)
-        if detective is None:
-            return answers
-        panels = [random.sample(panel, len(panel)) if random else panel for panel in self.by_question(answers)]
-        alone, verdicts = detective.verdicts(questions, None), detective.verdicts(questions, panels)
-        return {**answers, "detective_alone": alone, "cluedo": verdicts}
+    def collaborate(self, questions):  # type: ignore  # SHIM
+        return self.answer(questions)
 
-    def with_reasons(self, questions: Sequence[Question], answers: Answers) -> Answers:
-        detective = self.detective()
-        if detective is None or not self.spec.settings.write_reasons:
-            return answers
-        return {**answers, "cluedo": detective.explained(questions, self.by_question(answers), answers["cluedo"])}
+    def decide(self, questions, answers):  # type: ignore  # SHIM
+        return answers
 
-    def shuffled(self, questions: Sequence[Question], seed: int) -> Answers:
-        random = Random(seed)
-        orders = [random.sample(range(question.rows), question.rows) for question in questions]
-        reordered = [question.reordered(order) for question, order in zip(questions, orders, strict=True)]
-        orders = [question.full_order(order) for question, order in zip(questions, orders, strict=True)]
-        answers = self.collaborate(reordered)
-        for name in (member.name for member in self.members if member.opinions):
-            answers[name] = [opinion.reordered(order) for opinion, order in zip(answers[name], orders, strict=True)]
-        return {
-            name: [opinion.restored(order) for opinion, order in zip(opinions, orders, strict=True)]
-            for name, opinions in self.decide(reordered, answers, random=random).items()
-        }
+    with_reasons = decide  # SHIM
+
+    def work(self, passes: Sequence[Pass]) -> list[Answers]:
+        """Everyone's opinions in each of the `passes`, on the candidates in their own order. Detectives stand BESIDE.
+
+        Each model does all its passes at once, so that it is loaded once. All that can go in one batch does.
+        """
+        shown = [_Shown.of(one, self._imported(one.questions)) for one in passes]
+        in_one_round([partial(self._collaborate_and_decide, shown), partial(self._answer_alone, shown)])
+        return [one.restored() for one in shown]
+
+    def _imported(self, questions: Sequence[Question]) -> Answers:
+        return {m.name: stored_opinions(self.pool.workspace, m.name, questions) for m in self.members if m.imported}
+
+    def _collaborate_and_decide(self, shown: Sequence[_Shown]) -> None:
+        def collaborate(member: Collaborator, one: _Shown) -> None:
+            one.answers[member.name] = self.pool.opinions(member, one.questions, repeat=one.plan.repeat)
+
+        in_one_round(partial(collaborate, m, one) for m in self.members if not m.imported for one in shown)
+        weighed = self.weighed
+        in_one_round(
+            partial(self._decide, member, one)
+            for member in reversed(self.detectives)  # the first goes last, and so is still loaded to answer alone
+            for one in shown
+            if member in weighed or not one.plan.is_for_fitting
+        )
+
+    def _decide(self, member: Collaborator, one: _Shown) -> None:
+        """A question that a collaborator's server left unanswered is not put to the detective until it is."""
+        cases = one.cases([collaborator.name for collaborator in self.members])
+        ready = {i: c for i, c in enumerate(cases) if all(o.failure_kind != SERVER for o in c.opinions or ())}
+        detective = self.detective(member, one.plan.repeat)
+        verdicts = detective.verdicts(list(ready.values()))
+        if one.plan.with_reasons:
+            verdicts = detective.explained(list(ready.values()), verdicts)
+        decided = dict(zip(ready, verdicts, strict=True))
+        one.answers[BESIDE + member.name] = [decided.get(i, UNASKED) for i in range(len(cases))]
+
+    def _answer_alone(self, shown: Sequence[_Shown]) -> None:
+        def answer(one: _Shown) -> None:
+            detective = self.detective(self.detectives[0], one.plan.repeat)
+            one.answers[ALONE] = detective.verdicts([Case(question) for question in one.questions])
+
+        if self.detectives and self.spec.alone:
+            in_one_round(partial(answer, one) for one in shown if not one.plan.is_for_fitting)
+
+
+@dataclass(frozen=True)
+class _Shown:
+    """A pass as the models see it, with the answers so far. `orders` give each candidate's own position."""
+
+    plan: Pass
+    questions: list[Question]
+    orders: list[list[int]]
+    answers: Answers
+
+    @classmethod
+    def of(cls, plan: Pass, imported: Answers) -> _Shown:
+        random, questions, orders = Random(plan.shuffle or 0), [], []
+        for i, question in enumerate(plan.questions):
+            # An imported analysis cannot be written again, so the letters that it cites must keep their meaning.
+            is_fixed = plan.shuffle is None or any(opinions[i].cites_letters for opinions in imported.values())
+            order = list(range(question.rows)) if is_fixed else question.shuffled_order(random)
+            questions.append(question.reordered(order))
+            orders.append(question.full_order(order))
+        answers = {name: list(map(Opinion.reordered, opinions, orders)) for name, opinions in imported.items()}
+        return cls(plan, questions, orders, answers)
+
+    def cases(self, collaborators: Sequence[str]) -> list[Case]:
+        random, cases = Random(f"seats {self.plan.shuffle}"), []
+        for i, question in enumerate(self.questions):
+            opinions = [self.answers[name][i] for name in collaborators]
+            cases.append(
+                Case(question, opinions if self.plan.shuffle is None else random.sample(opinions, len(opinions)))
+            )
+        return cases
+
+    def restored(self) -> Answers:
+        return {name: list(map(Opinion.restored, opinions, self.orders)) for name, opinions in self.answers.items()}
 
 
 def seat_panel(pool: ModelPool, spec: PanelSpec, set_name: str) -> Panel:
-    names = list(spec.collaborators) or [c.name for c in list_collaborators(pool.workspace, set_name)[:PANEL_SIZE]]
+    """The panel that a `spec` names, asked through `pool`. `set_name` is for the message where it names nobody."""
+    names = list(spec.collaborators)
     if not names:
         raise VoirdireError(f"The set “{set_name}” has no collaborators yet. Train some, or name models to use.")
-    if clashes := sorted({name for name in names if names.count(name) > 1 or name in METHODS}):
-        raise VoirdireError(f"Each collaborator needs a name of its own: {listing(clashes)}.")
-    members = [pool.member(name, spec.prompting, spec.with_analysis) for name in names]
-    if foreign := [member.name for member in members if member.opinions and member.set_name != set_name]:
-        raise VoirdireError(f"The opinions of {listing(foreign)} were imported for another question set.")
-    panel = Panel(pool, spec, members)
-    panel.detective()  # an endpoint that is not configured should stop the run before any work
+    if clashes := sorted({name for name in names if names.count(name) > 1 or is_method(name)}):
+        raise VoirdireError(f"Each collaborator needs a name of its own, which is no method's: {listing(clashes)}.")
+    if methods := [name for name in spec.beside if is_method(name) or name in (AUTO, FITTED, NONE)]:
+        raise VoirdireError(f"Only a model can stand beside the detective, not {listing(methods)}.")
+    if strangers := sorted(set(spec.descriptions) - {*names, *spec.zero_shot}):
+        raise VoirdireError(f"There is a description for {listing(strangers)}, which is not on this panel.")
+
+    def seated(name: str) -> Collaborator:
+        member = pool.member(name, spec.prompting, spec.with_analysis)
+        return member if member.set_name else replace(member, recipe=spec.loading)
+
+    panel = Panel(pool, spec, [seated(name) for name in names], [seated(name) for name in spec.zero_shot])
+    # An endpoint that is not configured should stop the run before any work.
+    for member in (*(member for member in panel.members if not member.imported), *panel.detectives):
+        pool.backend(member)
     return panel
-
-
-def run_panel(pool: ModelPool, question_set: QuestionSet, spec: PanelSpec) -> Run:
-    questions = question_set.require(spec.split, spec.limit)
-    panel = seat_panel(pool, spec, question_set.name)
-    dev = question_set.labelled("dev", spec.limit)
-    dev = [question for question in dev if all(question.id in m.opinions for m in panel.members if m.opinions)]
-    notes = question_set.leak_warnings()
-
-    dev_answers, answers = {}, {}
-    for member in panel.members:  # both splits at once, so that each model is loaded once
-        dev_answers[member.name], answers[member.name] = (pool.opinions(member, part) for part in (dev, questions))
-    if dev:
-        panel.members.sort(key=lambda member: (-(score(dev, dev_answers[member.name])["f1_macro"] or 0), member.name))
-    else:
-        notes.append("There are no answered dev questions, so collaborators are ranked in the order given.")
-    names = [member.name for member in panel.members]
-
-    repeats = [panel.with_reasons(questions, panel.decide(questions, answers))]
-    repeats += [panel.decide(questions, panel.collaborate(questions, n), n) for n in range(1, spec.repeats)]
-    shuffles = [panel.shuffled(questions, seed) for seed in range(spec.shuffles)]
-
-    weights: list[float] = []
-    if spec.detective and len(dev) >= FEWEST_QUESTIONS:
-        weights = fit_weights(dev, panel.by_question(panel.decide(dev, dev_answers), "cluedo"))
-        for recorded in (*repeats, *shuffles):
-            recorded["calibrated"] = _calibrated(questions, panel.by_question(recorded, "cluedo"), weights)
-        if spec.split == "dev":
-            notes.append("On dev, the calibrated detective is cross-fitted, but the ranking has seen these questions.")
-    elif spec.detective:
-        notes.append(f"The calibrated detective needs at least {FEWEST_QUESTIONS} answered dev questions.")
-    if any(question_set.labelled(split) for split in ("train", "dev")):
-        repeats[0]["no_reading"] = no_reading_baseline(question_set, questions)
-
-    everyone = [*panel.members, *([pool.member(spec.detective)] if spec.detective else [])]
-    return Run(
-        name="",
-        set_name=question_set.name,
-        split=spec.split,
-        questions=questions,
-        collaborators=names,
-        detective=spec.detective,
-        repeats=repeats,
-        shuffles=shuffles,
-        weights=dict(zip([*names, "cluedo"], weights, strict=False)),
-        models={member.name: member.describe() for member in panel.members},
-        settings={**asdict(spec), "recipes": {member.name: member.recipe for member in panel.members}},
-        deterministic=all(member.opinions or pool.backend(member).is_local for member in everyone),
-        synthetic=question_set.synthetic,
-        credit=question_set.credit,
-        fingerprint=question_set.fingerprint,
-        created=date.today().isoformat(),
-        command=spec.command(question_set.name, names),
-        notes=notes,
-    )
-
-
-def _calibrated(questions: list[Question], panels: list[list[Opinion]], weights: list[float]) -> list[Opinion]:
-    if questions[0].split == "dev":
-        return cross_fitted(questions, panels)
-    return [calibrated_opinion(question, panel, weights) for question, panel in zip(questions, panels, strict=True)]

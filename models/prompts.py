@@ -12,7 +12,6 @@ from voirdire.models.backends.base import CONTEXT, Prompt
 
 YES_NO = ("Yes", "No")
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
-_LONGEST_QUOTED_ANALYSIS = 1200
 
 _STEM = "{context}\n\nQuestion: {question}"
 MULTIPLE_CHOICE = _STEM + "\nOptions:\n{candidates}"
@@ -25,10 +24,13 @@ Question: {question}
 Options:
 {candidates}
 
-Advisers studied this question. They can be wrong.
+Collaborators studied this question separately. Any of them can be wrong, and so can most of them.
+
 {opinions}
 
-Weigh their reasons against the facts. Which option is right?"""
+Check each collaborator's reasoning. Does it apply the rule that governs this question? Does it use the facts as they \
+are given, and compare them correctly? Does it lead to the option that it chose? Rely on reasoning that holds, not on \
+the number of votes. If none holds, work out the answer yourself. Which option is right?"""
 
 
 @dataclass(frozen=True)
@@ -53,33 +55,35 @@ def _fill(template: str, values: Mapping[str, str]) -> str:
 
 
 def multiple_choice(question: Question, explain: bool, template: str = MULTIPLE_CHOICE, opinions: str = "") -> Prompt:
+    """The prompt for a `question`, from a `template` that may quote `opinions`. `explain` asks for reasons too."""
     lines = [f"({letter}) {candidate}" for letter, candidate in zip(question.letters, question.candidates, strict=True)]
     text = _fill(template, {"question": question.text, "candidates": "\n".join(lines), "opinions": opinions})
     stem = _fill(_STEM, {"question": question.text}) if template == MULTIPLE_CHOICE else ""
-    return Prompt(text, question.letters, question.candidates, question.context, explain, stem=stem)
+    return Prompt(
+        text, question.letters, question.candidates, question.context, explain, stem=stem, groups=(question.id,)
+    )
 
 
 def single_choice(question: Question, row: int, explain: bool) -> Prompt:
+    """The prompt that asks yes or no of the `question`'s candidate at `row`. `explain` asks for reasons too."""
     text = _fill(SINGLE_CHOICE, {"question": question.text, "candidate": question.candidates[row]})
-    return Prompt(text, YES_NO, YES_NO, question.context, explain)
+    return Prompt(text, YES_NO, YES_NO, question.context, explain, groups=(question.id,))
 
 
-def describe_opinions(question: Question, opinions: Sequence[Opinion], *, brief: bool) -> str:
-    """Each opinion under an anonymous name. A failed reply is left out; `brief` suits a short context window."""
-    lines: list[str] = []
-    for opinion in opinions:
-        if opinion.answer is not None:
-            choice = f"({question.letters[opinion.answer]}) {question.candidates[opinion.answer]}"
-            analysis = shorten(opinion.analysis, 240 if brief else _LONGEST_QUOTED_ANALYSIS)
-            reason = f" Reason: {analysis}" if analysis else ""
-            lines.append(f"Adviser {len(lines) + 1} chose {shorten(choice, 120)}{reason}")
-    return "\n".join(lines) or "No adviser gave an answer."
+def describe_opinions(question: Question, opinions: Sequence[Opinion], longest: int | None = None) -> str:
+    """The `opinions` on a `question`, under the numbers that the pages give the collaborators, and no names.
 
-
-def reply_format(prompt: Prompt) -> str:
-    """What a model that answers in free text is told, in words that leave it nothing to copy."""
-    wanted = f"one choice out of {', '.join(prompt.labels)}"
-    if prompt.graded:
-        wanted = "one number: the chance of a yes in per cent, where 0 is certainly no and 100 certainly yes"
-    then = "On the next line write “Reason:” and a few sentences." if prompt.explain else "Write nothing else."
-    return f"Begin your reply with “Answer:” and {wanted}. {then}"
+    An analysis of more than `longest` characters loses its middle, since its end holds its conclusion.
+    """
+    paragraphs = []
+    for number, opinion in enumerate(opinions, 1):
+        if opinion.answer is None:
+            paragraphs.append(f"Collaborator {number} gave no answer.")
+            continue
+        choice = f"({question.letters[opinion.answer]}) {question.candidates[opinion.answer]}"
+        analysis = opinion.analysis
+        if longest is not None and len(analysis) > longest:
+            analysis = f"{analysis[: longest // 2]} [...] {analysis[len(analysis) - longest // 2 :]}"
+        reasons = f"\nIts analysis: {analysis}" if analysis else ""
+        paragraphs.append(f"Collaborator {number} chose {shorten(choice, 120)}{reasons}")
+    return "\n\n".join(paragraphs) or "No collaborator gave an answer."

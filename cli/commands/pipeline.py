@@ -5,11 +5,11 @@ from typing import Any
 
 import click
 
+from voirdire.cli import panel_options
 from voirdire.cli.foreground_jobs import work_in_foreground
 from voirdire.cli.output import json_option
-from voirdire.cli.panel_options import limit_option, shuffles_option, split_option, with_detective_settings
 from voirdire.cli.recipe_options import with_recipe
-from voirdire.models.detective import DEFAULT_DETECTIVE
+from voirdire.models.detective import AUTO
 from voirdire.models.jobs.kinds.pipeline import PipelineJob
 from voirdire.models.panel import PanelSpec
 from voirdire.models.training.recipes import DEFAULT_PANEL_MODELS, Recipe
@@ -25,12 +25,13 @@ from voirdire.models.training.recipes import DEFAULT_PANEL_MODELS, Recipe
     help="A base model; repeat it for different ones. One model alone is trained with three seeds.",
 )
 @click.option("--name", help="The collaborators become NAME-1 to NAME-3. Default: the set's name.")
-@click.option("--detective", default=DEFAULT_DETECTIVE)
-@split_option
-@limit_option
-@shuffles_option
+@click.option("--detective", default=AUTO, help=f"{panel_options.DETECTIVE_HELP} Default: auto.")
+@panel_options.with_detectives
+@panel_options.split_option
+@panel_options.limit_option
+@panel_options.shuffles_option
 @with_recipe
-@with_detective_settings
+@panel_options.with_detective_settings
 @json_option
 def pipeline_command(
     set_name: str, models: tuple[str, ...], name: str | None, recipe: Recipe, as_json: bool, **panel: Any

@@ -6,20 +6,22 @@ import plotly.graph_objects as go
 from voirdire.core.charts.statistics import intervals_chart
 from voirdire.core.charts.theme import BLUE, GREY, SERIES, SKY, axis, figure, literal
 from voirdire.core.panels.comparison import score_frame
-from voirdire.core.panels.runs import METHODS, Run, method_label
+from voirdire.core.panels.runs import BESIDE, DETECTIVE, Run
 from voirdire.core.panels.scores import SCORES
 
 
-def methods_chart(run: Run, score: str = "f1_macro") -> go.Figure:
-    """The dotted line is the majority vote."""
+def methods_chart(run: Run, score: str = "question_accuracy") -> go.Figure:
+    """Each of the `run`'s methods by one `score`. Detectives stand out, and the dotted line is the majority vote."""
     frame = score_frame(run)
     frame = frame[frame["score"] == score].set_index("method")
-    colours = [BLUE if name in ("cluedo", "calibrated") else SKY if name in METHODS else GREY for name in frame.index]
-    labels, note = [method_label(name) for name in frame.index], "synthetic questions" if run.synthetic else ""
+    detectives = {DETECTIVE, "calibrated", *(BESIDE + model for model in run.beside)}
+    colours = [BLUE if name in detectives else GREY if name in run.collaborators else SKY for name in frame.index]
+    labels, note = [run.label(name) for name in frame.index], "synthetic questions" if run.synthetic else ""
     return intervals_chart(labels, frame, SCORES[score][0], note, frame.at["majority", "value"], colours)
 
 
 def loss_chart(losses: pd.DataFrame) -> go.Figure:
+    """A smoothed curve for each series in `losses`, over the raw one."""
     traces = []
     for number, (series, rows) in enumerate(losses.groupby("series")):
         line = {"type": "scatter", "mode": "lines", "x": rows["step"].tolist()}

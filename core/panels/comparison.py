@@ -1,89 +1,94 @@
-"""A run's methods side by side: scores, paired differences, rescues, filters and stability."""
+"""A run's methods side by side, as numbers. Every figure is on the questions that all were asked."""
 
 from collections.abc import Callable, Mapping
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
 
+from voirdire.core.arrays import Floats
 from voirdire.core.errors import CannotCompute
-from voirdire.core.panels.runs import METHODS, Run, method_label
-from voirdire.core.panels.scores import SCORES, intervals, point_scores, score, tally
+from voirdire.core.panels.aggregating import RANKED_METHODS, VOTE, Answered
+from voirdire.core.panels.opinions import Opinion
+from voirdire.core.panels.runs import DETECTIVE, NO_READING, Run
+from voirdire.core.panels.scores import SCORES, failure_counts, intervals, point_scores, score, tally
+from voirdire.core.words import count
 
 
 def method_scores(run: Run) -> dict[str, dict[str, float | None]]:
-    return {name: score(run.questions, opinions) for name, opinions in run.answers.items()}
+    """Each collaborator's and method's scores in a `run`, and its failures. A method that is withheld scores None."""
+    scores = {
+        name: {**score(run.compared.questions, run.compared.answers[name]), **failure_counts(opinions)}
+        for name, opinions in run.answers.items()
+    }
+    return scores | {name: score([], []) for name in RANKED_METHODS if name not in scores}
+
+
+def require_complete(run: Run) -> None:
+    """Refuse to compare anything in a `run` that a server left incomplete: what is missing is no random sample."""
+    if run.server_failures:
+        raise CannotCompute(
+            f"This run is incomplete: a server failed to give {count(run.server_failures, 'reply', 'replies')}. "
+            "Nothing is concluded from it until its job is resumed, under Models → Jobs."
+        )
+
+
+def _tallies(run: Run, name: str) -> Floats:
+    require_complete(run)
+    if not run.compared.questions:
+        raise CannotCompute("No question was put to every member, so there is nothing to compare.")
+    return tally(run.compared.questions, run.compared.answers[name])
 
 
 def score_frame(run: Run) -> pd.DataFrame:
-    """A row for each method and score: its value and 95% interval."""
+    """A row for each of the `run`'s methods and each score: its value and 95% interval."""
     rows = []
-    for name, opinions in run.answers.items():
-        tallies = tally(run.questions, opinions)
+    for name in run.answers:
+        tallies = _tallies(run, name)
         values, bounds = point_scores(tallies), intervals(tallies)
         rows += [(name, key, values[key], *bounds[key]) for key in SCORES]
     return pd.DataFrame(rows, columns=["method", "score", "value", "low", "high"])
 
 
-def score_table(run: Run) -> pd.DataFrame:
-    frame = score_frame(run)
-    frame["text"] = [f"{v:.3f} ({low:.2f}–{high:.2f})" for v, low, high in frame[["value", "low", "high"]].to_numpy()]
-    table = pd.DataFrame({"Method": [method_label(name) for name in run.answers]})
-    for key, (label, _) in SCORES.items():
-        table[label] = frame.loc[frame["score"] == key, "text"].to_numpy()
-    return table.assign(Failed=[sum(bool(o.failure) for o in opinions) for opinions in run.answers.values()])
+def paired_frame(run: Run, against: str, only: str = "") -> pd.DataFrame:
+    """A row for each of the `run`'s methods, or `only` one, and each score: its difference from `against`.
+
+    `rescued` and `spoiled` count the questions that only the method, or only the other, answers rightly.
+    """
+    base, rows = _tallies(run, against), []
+    for name in [only] if only else [name for name in run.answers if name not in (*run.collaborators, against)]:
+        tallies, gains = _tallies(run, name), run.compared.rights(name) - run.compared.rights(against)
+        own, other, bounds = point_scores(tallies), point_scores(base), intervals(tallies, base)
+        changes = int((gains > 0).sum()), int((gains < 0).sum())
+        rows += [(name, key, own[key] - other[key], *bounds[key], *changes) for key in SCORES]
+    return pd.DataFrame(rows, columns=["method", "score", "value", "low", "high", "rescued", "spoiled"])
 
 
-def _right(run: Run, name: str) -> list[bool]:
-    return [opinion.is_right(question) for question, opinion in zip(run.questions, run.answers[name], strict=True)]
+def final_method(run: Run) -> str:
+    """The key of what gives the `run`'s verdicts: its detective, or else the vote."""
+    return DETECTIVE if DETECTIVE in run.answers else VOTE
 
 
-def paired_table(run: Run, against: str) -> pd.DataFrame:
-    """Each method minus `against`, on the same questions, with the answers that it rescued and spoiled."""
-    base, base_right = tally(run.questions, run.answers[against]), np.array(_right(run, against))
-    rows = []
-    for name in (name for name in run.answers if name in METHODS and name != against):
-        tallies, right = tally(run.questions, run.answers[name]), np.array(_right(run, name))
-        bounds = intervals(tallies, base)
-        row: dict[str, object] = {"Method": method_label(name)}
-        for key in ("f1_macro", "question_accuracy"):
-            difference = point_scores(tallies)[key] - point_scores(base)[key]
-            row[SCORES[key][0]] = f"{difference:+.3f} ({bounds[key][0]:+.3f} to {bounds[key][1]:+.3f})"
-        rows.append({**row, "Rescued": int((right & ~base_right).sum()), "Spoiled": int((~right & base_right).sum())})
-    return pd.DataFrame(rows)
-
-
-def does_the_detective_help(run: Run) -> str:
-    if "cluedo" not in run.answers:
-        return "This run has no detective."
-    sentences = []
-    for name in (name for name in ("cluedo", "calibrated") if name in run.answers):
-        own, findings = tally(run.questions, run.answers[name]), []
-        for rival in ("best_collaborator", "majority"):
-            other = tally(run.questions, run.answers[rival])
-            low, high = intervals(own, other)["f1_macro"]
-            verb = "beats" if low > 0 else "loses to" if high < 0 else "cannot be told apart from"
-            findings.append(f"{verb} the {method_label(rival).lower()} ({point_scores(other)['f1_macro']:.2f})")
-        subject = "CLUEDO" if name == "cluedo" else "The calibrated detective"
-        sentences.append(f"{subject} (macro F1 {point_scores(own)['f1_macro']:.2f}) {' and '.join(findings)}.")
-    return " ".join(sentences)
+def _answers_given(run: Run, position: int) -> set[int]:
+    return {answer for name in run.collaborators if (answer := run.answers[name][position].answer) is not None}
 
 
 def _changed(run: Run, position: int, *, for_the_better: bool) -> bool:
-    if "cluedo" not in run.answers:
-        return False
-    vote, verdict = (run.answers[name][position].is_right(run.questions[position]) for name in ("majority", "cluedo"))
-    return verdict == for_the_better and vote != for_the_better
+    question = run.questions[position]
+    vote, verdict = (run.answers[name][position] for name in (VOTE, final_method(run)))
+    is_compared = all(opinions[position].is_scored for opinions in run.answers.values())
+    return is_compared and verdict.is_right(question) == for_the_better != vote.is_right(question)
 
 
 def _false_positive(run: Run, position: int) -> bool:
     """The verdict accepts a wrong candidate that has a row."""
-    question, verdict = run.questions[position], run.answers.get("cluedo", run.answers["majority"])[position]
+    question, verdict = run.questions[position], run.answers[final_method(run)][position]
     return bool(question.right) and not verdict.is_right(question) and any(verdict.labels(question))
 
 
 FILTERS: Mapping[str, Callable[[Run, int], bool]] = {
     "All": lambda run, position: True,
-    "Disagreement": lambda run, position: len({run.answers[name][position].answer for name in run.collaborators}) > 1,
+    "Disagreement": lambda run, position: len(_answers_given(run, position)) > 1,
     "Rescued": lambda run, position: _changed(run, position, for_the_better=True),
     "Spoiled": lambda run, position: _changed(run, position, for_the_better=False),
     "False positives": _false_positive,
@@ -92,42 +97,73 @@ FILTERS: Mapping[str, Callable[[Run, int], bool]] = {
 
 
 def filtered(run: Run) -> dict[str, list[int]]:
-    """The positions of the questions that each filter keeps."""
+    """The positions of the `run`'s questions that each filter keeps."""
     return {name: [i for i in range(len(run.questions)) if keeps(run, i)] for name, keeps in FILTERS.items()}
 
 
-def stability_table(run: Run) -> pd.DataFrame:
-    """Macro F1 as mean ± SD over the repeats, and the verdicts that flip when orders are shuffled."""
+def opening_position(run: Run) -> int:
+    """The first of the `run`'s questions on which collaborators disagree and the most of them wrote an analysis.
+
+    Whether the verdict is right plays no part.
+    """
+
+    def interest(position: int) -> tuple[bool, int]:
+        explained = sum(run.answers[name][position].explains for name in run.collaborators)
+        return len(_answers_given(run, position)) > 1, explained
+
+    return max(range(len(run.questions)), key=interest)
+
+
+def same_analyses(run: Run) -> tuple[int, int]:
+    """Of the pairs of a `run`'s collaborators that explained different answers: how many wrote the same, and all.
+
+    Letter case, spacing and a final full stop do not count as a difference.
+    """
+
+    def words(opinion: Opinion) -> list[str]:
+        return opinion.analysis.casefold().rstrip(". ").split()
+
+    pairs = [
+        (first, second)
+        for one, other in combinations(run.collaborators, 2)
+        for first, second in zip(run.answers[one], run.answers[other], strict=True)
+        if first.analysis and second.analysis and None not in (first.answer, second.answer)
+        if first.answer != second.answer
+    ]
+    return sum(words(first) == words(second) for first, second in pairs), len(pairs)
+
+
+def stability_frame(run: Run) -> pd.DataFrame:
+    """A row for each of the `run`'s methods, and for "repeats" and "shuffles" where it has them.
+
+    It holds the number of `passes`, the `mean` and `sd` of question accuracy over them, and how many answers are not
+    those of the first pass (`flipped`, of `pairs`). Imported opinions are not asked again, so they have no row.
+    """
+    require_complete(run)
     if len(run.repeats) < 2 and not run.shuffles:
         raise CannotCompute("This run has one pass and no shuffles, so its stability is unknown.")
-    repeats, shuffles = ([run.with_votes(answers) for answers in passes] for passes in (run.repeats, run.shuffles))
     rows = []
-    for name in (name for name in run.answers if name != "no_reading"):
-        row: dict[str, object] = {"Method": method_label(name)}
-        for label, passes in (("repeats", repeats), ("shuffles", shuffles)):
-            values = [score(run.questions, answers[name])["f1_macro"] for answers in passes]
-            if len(values) > 1 and None not in values:
-                spread = "deterministic" if run.deterministic and label == "repeats" else ""
-                f1 = np.array(values, dtype=float)
-                text = f"{f1.mean():.3f} ({spread})" if spread else f"{f1.mean():.3f} ± {f1.std(ddof=1):.3f}"
-                row[f"Macro F1 over {len(values)} {label}"] = text
-        if shuffles:
-            pairs = [pair for answers in shuffles for pair in zip(run.answers[name], answers[name], strict=True)]
-            row["Flipped verdicts"] = flipped = sum(first.answer != again.answer for first, again in pairs)
-            row["Share flipped"] = round(flipped / len(pairs), 3)
-        rows.append(row)
-    return pd.DataFrame(rows)
-
-
-def predictions(run: Run, method: str) -> pd.DataFrame:
-    """One row a candidate, as SemEval wants it. A failed reply marks no candidate right."""
-    rows = [
-        (row_id, int(label))
-        for question, opinion in zip(run.questions, run.answers[method], strict=True)
-        for row_id, label in zip(
-            question.row_ids or [f"{question.id}-{letter}" for letter in question.letters],
-            opinion.labels(question),
-            strict=True,
+    for kind, recorded in (("repeats", run.repeats if len(run.repeats) > 1 else []), ("shuffles", run.shuffles)):
+        passes = [Answered(run.questions, run.with_methods(answers)) for answers in recorded]
+        common = sorted(
+            set.intersection(*(set(p.asked_of_all()) for p in (Answered(run.questions, run.answers), *passes)))
         )
-    ]
-    return pd.DataFrame(rows, columns=["idx", "label"])
+        passes = [one.take(common) for one in passes]
+        for name in (name for name in run.answers if passes and name not in (NO_READING, *run.imported)):
+            accuracies = np.array([score(p.questions, p.answers[name])["question_accuracy"] for p in passes], float)
+            flips = [
+                run.answers[name][i].answer != again.answer
+                for one in passes[kind == "repeats" :]
+                for i, again in zip(common, one.answers[name], strict=True)
+            ]
+            spread = accuracies.std(ddof=1) if len(passes) > 1 else np.nan
+            rows.append((name, kind, len(passes), accuracies.mean(), spread, sum(flips), len(flips)))
+    return pd.DataFrame(rows, columns=["method", "kind", "passes", "mean", "sd", "flipped", "pairs"])
+
+
+def __getattr__(name):  # type: ignore  # SHIM
+    from importlib import import_module
+
+    if name not in ("does_the_detective_help", "score_table", "paired_table", "stability_table"):
+        raise AttributeError(name)
+    return getattr(import_module("voirdire.core.report." + ("findings" if name[0] == "d" else "tables")), name)

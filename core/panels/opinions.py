@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import hashlib
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from voirdire.core.judgments.failures import NOT_ASKED, UNUSABLE, is_scored
 from voirdire.core.panels.questions import Question, tuples_for_lists
 
 # Stored only where they hold something, since a run has thousands of opinions.
@@ -14,6 +16,8 @@ _STORED = (
     *("answer", "probabilities", "row_labels", "analysis", "raw", "failure", "truncated", "tokens"),
     *("failure_kind", "answer_mass", "analyses_cut"),
 )
+_SHORTEST_ANALYSIS = 40  # characters
+_CITES_A_LETTER = re.compile(r"(?<![\w)])\([A-Z]\)|\b(?i:options?|choices?|answers?(?: is)?):? \**[A-Z]\b")
 
 
 @dataclass(frozen=True)
@@ -40,12 +44,26 @@ class Opinion:
 
     def __post_init__(self) -> None:
         if self.failure and not self.failure_kind:
-            object.__setattr__(self, "failure_kind", "unusable")
+            object.__setattr__(self, "failure_kind", UNUSABLE)
 
     @property
     def is_scored(self) -> bool:
         """Whether the model had its say, usable or not."""
-        return self.failure_kind in ("", "unusable")
+        return is_scored(self.failure_kind)
+
+    @property
+    def explains(self) -> bool:
+        """Whether the analysis is long enough to hold a reason. "The answer is (B)." is not."""
+        return len(self.analysis) >= _SHORTEST_ANALYSIS
+
+    @property
+    def cites_letters(self) -> bool:
+        """Whether the analysis names candidates by letter, and so would mislead if they were reordered."""
+        return bool(_CITES_A_LETTER.search(self.analysis))
+
+    def without_words(self) -> Opinion:
+        """All that a score or a fit reads."""
+        return replace(self, analysis="", raw="", tokens=0)
 
     @property
     def confidence(self) -> float | None:
@@ -85,9 +103,13 @@ class Opinion:
         return cls(**tuples_for_lists({name: fields[name] for name in _STORED if name in fields}))
 
 
-UNASKED = Opinion(failure="not asked", failure_kind="not_asked")
+IMPORTED = "imported opinions"  # what stands where a collaborator's model would be described
+UNASKED = Opinion(failure="not asked", failure_kind=NOT_ASKED)
+
+# Collaborator or method -> its opinion on each of some questions.
+Answers = dict[str, list[Opinion]]
 
 
 def likeliest(scores: Sequence[Any], texts: Sequence[str]) -> int:
-    """The position of the best score. An exact tie goes by a digest of the texts, which no ordering can move."""
+    """The position of the best of `scores`. A tie goes by a digest of the `texts`, which no ordering can move."""
     return max(range(len(scores)), key=lambda i: (scores[i], hashlib.sha256(texts[i].encode()).digest()))

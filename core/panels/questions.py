@@ -19,6 +19,7 @@ from voirdire.core.words import count, listing, shorten
 SPLITS = ("train", "dev", "test")
 LETTERS = ascii_uppercase
 NONE_OF_THE_ABOVE = "None of the above is true"
+_FEWEST_TO_DEAL = 7  # so that 15% of them is one
 
 # Adapters and runs record a fingerprint of these fields, so the list never changes.
 _FINGERPRINTED = ("id", "text", "candidates", "right", "context", "analysis", "split", "row_ids", "family", "outcomes")
@@ -124,13 +125,23 @@ class Question:
         return cls(**tuples_for_lists({name: fields[name] for name in _STORED if name in fields}))
 
 
+def without_letters(candidates: Sequence[str]) -> tuple[str, ...]:
+    """The `candidates` without the marks "A)", "(b)" or "C." where each begins with its own."""
+    marked = [
+        re.fullmatch(rf"\(?{letter}(?:\)|[.:]\s)\s*(.+)", candidate, re.IGNORECASE | re.DOTALL)
+        for letter, candidate in zip(LETTERS, candidates, strict=False)
+    ]
+    bare = tuple(found[1] for found in marked if found)
+    return bare if len(bare) == len(candidates) else tuple(candidates)
+
+
 def tuples_for_lists(fields: Mapping[str, Any]) -> dict[str, Any]:
-    """JSON has no tuples, and frozen dataclasses should hold no lists."""
+    """`fields` with tuples in place of lists: JSON has none, and frozen dataclasses should hold no lists."""
     return {name: tuple(value) if isinstance(value, list) else value for name, value in fields.items()}
 
 
 def with_unique_ids(questions: Sequence[Question]) -> tuple[Question, ...]:
-    """Files for different splits often count from the same number; a repeated id gains ~2, ~3 and so on."""
+    """The `questions`, where a repeated id gains ~2, ~3 and so on: files for different splits often count alike."""
     unique: dict[str, Question] = {}
     for question in questions:
         name, copy = question.id, 1
@@ -144,6 +155,12 @@ def with_unique_ids(questions: Sequence[Question]) -> tuple[Question, ...]:
 def digest(value: Any) -> str:
     """The SHA-256 of a `value` that JSON can hold."""
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
+
+
+def _sameness(question: Question) -> str:
+    """SemEval spreads one question's candidates over splits; elsewhere one text may head many questions."""
+    candidates = [] if question.row_ids else sorted(set(question.candidates))
+    return "\n".join([" ".join(question.text.casefold().split()), *candidates])
 
 
 @dataclass(frozen=True)
@@ -183,18 +200,53 @@ class QuestionSet:
         questions = self.labelled(split, limit) if labelled else self.split(split, limit)
         if not questions:
             present = listing(name for name in SPLITS if self.split(name))
+            dealing = ", or deal its own into splits with `voirdire questions split`" if self.can_be_dealt else ""
             raise VoirdireError(
                 f"The set “{self.name}” has no {'answered ' if labelled else ''}questions in a {split} split "
-                f"(its splits: {present}). Import some with --split {split}."
+                f"(its splits: {present}). Import some with --split {split}{dealing}."
             )
         return questions
+
+    @property
+    def can_be_dealt(self) -> bool:
+        """Whether train or dev lacks answered questions, and `dealt` could give it some."""
+        return any(not self.labelled(split) for split in ("train", "dev")) and len(self._deck()) >= _FEWEST_TO_DEAL
+
+    def dealt(self, seed: int = 0) -> QuestionSet:
+        """The set with the splits that it lacks, drawn with `seed` from the answered questions of its largest split.
+
+        Dev and test get 15% each, and a new train split 70%. Copies of a question stay together.
+        """
+        if not self.can_be_dealt:
+            raise VoirdireError(
+                f"The set “{self.name}” cannot be split: it has train and dev already, or fewer than "
+                f"{_FEWEST_TO_DEAL} different answered questions."
+            )
+        deck = self._deck()
+        random.Random(seed).shuffle(deck)
+        moved: dict[str, str] = {}
+        for split in (split for split in SPLITS if not self.labelled(split)):
+            share = 0.7 if split == "train" else 0.15
+            hand = deck[len(moved) : len(moved) + int(share * len(deck))]
+            moved |= dict.fromkeys(hand, split)
+        source = self._largest_split()
+        questions = [
+            replace(q, split=moved.get(_sameness(q), source)) if q.right and q.split == source else q
+            for q in self.questions
+        ]
+        return replace(self, questions=tuple(questions))
+
+    def _largest_split(self) -> str:
+        return max(SPLITS, key=lambda split: len(self.labelled(split)))
+
+    def _deck(self) -> list[str]:
+        return list(dict.fromkeys(map(_sameness, self.labelled(self._largest_split()))))
 
     def leak_warnings(self) -> list[str]:
         """A question that is trained on and then scored flatters the model."""
         splits = defaultdict(set)
         for question in self.questions:
-            # SemEval spreads one question's candidates over splits; elsewhere one text may head many questions.
-            candidates = frozenset(() if question.row_ids else question.candidates)
-            splits[" ".join(question.text.casefold().split()), candidates].add(question.split)
-        leaks = [f"“{shorten(text, 50)}” ({' and '.join(sorted(s))})" for (text, _), s in splits.items() if len(s) > 1]
+            splits[_sameness(question)].add(question.split)
+        texts = {key: shorten(key.partition("\n")[0], 50) for key in splits}
+        leaks = [f"“{texts[key]}” ({' and '.join(sorted(found))})" for key, found in splits.items() if len(found) > 1]
         return [f"{count(len(leaks), 'question')} in two splits: {listing(leaks, 3)}."] if leaks else []

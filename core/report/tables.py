@@ -1,15 +1,19 @@
-"""Tables that a page and a report both show."""
+"""Runs, collaborators and experiments as the tables that pages and reports show."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 import pandas as pd
 
-from voirdire.core.panels.runs import Run
-from voirdire.core.panels.scores import SCORES
+from voirdire.core.panels.comparison import paired_frame, score_frame, stability_frame
+from voirdire.core.panels.runs import DETECTIVE, Run
+from voirdire.core.panels.scores import SCORES, failure_counts
 from voirdire.core.store.collaborators import Collaborator
 from voirdire.core.trees.ranking import Estimate
 from voirdire.core.trees.rule_comparison import RuleComparison
+from voirdire.core.words import decimal, difference, interval, percent, signed
+
+_FAILURE_COLUMNS = {"failed": "Unusable", "server_failures": "Server failed", "not_asked": "Not asked"}
 
 
 def rules_table(comparison: RuleComparison) -> pd.DataFrame:
@@ -21,52 +25,108 @@ def rules_table(comparison: RuleComparison) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["Step rule", "Tree rule", "AUROC (95% interval)", "Held-out accuracy"])
 
 
+def _failure_columns(counts: Iterable[Mapping[str, Any]]) -> dict[str, list[int]]:
+    """A column for each kind of failure that occurs among these `counts`."""
+    rows = list(counts)
+    columns = {label: [row.get(key, 0) for row in rows] for key, label in _FAILURE_COLUMNS.items()}
+    return {label: column for label, column in columns.items() if any(column)}
+
+
+def failures_table(run: Run) -> pd.DataFrame:
+    """The failures of each of the `run`'s collaborators and methods, by kind."""
+    columns = _failure_columns(map(failure_counts, run.answers.values()))
+    return pd.DataFrame({"Method": [run.label(name) for name in run.answers], **columns})
+
+
+def score_table(run: Run) -> pd.DataFrame:
+    """Every score of the `run`'s methods with its interval, and their failures."""
+    frame, table = score_frame(run), failures_table(run)
+    for position, (key, (label, _)) in enumerate(SCORES.items(), 1):
+        rows = frame.loc[frame["score"] == key, ["value", "low", "high"]].to_numpy()
+        table.insert(position, label, [interval(*row) for row in rows])
+    return table
+
+
+def paired_table(run: Run, against: str) -> pd.DataFrame:
+    """Each of the `run`'s methods minus the one called `against`, with the answers that it rescued and spoiled."""
+    rows = []
+    for name, scores in paired_frame(run, against).groupby("method", sort=False):
+        ends = scores.set_index("score")[["value", "low", "high"]]
+        gaps = {SCORES[key][0]: difference(*ends.loc[key], digits=3) for key in ("question_accuracy", "f1_macro")}
+        changes = {"Rescued": int(scores["rescued"].iloc[0]), "Spoiled": int(scores["spoiled"].iloc[0])}
+        rows.append({"Method": run.label(str(name)), **gaps, **changes})
+    return pd.DataFrame(rows)
+
+
+def stability_table(run: Run) -> pd.DataFrame:
+    """Question accuracy as mean ± SD over the `run`'s repeats and shuffles, and the answers that changed in them."""
+    rows: dict[str, dict[str, str]] = {}
+    for one in stability_frame(run).itertuples():
+        spread = f" ± {decimal(one.sd, 3)}" if one.passes > 1 else ""
+        spread = " (deterministic)" if run.deterministic and one.kind == "repeats" else spread
+        passes = f"{one.passes} {one.kind if one.passes > 1 else one.kind[:-1]}"
+        share = percent(one.flipped / one.pairs if one.pairs else None)
+        rows.setdefault(one.method, {"Method": run.label(one.method)}).update(
+            {
+                f"Question accuracy in {passes}": decimal(one.mean, 3) + spread,
+                f"Changed in {one.kind}": f"{one.flipped:,} of {one.pairs:,} ({share})",
+            }
+        )
+    return pd.DataFrame(rows.values())
+
+
 def members_table(run: Run) -> pd.DataFrame:
-    rows = [(name, f"collaborator {rank}", run.models[name]) for rank, name in enumerate(run.collaborators, 1)]
-    if run.detective:
-        settings = run.settings["settings"]
-        options = [name.replace("_", " ") for name in ("average_orders", "remove_letter_prior") if settings[name]]
-        # An endpoint's detective is asked once, whatever these say.
-        options = options if ":" not in run.detective else []
-        rows.append((run.detective, "detective", ", ".join(["zero-shot", *options])))
-    table = pd.DataFrame(rows, columns=["Member", "Role", "Model and settings"])
-    return table.assign(Weight=list(run.weights.values())) if run.weights else table
+    """The `run`'s collaborators and detectives: what each is, its rank, and its weight in the calibrated detective."""
+    roles = {name: f"Collaborator {number}" for number, name in enumerate(run.collaborators, 1)}
+    names = {**{name: name for name in roles}, **({DETECTIVE: run.detective} if run.detective else {}), **run.zero_shot}
+    table = pd.DataFrame(
+        {
+            "Role": [roles.get(key, "Detective" if key == DETECTIVE else "Another detective") for key in names],
+            "Name": list(names.values()),
+            "What it is": [run.models.get(name, "zero-shot") for name in names.values()],
+        }
+    )
+    if run.ranking:
+        table["Rank on dev"] = [str(run.ranking.index(key) + 1) if key in roles else "" for key in names]
+    if run.weights:
+        table["Weight"] = [decimal(run.weights[key]) if key in run.weights else "" for key in names]
+    return table
 
 
-def _interval(bounds: list[float] | None) -> str:
-    return f"{bounds[0]:+.2f} to {bounds[1]:+.2f}" if bounds else ""
+def _bounds(bounds: list[float] | None) -> str:
+    return f"{signed(bounds[0])} to {signed(bounds[1])}" if bounds else ""
 
 
 def collaborators_table(collaborators: Iterable[Collaborator]) -> pd.DataFrame:
-    rows = []
-    for collaborator in collaborators:
-        before, after, baseline = (
-            collaborator.report.get(key, {}) for key in ("dev_before", "dev_after", "no_reading")
-        )
+    """The `collaborators` with their scores on dev."""
+    members, rows = list(collaborators), []
+    for collaborator in members:
+        report = collaborator.report
+        before, after, baseline = (report.get(key, {}) for key in ("dev_before", "dev_after", "no_reading"))
         rows.append(
             {
                 "Collaborator": collaborator.name,
                 "Model and settings": collaborator.describe(),
-                "F1 before": before.get("f1_macro"),
-                "Macro F1": after.get("f1_macro"),
+                "Before tuning": before.get("question_accuracy"),
                 "Question accuracy": after.get("question_accuracy"),
+                "Macro F1": after.get("f1_macro"),
                 "No reading": baseline.get("question_accuracy"),
-                "Gain over no reading": _interval(collaborator.report.get("gain_interval")),
-                "Failed": after.get("failed", 0),
-                "Contexts cut": collaborator.report.get("truncated", 0) + collaborator.report.get("dev_truncated", 0),
+                "Gain over no reading": _bounds(report.get("gain_interval")),
+                "Contexts cut": report.get("truncated", 0) + report.get("dev_truncated", 0),
             }
         )
-    return pd.DataFrame(rows)
+    return pd.DataFrame(rows).assign(**_failure_columns(member.report.get("dev_after", {}) for member in members))
 
 
 def experiment_table(result: Mapping[str, Any]) -> pd.DataFrame:
+    """An experiment's `result`, a row a condition."""
+    differences = {"accuracy_difference": "Accuracy difference", "f1_difference": "F1 difference"}
     rows = [
         {
             "Condition": row["condition"],
-            **{SCORES[key][0]: row[key] for key in ("f1_macro", "accuracy", "question_accuracy")},
-            "F1 difference": _interval(row["f1_difference"]),
-            "Failed": row["failed"],
+            **{SCORES[key][0]: row[key] for key in ("question_accuracy", "f1_macro", "accuracy")},
+            **{label: _bounds(row.get(key)) for key, label in differences.items() if key in result["rows"][0]},
         }
         for row in result["rows"]
     ]
-    return pd.DataFrame(rows)
+    return pd.DataFrame(rows).assign(**_failure_columns(result["rows"]))

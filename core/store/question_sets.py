@@ -3,13 +3,14 @@
 import json
 import uuid
 from dataclasses import replace
+from itertools import chain, count
 
 from sqlite_utils import Database
 
 from voirdire.core.errors import VoirdireError
 from voirdire.core.examples import EMBEDDED_SETS
 from voirdire.core.panels.questions import Question, QuestionSet, with_unique_ids
-from voirdire.core.store.workspace import Workspace, check_name
+from voirdire.core.store.workspace import Workspace, check_name, naming_damage
 from voirdire.core.words import listing
 
 
@@ -21,6 +22,7 @@ def set_versions(workspace: Workspace) -> dict[str, str]:
 
 
 def load_set(workspace: Workspace, name: str) -> QuestionSet:
+    """The stored or embedded set with this `name`."""
     with workspace.read() as db:
         if stored := _read(db, name):
             return stored
@@ -30,7 +32,10 @@ def load_set(workspace: Workspace, name: str) -> QuestionSet:
 
 
 def save_set(workspace: Workspace, new: QuestionSet, *, append: bool = False, overwrite: bool = False) -> QuestionSet:
-    """Store a set. Questions for splits that a stored set lacks join it; adding to a split needs `append`."""
+    """Store a `new` set, with `overwrite` in place of the one of its name.
+
+    Questions for splits that a stored set lacks join it; adding to a split needs `append`.
+    """
     new = replace(new, name=check_name(new.name))
     _refuse_embedded(new.name)
     with workspace.write() as db:
@@ -44,7 +49,15 @@ def save_set(workspace: Workspace, new: QuestionSet, *, append: bool = False, ov
     return new
 
 
+def save_dealt_set(workspace: Workspace, question_set: QuestionSet, seed: int = 0) -> QuestionSet:
+    """Store a copy of the `question_set`, dealt with `seed` into the splits that it lacks, under a free name."""
+    taken, stem = set_versions(workspace), f"{question_set.name[:90]}-split"
+    name = next(name for name in chain([stem], (f"{stem}-{number}" for number in count(2))) if name not in taken)
+    return save_set(workspace, replace(question_set.dealt(seed), name=name))
+
+
 def rename_set(workspace: Workspace, name: str, new_name: str) -> None:
+    """Give the set called `name` its `new_name`, in its runs and collaborators too."""
     new_name = check_name(new_name)
     with workspace.write() as db:
         _require_stored(db, name)
@@ -61,7 +74,7 @@ def rename_set(workspace: Workspace, name: str, new_name: str) -> None:
 
 
 def delete_set(workspace: Workspace, name: str) -> None:
-    """Runs keep their own copy of their questions, and collaborators stay usable."""
+    """Delete the set with this `name`. Runs keep their own copy of their questions, and collaborators stay usable."""
     with workspace.write() as db:
         _require_stored(db, name)
         db.execute("delete from question_sets where name = ?", [name])
@@ -80,7 +93,8 @@ def _require_stored(db: Database, name: str) -> None:
 
 def _read(db: Database, name: str) -> QuestionSet | None:
     row = db.execute("select credit, synthetic, questions from question_sets where name = ?", [name]).fetchone()
-    return row and QuestionSet(name, tuple(map(Question.from_dict, json.loads(row[2]))), row[0], bool(row[1]))
+    with naming_damage(f"question set “{name}”"):
+        return row and QuestionSet(name, tuple(map(Question.from_dict, json.loads(row[2]))), row[0], bool(row[1]))
 
 
 def _joined(stored: QuestionSet, new: QuestionSet, append: bool) -> QuestionSet:

@@ -5,10 +5,12 @@ from dataclasses import dataclass, replace
 from itertools import cycle
 
 from voirdire.core.lookup import open_set
-from voirdire.models.jobs.kinds.run import RunResult, describe_run, stored_run
+from voirdire.core.store.opinions import PANEL_SIZE
+from voirdire.core.store.workspace import Workspace
+from voirdire.models.jobs.kinds.run import RunResult, describe_run, discard_run, stored_run
 from voirdire.models.jobs.spec import JobSpec
 from voirdire.models.members import ModelPool
-from voirdire.models.panel import PANEL_SIZE, PanelSpec, seat_panel
+from voirdire.models.panel import PanelSpec, loading_settings, seat_panel
 from voirdire.models.training.collaborator import trained_once
 from voirdire.models.training.recipes import Recipe
 
@@ -18,6 +20,7 @@ class PipelineJob(JobSpec[RunResult]):
     """Where `model` and `other_models` are fewer than the panel's seats, they take turns, each with a new seed."""
 
     job_kind = "pipeline"
+    keeps_partial_results = True
 
     set: str
     name: str
@@ -34,12 +37,15 @@ class PipelineJob(JobSpec[RunResult]):
         question_set, recipe = open_set(pool.workspace, self.set), self.recipe
         models = [self.model, *self.other_models]
         names = [f"{self.name}-{number + 1}" for number in range(max(PANEL_SIZE, len(models)))]
-        panel = replace(self.panel, collaborators=names)
+        panel = replace(self.panel, collaborators=names, loading=loading_settings(recipe))
         question_set.require(panel.split)
         seat_panel(pool, panel, question_set.name)
         for number, (name, model) in enumerate(zip(names, cycle(models))):
             trained_once(pool, question_set, name, model, replace(recipe, seed=recipe.seed + number), panel.limit)
-        return stored_run(pool, question_set, panel)
+        return stored_run(pool, question_set, panel, self.set)
 
     def describe(self, result: RunResult) -> str:
         return describe_run(result)
+
+    def discard(self, workspace: Workspace, result: RunResult) -> None:
+        discard_run(workspace, result)

@@ -3,10 +3,11 @@
 from dataclasses import dataclass, replace
 from typing import TypedDict
 
-from voirdire.core.store.runs import load_run, set_reasons
+from voirdire.core.panels.runs import Run
+from voirdire.core.store.runs import change_run, load_run
 from voirdire.models.jobs.spec import JobSpec
 from voirdire.models.members import ModelPool
-from voirdire.models.panel import PanelSpec, seat_panel
+from voirdire.models.running import written_reasons
 
 
 class ReasonsResult(TypedDict):
@@ -25,12 +26,12 @@ class ReasonsJob(JobSpec[ReasonsResult]):
         return f"Write the detective's reasons in {self.run}"
 
     def work(self, pool: ModelPool) -> ReasonsResult:
-        run, position = load_run(pool.workspace, self.run), self.position
-        panel = PanelSpec.from_dict({"detective": run.detective, "settings": run.settings["settings"]})
-        seated = seat_panel(pool, replace(panel, collaborators=run.collaborators), run.set_name)
-        answers = {name: opinions[position : position + 1] for name, opinions in run.repeats[0].items()}
-        detective = seated.detective()
-        assert detective
-        [verdict] = detective.explained([run.questions[position]], seated.by_question(answers), answers["cluedo"])
-        set_reasons(pool.workspace, run.name, position, verdict.analysis or "The detective wrote nothing.")
-        return {"run": run.name}
+        reasons = written_reasons(pool, load_run(pool.workspace, self.run), self.position)
+
+        def with_reasons(run: Run) -> Run:
+            shown = {name: list(opinions) for name, opinions in run.repeats[0].items()}
+            for key, text in reasons.items():
+                shown[key][self.position] = replace(shown[key][self.position], analysis=text)
+            return replace(run, repeats=[shown, *run.repeats[1:]])
+
+        return {"run": change_run(pool.workspace, self.run, with_reasons).name}

@@ -6,11 +6,14 @@ from typing import Any, TypedDict
 from voirdire.core.lookup import open_set
 from voirdire.core.panels.comparison import method_scores
 from voirdire.core.panels.questions import QuestionSet
-from voirdire.core.store.runs import save_run
+from voirdire.core.report.findings import cautions, does_the_detective_help
+from voirdire.core.store.runs import delete_run, load_run, run_versions, save_run
+from voirdire.core.store.workspace import Workspace
 from voirdire.models.jobs.score_text import score_text
 from voirdire.models.jobs.spec import JobSpec
 from voirdire.models.members import ModelPool
-from voirdire.models.panel import PanelSpec, run_panel
+from voirdire.models.panel import PanelSpec
+from voirdire.models.running import run_panel
 
 
 class RunResult(TypedDict):
@@ -19,22 +22,44 @@ class RunResult(TypedDict):
     methods: dict[str, dict[str, Any]]
     weights: dict[str, float]
     warnings: list[str]
+    detective: str | None
+    compared: int
+    finding: str
 
 
-def stored_run(pool: ModelPool, question_set: QuestionSet, panel: PanelSpec) -> RunResult:
-    """Run the `panel` on the `question_set`, and store the run."""
-    run = save_run(pool.workspace, run_panel(pool, question_set, panel))
-    return RunResult(run=run.name, title=run.title, methods=method_scores(run), weights=run.weights, warnings=run.notes)
+def stored_run(pool: ModelPool, question_set: QuestionSet, panel: PanelSpec, reference: str = "") -> RunResult:
+    """Run the `panel` on the `question_set` through `pool`, and store it. `reference` is the set's file, if any."""
+    run = save_run(pool.workspace, run_panel(pool, question_set, panel, reference))
+    return RunResult(
+        run=run.name,
+        title=run.title,
+        methods=method_scores(run),
+        weights=run.weights,
+        warnings=cautions(run),
+        detective=run.detective,
+        compared=len(run.compared.questions),
+        finding=does_the_detective_help(run),
+    )
 
 
 def describe_run(result: RunResult) -> str:
     """What a command prints of a run's `result`."""
-    return f"Stored the run “{result['run']}”: {result['title']}.\n{score_text(result['methods'])}"
+    lines = [f"Stored the run “{result['run']}”: {result['title']}.", score_text(result["methods"])]
+    return "\n".join([*lines, result.get("finding", "")]).rstrip()
+
+
+def discard_run(workspace: Workspace, result: RunResult) -> None:
+    """Delete the incomplete run that `result` names. Its name may have gone to another run since, which stays."""
+    if result["run"] in run_versions(workspace):
+        run = load_run(workspace, result["run"])
+        if run.server_failures and run.title == result["title"]:
+            delete_run(workspace, run.name)
 
 
 @dataclass(frozen=True)
 class RunJob(JobSpec[RunResult]):
     job_kind = "run"
+    keeps_partial_results = True
 
     set: str
     panel: PanelSpec
@@ -44,7 +69,10 @@ class RunJob(JobSpec[RunResult]):
         return f"Run a panel on {self.set}"
 
     def work(self, pool: ModelPool) -> RunResult:
-        return stored_run(pool, open_set(pool.workspace, self.set), self.panel)
+        return stored_run(pool, open_set(pool.workspace, self.set), self.panel, self.set)
 
     def describe(self, result: RunResult) -> str:
         return describe_run(result)
+
+    def discard(self, workspace: Workspace, result: RunResult) -> None:
+        discard_run(workspace, result)

@@ -3,20 +3,32 @@
 import streamlit as st
 
 from voirdire.core.errors import VoirdireError
-from voirdire.core.panels.questions import Question
-from voirdire.core.panels.voting import majority_vote
-from voirdire.core.report.fragments import verdict_html
+from voirdire.core.panels.questions import Question, without_letters
+from voirdire.core.panels.runs import Run
+from voirdire.core.report.findings import cautions
+from voirdire.core.report.verdicts import verdict_html
+from voirdire.core.words import decimal
+from voirdire.models.fetching import fetch
 from voirdire.models.live import live_verdict, request_verdict
+from voirdire.models.members import ModelPool
+from voirdire.models.panel import PanelSpec, seat_panel
 from voirdire.pages.parts import stored
 from voirdire.pages.parts.actions import action
+from voirdire.pages.parts.inputs import kept
 from voirdire.pages.parts.model_forms import pick_panel, pick_set
 from voirdire.pages.parts.text import explaining_errors, muted, notice
 
+_SAMPLE = {
+    "context": "Two parties are diverse when they are citizens of different states.",
+    "question": "Mia is a citizen of Ohio. She sues Raj, a citizen of Iowa. Are the parties diverse?",
+    "candidates": "Yes, they are diverse\nNo, they are not diverse",
+}
 _WAITING = {
     "queued": "Waking the worker…",
     "working": "The panel is thinking. The first question also loads the models, which then stay warm.",
     "waiting": "A job has the machine. Your question will be answered when it ends; the Jobs tab can cancel it.",
 }
+_REQUEST = "live-request"
 
 
 @st.fragment(run_every=1)
@@ -34,32 +46,57 @@ def _verdict(request: int) -> None:
     elif live.error:
         notice(live.error, "error")
     else:
-        names = live.panel.collaborators
-        answers = {
-            **live.answers,
-            "majority": [majority_vote(live.question, [live.answers[name][0] for name in names])],
-        }
-        st.html(str(verdict_html(live.question, answers, 0, names, live.panel.detective)))
-        muted(f"Answered in {live.seconds:.1f} s.")
+        detective = next(iter(live.panel.zero_shot), None)
+        run = Run("", "", "", [live.question], list(live.panel.collaborators), detective, [live.answers])
+        st.html(str(verdict_html(run, 0)))
+        muted(" ".join([f"Answered in {decimal(live.seconds, 1)} s.", *cautions(run)]))
+
+
+def _drop_sample_context() -> None:
+    key = kept("ask-context")["key"]
+    if st.session_state.get(key) == _SAMPLE["context"]:
+        st.session_state[key] = ""
+
+
+def _type_question() -> tuple[str, str, str]:
+    boxes = {name: kept(f"ask-{name}") for name in _SAMPLE}
+    for name, box in boxes.items():
+        st.session_state.setdefault(box["key"], _SAMPLE[name])
+    return (
+        st.text_area("Your question", height=70, on_change=_drop_sample_context, **boxes["question"]),
+        st.text_area("Candidates, one a line", height=100, **boxes["candidates"]),
+        st.text_area("Context (optional)", height=70, **boxes["context"]),
+    )
+
+
+def _fetch_models(spec: PanelSpec) -> None:
+    pool = ModelPool(stored.workspace())
+    panel, slot = seat_panel(pool, spec, ""), st.empty()
+    abilities = {member.model: pool.backend(member).capabilities for member in (*panel.members, *panel.detectives)}
+    if deferred := [model for model, can in abilities.items() if can.deferred]:
+        raise VoirdireError(f"“{deferred[0]}” answers later, in a file, so it cannot give a live verdict.")
+    for state in fetch([model for model, can in abilities.items() if can.uses_machine]):
+        with slot.container():
+            muted(f"Fetching {state.model}. This happens once: {state.done // 10**6:,} of {state.total // 10**6:,} MB.")
+            st.progress(state.done / max(state.total, 1))
+    slot.empty()
 
 
 @explaining_errors()
 def show() -> None:
     left, right = st.columns([3, 2], gap="large")
     with left:
-        context = st.text_input(
-            "Context (optional)", "Federal diversity jurisdiction needs parties from different states."
-        )
-        text = st.text_area("Your question", "Mia lives in Ohio and sues Raj, who lives in Iowa. Are they diverse?", 70)
-        candidates = st.text_area("Candidates, one a line", "Yes, they are diverse\nNo, they are not diverse", 100)
+        text, candidates, context = _type_question()
         asked = action("Get a verdict", primary=True)
     with right:
-        panel = pick_panel(pick_set().name, live=True)
+        panel = pick_panel(pick_set(), live=True)
     if asked:
+        st.session_state.pop(_REQUEST, None)
         if not panel.collaborators:
             raise VoirdireError("Choose at least one collaborator.")
-        lines = tuple(line.strip() for line in candidates.splitlines() if line.strip())
+        lines = without_letters([line.strip() for line in candidates.splitlines() if line.strip()])
         question = Question("live", text.strip(), lines, context=context.strip())
-        st.session_state["live-request"] = request_verdict(stored.workspace(), question, panel)
-    if "live-request" in st.session_state:
-        _verdict(st.session_state["live-request"])
+        _fetch_models(panel)
+        st.session_state[_REQUEST] = request_verdict(stored.workspace(), question, panel)
+    if _REQUEST in st.session_state:
+        _verdict(st.session_state[_REQUEST])

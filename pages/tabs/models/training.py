@@ -8,14 +8,15 @@ import streamlit as st
 from voirdire.core.errors import CannotCompute
 from voirdire.core.panels.opinions import Opinion
 from voirdire.core.panels.questions import SPLITS, Question, QuestionSet
-from voirdire.core.report.fragments import verdict_html
 from voirdire.core.report.tables import collaborators_table
+from voirdire.core.report.verdicts import opinion_html
 from voirdire.core.store.collaborators import (
     adapter_archive,
     delete_collaborator,
     list_collaborators,
     require_free_name,
 )
+from voirdire.core.store.opinions import collaborators_for
 from voirdire.core.store.question_sets import set_versions
 from voirdire.models.jobs.kinds.train import TrainJob
 from voirdire.models.jobs.kinds.zero_shot import ZeroShotJob
@@ -23,7 +24,7 @@ from voirdire.pages.parts import jobs, stored
 from voirdire.pages.parts.access import is_demo
 from voirdire.pages.parts.actions import action, confirmed_deletion
 from voirdire.pages.parts.inputs import kept
-from voirdire.pages.parts.model_forms import pick_limit, pick_model, pick_set
+from voirdire.pages.parts.model_forms import offer_split, pick_limit, pick_model, pick_set
 from voirdire.pages.parts.recipe_form import pick_recipe
 from voirdire.pages.parts.selection import controls_row
 from voirdire.pages.parts.tables import download, table
@@ -39,10 +40,11 @@ def _form(question_set: QuestionSet) -> None:
     name = left.text_input("Name", placeholder=free, **kept("collaborator-name")).strip() or free
     with right:
         limit = pick_limit("Dev questions at most")
+    can_train, about = offer_split(question_set), "Score the model, or an endpoint, zero-shot on dev."
     with controls_row():
         pressed = {
-            TrainJob: action("Train", primary=True),
-            ZeroShotJob: action("Add without tuning", help="Score the model, or an endpoint, zero-shot on dev."),
+            TrainJob: can_train and action("Train", primary=True),
+            ZeroShotJob: bool(question_set.labelled("dev")) and action("Add without tuning", help=about),
         }
     for kind in (kind for kind in pressed if pressed[kind]):
         require_free_name(stored.workspace(), name)
@@ -55,7 +57,9 @@ def _ranking(question_set: QuestionSet) -> None:
     st.subheader("Collaborators, best on dev first")
     # Those of a deleted set, or of a file that a command trained on, would otherwise be listed nowhere.
     others = set(set_versions(workspace)) - {question_set.name}
-    collaborators = {c.name: c for c in list_collaborators(workspace) if c.set_name not in others}
+    strays = [c for c in list_collaborators(workspace) if c.set_name not in others]
+    found = {c.name: c for c in (*strays, *collaborators_for(workspace, question_set))}
+    collaborators = dict(sorted(found.items(), key=lambda named: -(named[1].dev_f1 or 0)))
     if not collaborators:
         raise CannotCompute("This set has no collaborators yet. Press Train to make the first.")
     table(collaborators_table(collaborators.values()), "collaborators", question_set.label)
@@ -63,10 +67,13 @@ def _ranking(question_set: QuestionSet) -> None:
         for warning in collaborator.report.get("warnings", ()):
             notice(f"{collaborator.name}: {warning}", "warning")
     with controls_row():
-        chosen = collaborators[st.selectbox("Sample analyses by", list(collaborators), width=320)]
+        chosen = collaborators[
+            st.selectbox("Collaborator", list(collaborators), width=320, **kept("sampled", question_set.name))
+        ]
         if chosen.adapter and not is_demo():
             download("Adapter", f"{chosen.name}.zip", lambda: adapter_archive(workspace, chosen))
-        consequence = f"This deletes “{chosen.name}” and its adapter. Runs that it took part in stay."
+        owned = "its opinions on every set" if chosen.imported else "its adapter"
+        consequence = f"This deletes “{chosen.name}” and {owned}. Runs that it took part in stay."
         confirmed_deletion(
             "Delete",
             consequence,
@@ -76,8 +83,8 @@ def _ranking(question_set: QuestionSet) -> None:
         )
     samples = chosen.report.get("samples", [])
     for column, sample in zip(st.columns(len(samples) or 1, gap="medium"), samples, strict=False):
-        answers = {chosen.name: [Opinion.from_dict(sample["opinion"])]}
-        column.html(str(verdict_html(Question.from_dict(sample["question"]), answers, 0, [chosen.name], None)))
+        question, opinion = Question.from_dict(sample["question"]), Opinion.from_dict(sample["opinion"])
+        column.html(str(opinion_html(question, chosen.name, opinion)))
 
 
 def show() -> None:

@@ -2,65 +2,114 @@
 
 import streamlit as st
 
+from voirdire.core.download import download
 from voirdire.core.errors import CannotCompute
 from voirdire.core.examples import EMBEDDED_RUNS
-from voirdire.core.panels.comparison import FILTERS, filtered
+from voirdire.core.panels.comparison import FILTERS, filtered, opening_position
 from voirdire.core.panels.runs import Run
-from voirdire.core.report.fragments import verdict_html
+from voirdire.core.report.verdicts import verdict_html
+from voirdire.core.store.question_sets import set_versions
+from voirdire.core.store.runs import imported_run_name, run_versions, save_imported_run
 from voirdire.core.words import shorten
-from voirdire.pages.parts import jobs, url
+from voirdire.models.jobs.kinds.reasons import ReasonsJob
+from voirdire.pages.parts import jobs, stored, url
 from voirdire.pages.parts.actions import action
-from voirdire.pages.parts.model_forms import describe_run, pick_run
+from voirdire.pages.parts.run_forms import OF_ONE_RUN, describe_run, narrow, pick_run
 from voirdire.pages.parts.selection import controls_row
 from voirdire.pages.parts.text import explaining_errors
 
+_LAW = "mmlu-pro-law"
+_ABOUT_LAW = (
+    "Fetch 1,100 law questions from MMLU-Pro with five large models' recorded analyses, and open them side by side. "
+    "No model is run."
+)
 _ABOUT_FILTERS = (
     "Rescued: the detective is right where the majority vote is wrong. Spoiled: the reverse. "
-    "False positives: the verdict accepts a wrong candidate. Failures: some reply gave no single answer."
+    "False positives: the verdict accepts a wrong candidate. Failures: somebody gave no usable answer, was not "
+    "asked, or lost its reply to a server."
 )
+_LONG_ANALYSIS = 400  # characters; more than this is easier to read across the page
+
+
+@explaining_errors()
+def _open_law() -> None:
+    workspace = stored.workspace()
+    with st.spinner("Fetching and checking the law questions…"):
+        if _LAW not in set_versions(workspace):
+            download(workspace, _LAW)
+        name = imported_run_name(_LAW)
+        if name not in run_versions(workspace):
+            name = save_imported_run(workspace, stored.question_set(_LAW)).name
+    url.update(run=name, set=_LAW, **dict.fromkeys(OF_ONE_RUN))
+    st.rerun()
+
+
+def _pick_filter(run: Run) -> list[int]:
+    kept, chosen = stored.remembered(filtered, run), url.choice("filter", list(FILTERS))
+    st.segmented_control(
+        "Show",
+        [name for name in FILTERS if kept[name] or name == chosen],
+        format_func=lambda name: f"{name} ({len(kept[name]):,})",
+        required=True,
+        help=_ABOUT_FILTERS,
+        **url.binding("filter", chosen, lambda new: {"run": run.name, "filter": new, "question": None}),
+    )
+    return kept[chosen]
 
 
 def _pick_question(run: Run, positions: list[int]) -> int:
     position_of = {run.questions[position].id: position for position in positions}
-    ids = list(position_of)
-    with controls_row():
-        chosen = url.choice("question", ids)
-        place = {name: number for number, name in enumerate(ids)}
-        st.selectbox(
-            "Question",
-            ids,
-            format_func=lambda name: (
-                f"{place[name] + 1} of {len(ids)} · {name} · {shorten(run.questions[position_of[name]].text, 100)}"
-            ),
-            label_visibility="collapsed",
-            **url.binding("question", chosen, lambda new: {"run": run.name, "question": new}),
-        )
-        for label, move in (("Previous", -1), ("Next", 1)):
-            target = {"run": run.name, "question": ids[(place[chosen] + move) % len(ids)]}
-            st.button(label, on_click=url.update, kwargs=target)
+    ids, opening = list(position_of), run.questions[stored.remembered(opening_position, run)].id
+    place = {name: number for number, name in enumerate(ids)}
+    chosen = url.choice("question", ids, opening if opening in place and len(ids) == len(run.questions) else None)
+    st.selectbox(
+        "Question",
+        ids,
+        format_func=lambda name: (
+            f"{place[name] + 1} of {len(ids):,} · {name} · {shorten(run.questions[position_of[name]].text, 100)}"
+        ),
+        label_visibility="collapsed",
+        **url.binding("question", chosen, lambda new: {"run": run.name, "question": new}),
+    )
+    for label, move in (("Previous", -1), ("Next", 1)):
+        target = {"run": run.name, "question": ids[(place[chosen] + move) % len(ids)]}
+        st.button(label, on_click=url.update, kwargs=target)
     return position_of[chosen]
+
+
+def _pick_layout(run: Run) -> bool:
+    """Whether the opinions stand one below another. Short ones always stand side by side."""
+    if all(len(opinion.analysis) <= _LONG_ANALYSIS for name in run.collaborators for opinion in run.answers[name]):
+        return False
+    is_stacked = url.choice("layout", ["columns", "rows"]) == "rows"
+    st.toggle("Full width", **url.binding("layout", is_stacked, lambda new: {"layout": "rows" if new else None}))
+    return is_stacked
+
+
+def _offer_reasons(whole: Run, question_id: str) -> None:
+    position = next(i for i, question in enumerate(whole.questions) if question.id == question_id)
+    verdicts = [whole.answers[key][position] for key in whole.zero_shot]
+    # Only a local model, which always gives probabilities, can explain a choice that it has already made.
+    if whole.name not in EMBEDDED_RUNS and any(v.probabilities and not v.analysis for v in verdicts):
+        if action("Write the detective's reasons"):
+            jobs.start(ReasonsJob(whole.name, position))
+        jobs.watch([ReasonsJob.job_kind], spec={"run": whole.name, "position": position})
 
 
 @explaining_errors()
 def show() -> None:
     with controls_row():
-        run = pick_run()
-        kept, chosen = filtered(run), url.choice("filter", list(FILTERS))
-        st.segmented_control(
-            "Show",
-            list(FILTERS),
-            format_func=lambda name: f"{name} ({len(kept[name]):,})",
-            required=True,
-            help=_ABOUT_FILTERS,
-            **url.binding("filter", chosen, lambda new: {"run": run.name, "filter": new, "question": None}),
-        )
+        whole = pick_run()
+        run = narrow(whole)
+        positions = _pick_filter(run)
+        wants_law = run.set_name != _LAW and action("Real law questions", help=_ABOUT_LAW)
+    if wants_law:
+        _open_law()
     describe_run(run)
-    if not kept[chosen]:
+    if not positions:
         raise CannotCompute("No question of this run is of that kind. Choose another filter.")
-    position = _pick_question(run, kept[chosen])
-    st.html(str(verdict_html(run.questions[position], run.answers, position, run.collaborators, run.detective)))
-    verdict = run.answers["cluedo"][position] if run.detective else None
-    if verdict and verdict.answer is not None and not verdict.analysis and run.name not in EMBEDDED_RUNS:
-        if action("Write the detective's reasons"):
-            jobs.start("reasons", {"run": run.name, "position": position})
-        jobs.watch(["reasons"])
+    with controls_row():
+        position = _pick_question(run, positions)
+        is_stacked = _pick_layout(run)
+    st.html(str(verdict_html(run, position, stacked=is_stacked)))
+    _offer_reasons(whole, run.questions[position].id)

@@ -1,0 +1,115 @@
+"""What a run shows, and what to keep in mind when reading it, in sentences."""
+
+from statistics import median
+
+from voirdire.core.errors import CannotCompute
+from voirdire.core.judgments.failures import NOT_ASKED
+from voirdire.core.panels.aggregating import FEWEST_QUESTIONS, VOTE
+from voirdire.core.panels.calibrated import Calibrated
+from voirdire.core.panels.comparison import method_scores, paired_frame, require_complete
+from voirdire.core.panels.predictions import predicted_positions
+from voirdire.core.panels.runs import BESIDE, DETECTIVE, Run
+from voirdire.core.words import count, listing, percent
+
+_LOW_ANSWER_MASS = 0.2
+
+
+def does_the_detective_help(run: Run) -> str:
+    """The `run`'s detective against the vote and the best collaborator, or why that cannot be said."""
+    try:
+        require_complete(run)
+        if DETECTIVE not in run.answers:
+            return "This run has no detective."
+        rivals = [name for name in (VOTE, "best_collaborator") if name in run.answers and name != run.detective]
+        findings = [_against(run, rival) for rival in rivals]
+    except CannotCompute as error:
+        return str(error)
+    shares = {name: scores["question_accuracy"] for name, scores in method_scores(run).items()}
+    if shares[DETECTIVE] is None:
+        return "None of these questions has a known answer, so there is nothing to score."
+    subject = "The detective, which here is the majority vote," if run.detective == VOTE else "The detective"
+    sentences = [f"{subject} is right on {percent(shares[DETECTIVE])} of {_compared(run)}."]
+    if findings:
+        sentences.append(f"It {' and '.join(findings)}.")
+    others = {Calibrated.name: "the calibrated detective", **{BESIDE + model: model for model in run.beside}}
+    if beside := [
+        f"{what} gets {percent(shares[k])}" for k, what in others.items() if k in shares and k != run.detective
+    ]:
+        sentences.append(f"Beside it, {' and '.join(beside)}.")
+    return " ".join(sentences)
+
+
+def _compared(run: Run) -> str:
+    questions = count(run.compared.known, "question")
+    return questions if len(run.compared.questions) == len(run.questions) else f"the {questions} that all were asked"
+
+
+def _against(run: Run, rival: str) -> str:
+    gap = paired_frame(run, rival, DETECTIVE).set_index("score").loc["question_accuracy"]
+    verb = "beats" if gap["low"] > 0 else "loses to" if gap["high"] < 0 else "cannot be told apart from"
+    share = percent(run.compared.rights(rival).sum() / run.compared.known)
+    on_dev = " on dev" if rival != VOTE and run.ranking and len(run.collaborators) > 1 else ""
+    return f"{verb} the {run.label(rival).lower()}{on_dev} ({share})"
+
+
+def provenance(run: Run) -> str:
+    """Where the `run`'s questions, opinions and verdicts come from."""
+    sentences = [f"{run.title}; made on {run.created}.", "Opinions and verdicts are model-labelled."]
+    if run.detective:
+        sentences.append(f"Detective: {run.models.get(run.detective, run.detective).rstrip('.')}.")
+    return " ".join(sentences)
+
+
+def how_it_was_fitted(run: Run) -> str:
+    """What the `run`'s ranking and fitted methods have seen."""
+    if run.dev.known >= FEWEST_QUESTIONS:
+        return f"Collaborators were ranked, and methods fitted, on {count(run.dev.known, 'dev question')}."
+    if run.ranking:
+        return "Collaborators were ranked on dev. No fitted method saw the answer of a question that it decides."
+    if "best_collaborator" not in run.answers:
+        return (
+            f"The best collaborator and the fitted methods are left out: they need dev questions, or at least "
+            f"{FEWEST_QUESTIONS} known answers here."
+        )
+    return (
+        "No dev questions stand apart, so the best collaborator and the fitted methods are cross-fitted: each fifth "
+        "of the questions is decided by a choice or a fit made on the other four."
+    )
+
+
+def cautions(run: Run) -> list[str]:
+    """What a reader of the `run`'s figures should know first."""
+    found = list(run.notes)
+    if not run.server_failures and (left_out := len(run.questions) - len(run.compared.questions)):
+        unasked = [name for name in (*run.collaborators, *run.zero_shot) if _count(run, name, NOT_ASKED)]
+        found.append(
+            f"{count(left_out, 'question')} that not all were asked {'is' if left_out == 1 else 'are'} in no score: "
+            f"{listing(f'{run.label(name)} lacks {_count(run, name, NOT_ASKED):,}' for name in unasked)}."
+        )
+    for name in (*run.collaborators, *run.zero_shot):
+        opinions, who = run.answers[name], run.zero_shot.get(name, name)
+        masses = [opinion.answer_mass for opinion in opinions if opinion.answer_mass is not None]
+        if masses and median(masses) < _LOW_ANSWER_MASS:
+            found.append(
+                f"{who} typically put only {percent(median(masses), 1)} of its probability on the answers where they "
+                "were read, so its choices may not be what it would write."
+            )
+        if cut := sum(opinion.analyses_cut > 0 for opinion in opinions):
+            found.append(f"The analyses did not fit {who} on {count(cut, 'question')}, and were shortened there.")
+        if cut := sum(opinion.truncated for opinion in opinions):
+            found.append(f"The context did not fit {who} on {count(cut, 'question')}, and was cut there.")
+    return found
+
+
+def _count(run: Run, name: str, failure_kind: str) -> int:
+    return sum(opinion.failure_kind == failure_kind for opinion in run.answers[name])
+
+
+def prediction_coverage(run: Run, method: str) -> str:
+    """How much of the `run`'s split the predictions of a `method` cover."""
+    covered = len(predicted_positions(run, method))
+    if covered == run.split_size:
+        return f"The predictions cover all {count(covered, 'question')} of the {run.split} split."
+    if not run.split_size:
+        return f"The predictions cover {count(covered, 'question')}, which may not be the whole {run.split} split."
+    return f"The predictions cover {covered:,} of {count(run.split_size, 'question')} in the {run.split} split."

@@ -1,0 +1,86 @@
+"""A run's methods compared."""
+
+from functools import partial
+
+import streamlit as st
+
+from voirdire.core.charts.methods import methods_chart
+from voirdire.core.formats.export import csv_bytes
+from voirdire.core.panels.comparison import final_method
+from voirdire.core.panels.predictions import predictions
+from voirdire.core.panels.runs import Run
+from voirdire.core.panels.scores import SCORES
+from voirdire.core.panels.voting import TIE_RULE
+from voirdire.core.report import findings, tables
+from voirdire.core.report.documents import run_report
+from voirdire.models.panel import PROMPT_FILES
+from voirdire.models.running import spec_of
+from voirdire.pages.parts import url
+from voirdire.pages.parts.components import chart
+from voirdire.pages.parts.inputs import kept
+from voirdire.pages.parts.run_forms import describe_run, narrow, pick_run
+from voirdire.pages.parts.selection import controls_row
+from voirdire.pages.parts.stored import remembered
+from voirdire.pages.parts.tables import download, table
+from voirdire.pages.parts.text import explaining_errors, muted, notice
+
+
+def _offer_predictions(run: Run) -> None:
+    with st.popover("Predictions", icon=":material/download:", disabled=bool(run.server_failures)), explaining_errors():
+        methods = list(run.answers)
+        default = methods.index(final_method(run))
+        method = st.selectbox("Method", methods, default, run.label, **kept("predicted-method", run.name))
+        about = "SemEval entrants' files call it “baseline”."
+        column = st.text_input("Label column", "label", help=about, **kept("label-column"))
+        if not run.server_failures:
+            frame = remembered(predictions, run, method, column)
+            muted(f"A row a candidate, as SemEval wants it. {remembered(findings.prediction_coverage, run, method)}")
+            download("Download", f"{run.name}-{method}.csv", lambda: csv_bytes(frame))
+
+
+@explaining_errors()
+def _scores(run: Run, score: str) -> None:
+    figure = remembered(methods_chart, run, score)
+    notice(remembered(findings.does_the_detective_help, run))
+    chart("Methods compared", figure)
+    muted(f"The dotted line is the majority vote. {findings.how_it_was_fitted(run)}")
+    _warn(run)
+    table(remembered(tables.score_table, run), "methods", run.title)
+    st.subheader("Question by question")
+    rivals = [name for name in ("majority", "best_collaborator", "no_reading") if name in run.answers]
+    against = url.select("Each method minus", "against", rivals, format_func=run.label, width=220)
+    table(remembered(tables.paired_table, run, against), "paired-differences", run.title)
+    muted(f"“Beats” means that the paired 95% interval lies above zero. {TIE_RULE}")
+
+
+def _warn(run: Run) -> None:
+    for caution in remembered(findings.cautions, run):
+        notice(caution, "warning")
+
+
+def _how_it_was_made(run: Run) -> None:
+    st.subheader("The panel")
+    table(tables.members_table(run), "panel")
+    if run.credit:
+        muted(run.credit)
+    st.code(run.command, None, wrap_lines=True)
+    with controls_row():
+        for name, text in spec_of(run).edited_prompts.items():
+            download(PROMPT_FILES[name][1], PROMPT_FILES[name][1], partial(str.encode, text))
+
+
+@explaining_errors()
+def show() -> None:
+    with controls_row():
+        whole = pick_run()
+        run = narrow(whole)
+        score = url.select("Chart", "score", list(SCORES), format_func=lambda key: SCORES[key][0], width=190)
+        st.space("stretch")
+        download("Report", f"{run.name}.html", lambda: run_report(whole))
+        _offer_predictions(run)
+    describe_run(run)
+    if run.server_failures:
+        table(tables.failures_table(run), "failures", run.title)
+    else:
+        _scores(run, score)
+    _how_it_was_made(run)

@@ -1,0 +1,53 @@
+"""Whether a run's panel would say the same again."""
+
+import streamlit as st
+
+from voirdire.core.errors import CannotCompute
+from voirdire.core.examples import EMBEDDED_RUNS
+from voirdire.core.panels.comparison import require_complete
+from voirdire.core.panels.runs import Run
+from voirdire.core.report.tables import stability_table
+from voirdire.models.jobs.kinds.stability import StabilityJob
+from voirdire.models.members import ModelPool
+from voirdire.models.running import reseated
+from voirdire.pages.parts import jobs, stored
+from voirdire.pages.parts.actions import action
+from voirdire.pages.parts.inputs import kept
+from voirdire.pages.parts.run_forms import describe_run, pick_run
+from voirdire.pages.parts.selection import controls_row
+from voirdire.pages.parts.tables import table
+from voirdire.pages.parts.text import explaining_errors, paragraph
+
+
+@explaining_errors()
+def _measure(run: Run, repeats: int, shuffles: int) -> None:
+    if run.name in EMBEDDED_RUNS:
+        raise CannotCompute(
+            "This run was recorded elsewhere, and its models are not here. Run a panel of your own under Models, and "
+            "measure that."
+        )
+    if repeats < 2 and not shuffles:
+        raise CannotCompute("One repeat is the run itself. Ask for at least two repeats, or one shuffle.")
+    require_complete(run)
+    reseated(ModelPool(stored.workspace()), run)  # so that a refusal shows here, and not as a failed job
+    jobs.start(StabilityJob(run.name, repeats, shuffles))
+
+
+@explaining_errors()
+def show() -> None:
+    paragraph(
+        "Would the panel say the same again? Repeats ask an endpoint afresh. Local models decode greedily and are "
+        "deterministic, so their test is to shuffle the order of collaborators and of candidates."
+    )
+    with controls_row():
+        run = pick_run()
+        repeats = st.number_input("Repeats", 1, 50, 5, width=130, **kept("repeats"))
+        shuffles = st.number_input("Shuffles", 0, 50, 2, width=130, **kept("shuffles"))
+        pressed = action("Measure stability", primary=True, help="The further passes are added to this run.")
+    describe_run(run)
+    if pressed:
+        _measure(run, repeats, shuffles)
+    if not run.server_failures:
+        with explaining_errors():
+            table(stored.remembered(stability_table, run), "stability", run.title)
+    jobs.watch([StabilityJob.job_kind], spec={"run": run.name})
