@@ -2,13 +2,13 @@
 
 import functools
 from collections.abc import Callable, Sequence
-from dataclasses import fields
 from typing import Any
 
 import click
 
 from voirdire.core.trees.cohort import JUDGED_BY, Selection
 from voirdire.core.trees.engine import Setting
+from voirdire.core.trees.rules import StepRule, TreeRule, step_rules, tree_rules
 from voirdire.core.trees.search import OBJECTIVES, Objective
 from voirdire.core.where import parse_where
 
@@ -19,7 +19,7 @@ AT_LEAST_1 = click.IntRange(min=1)
 
 
 def options_as_object(name: str, build: Callable[..., Any], keys: Sequence[str], *options: Decorator) -> Decorator:
-    """Add `options` to a command, and hand it `name=build(**their values)` in their place."""
+    """Add `options` to a command, and hand it `name=build(**their values)` in place of their `keys`."""
 
     def decorate(command: Command) -> Command:
         @functools.wraps(command)
@@ -32,6 +32,10 @@ def options_as_object(name: str, build: Callable[..., Any], keys: Sequence[str],
     return decorate
 
 
+def _names(rules: Sequence[StepRule | TreeRule]) -> str:
+    return ", ".join(rule.name.replace(" ", "-") for rule in rules)
+
+
 depth_option = click.option("--depth", type=int, help="Default: the study's greatest.")
 panel_option = click.option("--panel", type=click.Choice(list(JUDGED_BY)), help="Default: people, if there are any.")
 where_option = click.option(
@@ -41,16 +45,23 @@ where_option = click.option(
     callback=lambda _context, _option, texts: parse_where(texts),
     help="Only the items with this metadata. Values of one column are alternatives.",
 )
-selecting = options_as_object(
-    "selection",
-    Selection,
-    [field.name for field in fields(Selection) if field.name != "study"],
+_COHORT_KEYS = ("depth", "min_judgments", "panel", "excluded_judges", "drop_contaminated", "where")
+_COHORT_OPTIONS = (
     depth_option,
     click.option("--min-judgments", type=int, help="On every step. Default: the study's own."),
     panel_option,
     click.option("--exclude-judge", "excluded_judges", multiple=True, help="Leave a judge out."),
     click.option("--drop-contaminated", is_flag=True, help="Leave out judgments flagged as contaminated."),
     where_option,
+)
+selecting = options_as_object("selection", Selection, _COHORT_KEYS, *_COHORT_OPTIONS)
+selecting_with_rule = options_as_object(
+    "selection",
+    Selection,
+    [*_COHORT_KEYS, "rule", "tree_rule"],
+    *_COHORT_OPTIONS,
+    click.option("--rule", default=Selection.rule, help=f"Scores a step: {_names(step_rules())}, detective:NAME."),
+    click.option("--tree-rule", default=Selection.tree_rule, help=f"Scores a tree: {_names(tree_rules())}."),
 )
 with_setting = options_as_object(
     "setting",

@@ -6,13 +6,33 @@ from typing import TYPE_CHECKING, Any
 from voirdire.core.errors import CannotCompute, NeedsDecision, VoirdireError
 
 if TYPE_CHECKING:
-    from voirdire.core.notebook import evaluate, fit, heatmap, load, step_dots, sweep, tree_dots
+    from voirdire.core.notebook import (
+        certify,
+        chains,
+        compare_depths,
+        compare_rules,
+        estimate,
+        evaluate,
+        figure,
+        fit,
+        heatmap,
+        load,
+        step_dots,
+        sweep,
+        tree_dots,
+    )
 
 __all__ = [
     "CannotCompute",
     "NeedsDecision",
     "VoirdireError",
+    "certify",
+    "chains",
+    "compare_depths",
+    "compare_rules",
+    "estimate",
     "evaluate",
+    "figure",
     "fit",
     "heatmap",
     "load",

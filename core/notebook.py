@@ -1,26 +1,48 @@
 """The notebook API: a file or a DataFrame in, DataFrames and Plotly figures out."""
 
 from collections.abc import Mapping
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 import plotly.graph_objects as go
 
-from voirdire.core.charts import dots
-from voirdire.core.charts.heatmap import heatmap as _heatmap
+from voirdire.core.charts import dots, statistics
+from voirdire.core.charts import heatmap as heatmaps
+from voirdire.core.errors import VoirdireError
 from voirdire.core.formats.options import ImportOptions
 from voirdire.core.formats.reading import read_study, read_study_file
+from voirdire.core.judgments.estimation import ShareEstimate
 from voirdire.core.lookup import open_study
 from voirdire.core.store.workspace import Workspace
-from voirdire.core.trees import engine, fitting
+from voirdire.core.trees import certification, engine, fitting, ranking, rule_comparison
+from voirdire.core.trees.chains import Chains
 from voirdire.core.trees.cohort import Cohort, Selection, select_cohort
 from voirdire.core.trees.search import Objective
 from voirdire.core.trees.study import Study
+from voirdire.core.trees.thresholds import drawn_sweep
+from voirdire.core.where import parse_where
+from voirdire.core.words import listing
+
+
+def _several(names: Any) -> tuple[str, ...]:
+    return (names,) if isinstance(names, str) else tuple(names)
+
+
+def _selection(given: Mapping[str, Any]) -> Selection:
+    known = [field.name for field in fields(Selection)]
+    if unknown := [name for name in given if name not in known]:
+        raise VoirdireError(f"There is no option “{unknown[0]}”. A cohort takes: {listing(known[1:], 20)}.")
+    lists = {
+        "where": parse_where(given.get("where") or ()),
+        "excluded_judges": _several(given.get("excluded_judges", ())),
+    }
+    return Selection(**{**given, **lists})
 
 
 def _cohort(study: Study, selection: Mapping[str, Any]) -> Cohort:
-    return select_cohort(study, Selection(**selection)).require_trees()
+    return select_cohort(study, _selection(selection)).require_trees()
 
 
 def load(
@@ -28,43 +50,110 @@ def load(
     *,
     mapping: Mapping[str, str] | None = None,
     scale: str | None = None,
-    **decisions: str,
+    **decisions: Any,
 ) -> Study:
-    """A study from a file, a DataFrame, or a name in the workspace. `decisions` are as in `voirdire import`."""
-    options = ImportOptions(mapping or {}, scale, decisions=decisions)
+    """A study from a file, a DataFrame, or a name in the workspace.
+
+    Args:
+        source: The file, DataFrame or name.
+        mapping: The column of each role that is not recognised by itself.
+        scale: Of the credences, such as "0:1" or "1:5".
+        decisions: Every other option of `voirdire import`, such as `sheet`, `judge_columns` or `duplicates`.
+    """
+    named = {field.name: decisions.pop(field.name) for field in fields(ImportOptions) if field.name in decisions}
+    named["judge_columns"] = _several(named.get("judge_columns") or ())
+    options = ImportOptions(mapping or {}, scale, decisions={**named.pop("decisions", {}), **decisions}, **named)
     if isinstance(source, pd.DataFrame):
         return read_study(source, options=options)
     if Path(source).is_file():
         return read_study_file(Path(source), options=options)
-    return open_study(Workspace(), str(source))
+    return open_study(Workspace(), str(source), options)
 
 
 def evaluate(study: Study, percentile: float = 25, threshold: float = 50, **selection: Any) -> engine.Evaluation:
-    """`.counts` is the confusion matrix and `.verdicts` a DataFrame. `selection` holds fields of `Selection`."""
+    """The verdicts on `study` at one `percentile` and `threshold`: `.counts`, and `.verdicts` as a DataFrame.
+
+    Here and below, `selection` holds fields of `Selection`, such as `depth`, `where`, `rule` and `tree_rule`.
+    """
     return engine.evaluate(_cohort(study, selection), engine.Setting(percentile, threshold))
 
 
 def sweep(study: Study, **selection: Any) -> pd.DataFrame:
-    """A row for each of the 101 × 101 settings."""
+    """A row for each of the 101 × 101 whole-number settings, on the `selection` from `study`."""
     return engine.sweep(_cohort(study, selection)).to_frame()
 
 
 def fit(
     study: Study, objective: str = "recall", min_precision: float = 0.8, seed: int = 0, **selection: Any
 ) -> fitting.Fit:
-    """`.setting` is the best setting, and `.to_frame()` sets its fitted scores beside the held-out ones."""
+    """The best `.setting` for the `selection` from `study`; `.to_frame()` sets its scores beside held-out ones.
+
+    `objective` is "accuracy", or "recall" with precision above `min_precision`. `seed` deals the folds.
+    """
     return fitting.fit(_cohort(study, selection), Objective(objective, min_precision), seed=seed)
 
 
+def certify(
+    study: Study, min_precision: float = 0.9, confidence: float = 0.9, seed: int = 0, **selection: Any
+) -> certification.Certificate:
+    """A `.setting` for the `selection` from `study` whose precision is at least `min_precision` with `confidence`.
+
+    It is None where there is none. `seed` splits the trees.
+    """
+    return certification.certify(_cohort(study, selection), min_precision, confidence, seed)
+
+
+def estimate(
+    study: Study, percentile: float = 25, threshold: float = 50, confidence: float = 0.95, **selection: Any
+) -> ShareEstimate:
+    """The share of true trees, with an interval at `confidence`, from the verdicts that `evaluate` gives."""
+    return evaluate(study, percentile, threshold, **selection).share_true(confidence)
+
+
+def chains(study: Study, percentile: float = 25, threshold: float = 50, **selection: Any) -> Chains:
+    """Step AUROC and first errors located, for the `.panel` and the `.judges`; the arguments are `evaluate`'s."""
+    return Chains.of(evaluate(study, percentile, threshold, **selection))
+
+
+def compare_rules(
+    study: Study, percentile: float = 25, seed: int = 0, **selection: Any
+) -> rule_comparison.RuleComparison:
+    """Every rule on the `selection` from `study`, at `percentile` where it has one, on folds dealt from `seed`."""
+    return rule_comparison.compare_rules(_cohort(study, selection), percentile, seed)
+
+
+def compare_depths(study: Study, percentile: float = 25, threshold: float = 50, **selection: Any) -> pd.DataFrame:
+    """A row for each pair of depths, with paired tests; the arguments are `evaluate`'s."""
+    return ranking.compare_depths(_cohort(study, selection), engine.Setting(percentile, threshold))
+
+
+def figure(result: object) -> go.Figure:
+    """The chart of a `result` of `fit`, `certify`, `estimate`, `chains` or `compare_rules`."""
+    match result:
+        case fitting.Fit():
+            return heatmaps.fit_heatmap(drawn_sweep(result.sweep.cohort), result)
+        case certification.Certificate():
+            return heatmaps.certificate_heatmap(drawn_sweep(result.cohort), result)
+        case ShareEstimate():
+            return statistics.share_chart(result)
+        case Chains():
+            return statistics.chains_chart(result)
+        case rule_comparison.RuleComparison():
+            return statistics.rules_chart(result)
+    raise VoirdireError(f"There is no chart of a {type(result).__name__}.")
+
+
 def heatmap(study: Study, metric: str = "precision", **selection: Any) -> go.Figure:
-    return _heatmap(engine.sweep(_cohort(study, selection)), metric).update_layout(
-        title=metric.capitalize(), margin_t=40
-    )
+    """`metric` at every setting, on the `selection` from `study`."""
+    drawn = heatmaps.heatmap(drawn_sweep(_cohort(study, selection)), metric)
+    return drawn.update_layout(title=metric.capitalize(), margin_t=40)
 
 
 def tree_dots(study: Study, percentile: float = 25, threshold: float = 50, **selection: Any) -> go.Figure:
-    return dots.tree_dots(_cohort(study, selection), engine.Setting(percentile, threshold))
+    """A row a tree and a dot a step; the arguments are `evaluate`'s."""
+    return dots.tree_dots(evaluate(study, percentile, threshold, **selection))
 
 
 def step_dots(study: Study, threshold: float = 50, **selection: Any) -> go.Figure:
-    return dots.step_dots(_cohort(study, selection), engine.Setting(threshold=threshold))
+    """A row a step and a dot a judgment, with a line at `threshold`, on the `selection` from `study`."""
+    return dots.step_dots(_cohort(study, selection), engine.Setting(threshold=threshold).threshold)

@@ -1,7 +1,7 @@
 """Numbers and lists as they read in a sentence.
 
 There is one rounding rule: a half goes away from zero, so 3 of 24 reads 0.13. Python's own formats round a half to the
-even digit and would print 0.12. `charts/chart.js` holds the same rule for the browser.
+even digit and would print 0.12. `charts/explorer.js` holds the same rule for the browser.
 """
 
 import math
@@ -61,6 +61,13 @@ def significant(value: float | None, figures: int = 2) -> str:
     if value is None or value == 0 or not math.isfinite(value):
         return plain(value)
     return f"{rounded(value, figures - 1 - math.floor(math.log10(abs(value)))):g}"
+
+
+def score(value: float | None) -> str:
+    """As in "58.75", "99.997" or "3.2e-07": a `value` from 0 to 100, with more digits where it would read as an end."""
+    if value is not None and 0 < value < 0.1:
+        return significant(value)
+    return plain(value, 6 if value is not None and value > 99.99 else 2)
 
 
 def count(number: int, noun: str, plural: str = "") -> str:

@@ -1,37 +1,38 @@
 """Errors: one tree up close, and the reasons that researchers give for mistakes."""
 
+from functools import partial
+
 import pandas as pd
 import streamlit as st
 
+from voirdire.core.charts.statistics import chains_chart
 from voirdire.core.charts.theme import OUTCOME_COLOURS
 from voirdire.core.errors import CannotCompute
-from voirdire.core.report.fragments import tree_html
-from voirdire.core.store.studies import set_tags
+from voirdire.core.report.tree_card import has_mathematics, tree_html
+from voirdire.core.report.tree_tables import chains_table
+from voirdire.core.trees.chains import Chains, has_step_truths
 from voirdire.core.trees.counts import OUTCOMES
-from voirdire.core.trees.drilldown import errors_first, matching
-from voirdire.core.trees.engine import Evaluation, evaluate
-from voirdire.core.trees.reasons import MITIGATIONS, reason_table
+from voirdire.core.trees.drilldown import errors_first, matching, tree_detail
+from voirdire.core.trees.engine import describe_setting
+from voirdire.core.trees.reasons import reason_table
+from voirdire.core.words import score, shorten
 from voirdire.pages.parts import components, stored, url
-from voirdire.pages.parts.actions import action
 from voirdire.pages.parts.selection import View, select_view
 from voirdire.pages.parts.tables import table
-from voirdire.pages.parts.text import explaining_errors, flash, muted
+from voirdire.pages.parts.tagging import tag_editor
+from voirdire.pages.parts.text import explaining_errors, muted, notice
 
 _MOST_LISTED = 200
 _HEADINGS = {**{outcome: f"{label}s" for outcome, label in OUTCOMES.items()}, "": "No verdict to score"}
 
 
 def _tree_list(view: View, verdicts: pd.DataFrame) -> str | None:
-    search = st.text_input("Search", placeholder="Search names and claims", label_visibility="collapsed", key="search")
-    outcomes = ["all", *OUTCOMES]
-    outcome = url.select(
-        "Outcome",
-        "outcome",
-        outcomes,
-        ["tree"],
-        format_func=lambda o: _HEADINGS.get(o, "All trees"),
-        label_visibility="collapsed",
-    )
+    hidden = {"resets": ["tree"], "label_visibility": "collapsed"}
+    with st.container(horizontal=True, key="tree-search"):
+        search = url.text("Search", "search", placeholder="Search names and claims", **hidden)
+        outcome = url.select(
+            "Outcome", "outcome", ["all", *OUTCOMES], format_func=lambda o: _HEADINGS.get(o, "All trees"), **hidden
+        )
     found = matching(verdicts, view.cohort, search)
     found = found if outcome == "all" else found[found["outcome"] == outcome]
     tree = st.query_params.get("tree") or next(iter(found["tree"]), None)
@@ -39,15 +40,16 @@ def _tree_list(view: View, verdicts: pd.DataFrame) -> str | None:
     items = [
         {
             "value": row.tree,
-            "detail": row.claim,
-            "figure": "" if pd.isna(row.score) else f"{row.score:.4g}",
+            "detail": shorten(row.claim, 300),
+            "figure": "" if pd.isna(row.score) else score(row.score),
             "heading": "" if repeated else f"{_HEADINGS[row.outcome]} ({sizes[row.outcome]:,})",
             "colour": OUTCOME_COLOURS[row.outcome],
             "current": row.tree == tree,
         }
         for row, repeated in zip(listed.itertuples(), listed["outcome"].duplicated(), strict=True)
     ]
-    components.links("tree", items, view.parameters)
+    in_url = {name: st.query_params.get(name) for name in ("search", "outcome", "math")}
+    components.links("tree", items, {**view.parameters, **in_url})
     if len(found) > len(listed) or found.empty:
         muted(
             f"The first {len(listed)} of {len(found):,}. Search for the others." if len(found) else "No tree matches."
@@ -55,60 +57,60 @@ def _tree_list(view: View, verdicts: pd.DataFrame) -> str | None:
     return tree
 
 
-def _tagging(view: View, tree: str) -> None:
-    tags, depth = view.study.tags, view.cohort.depth
-    own = tags[(tags["tree"] == tree) & (tags["depth"] == depth) & (tags["author"] == "")]
-    key = f"{view.study.name}-{depth}-{tree}"
-    with st.expander("Tag this tree with reasons", icon=":material/label:"):
-        known = [reason for reason in dict.fromkeys([*MITIGATIONS, *tags["reason"]]) if reason]
-        reasons = st.multiselect(
-            "Reasons",
-            known,
-            [r for r in own["reason"] if r],
-            accept_new_options=True,
-            key=f"reasons-{key}",
-            placeholder="Choose, or type your own",
-        )
-        about = "For a reason of your own, the note is shown as its mitigation."
-        note = st.text_area("Note", next(iter(own["note"]), ""), help=about, key=f"note-{key}")
-        if action("Save tags"):
-            set_tags(stored.workspace(), view.study.name, tree, depth, reasons, note.strip())
-            flash(f"Saved your tags on “{tree}”.")
-            st.rerun()
+def _tree(view: View, tree: str) -> None:
+    offers_math, math = has_mathematics(tree_detail(view.evaluation, tree)), "math" in st.query_params
+    with st.container(horizontal=True, vertical_alignment="center"):
+        tag_editor(view.study, view.cohort.depth, tree)
+        if offers_math:
+            st.toggle("Typeset mathematics", **url.binding("math", math, lambda on: {"math": "yes" if on else None}))
+    drawn = str(tree_html(view.evaluation, view.sweep, tree, math=math))
+    if offers_math and math:
+        components.markup("tree", drawn)
+    else:
+        st.html(drawn)
 
 
-def _trees(view: View, evaluation: Evaluation) -> None:
+def _trees(view: View) -> None:
     left, right = st.columns([1, 3], gap="medium")
     with left:
-        tree = _tree_list(view, stored.remembered(errors_first, evaluation))
+        tree = _tree_list(view, stored.remembered(errors_first, view.evaluation))
     with right, explaining_errors():
         if tree is not None:
-            drawn = str(tree_html(view.sweep, view.setting, tree))
-            _tagging(view, tree)
-            st.html(drawn)
+            _tree(view, tree)
+
+
+def _first_errors(view: View) -> None:
+    chains = stored.remembered(Chains.of, view.evaluation)
+    notice(chains.conclusion)
+    left, right = st.columns(2, gap="medium")
+    with left, explaining_errors():
+        components.chart("Step AUROC", chains_chart(chains))
+    with right:
+        table(chains_table(chains.judges), "first-errors", chains.provenance)
+    muted("A step is flagged at or below the threshold. Each judge is scored on the chains that they rated in full.")
 
 
 @explaining_errors()
-def _reasons(evaluation: Evaluation) -> None:
-    reasons = reason_table(evaluation)
+def _reasons(view: View) -> None:
+    reasons, setting = reason_table(view.evaluation), describe_setting(view.cohort, view.setting)
     if reasons.empty:
         raise CannotCompute("No tree at this depth has a reason yet. Open an error under Trees, and tag it.")
-    muted(f"The counts are of tagged trees that are errors at {evaluation.setting}. A tree can have several reasons.")
-    table(reasons, "reasons", evaluation.cohort.study.provenance)
+    muted(f"The counts are of tagged trees that are errors at {setting}. A tree can have several reasons.")
+    table(reasons, "reasons", view.study.provenance)
+
+
+def _verdicts(view: View) -> None:
+    verdicts = stored.remembered(errors_first, view.evaluation)
+    table(verdicts.rename(columns=str.capitalize), "verdicts", view.study.provenance)
 
 
 def show() -> None:
     st.title("Where do the judges go wrong?")
     view = select_view()
-    evaluation = stored.remembered(evaluate, view.cohort, view.setting)
-    url.tabs(
-        {
-            "Trees": lambda: _trees(view, evaluation),
-            "Reasons": lambda: _reasons(evaluation),
-            "All verdicts": lambda: table(
-                stored.remembered(errors_first, evaluation).rename(columns=str.capitalize),
-                "verdicts",
-                view.study.provenance,
-            ),
-        }
-    )
+    tabs = {
+        "Trees": _trees,
+        **({"First errors": _first_errors} if has_step_truths(view.cohort) else {}),
+        "Reasons": _reasons,
+        "All verdicts": _verdicts,
+    }
+    url.tabs({label: partial(tab, view) for label, tab in tabs.items()})

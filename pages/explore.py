@@ -1,12 +1,15 @@
 """Explore: the sliders, the heatmaps and the dot plots."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 import streamlit as st
 
 from voirdire.core.charts.explorer import page_count
+from voirdire.core.errors import CannotCompute
 from voirdire.core.trees.cohort import Cohort, Selection, select_cohort
-from voirdire.core.trees.engine import sweep
+from voirdire.core.trees.engine import Sweep, sweep_at, tree_scores
+from voirdire.core.trees.thresholds import drawn_sweep, opening_setting, with_threshold
 from voirdire.pages.parts import components, stored, url
 from voirdire.pages.parts.access import is_demo
 from voirdire.pages.parts.actions import action, download_ought
@@ -16,20 +19,30 @@ from voirdire.pages.parts.text import muted
 _METRICS = ("precision", "accuracy")
 
 
-def _payload(cohort: Cohort, by_depth: bool = False, all_metrics: bool = False, page: int = 1) -> dict[str, str]:
-    depths = cohort.study.depths if by_depth else [cohort.depth]
-    cohorts = [stored.remembered(select_cohort, cohort.study, replace(cohort.selection, depth=d)) for d in depths]
-    mapped = tuple(stored.remembered(sweep, one) for one in cohorts)
+def _at_each_depth(shown: Sweep) -> tuple[Sweep, ...]:
+    study, sweeps = shown.cohort.study, []
+    for depth in study.depths:
+        with suppress(CannotCompute):  # a depth that this panel, or the rule's detective, has not judged
+            cohort = select_cohort(study, replace(shown.cohort.selection, depth=depth)).require_trees()
+            sweeps.append(sweep_at(cohort, tree_scores(cohort), shown.thresholds))
+    return tuple(sweeps)
+
+
+def _payload(
+    cohort: Cohort, threshold: float, by_depth: bool = False, all_metrics: bool = False, page: int = 1
+) -> dict[str, str]:
+    shown = stored.remembered(drawn_sweep, cohort)
+    shown = shown if threshold in shown.thresholds else stored.remembered(with_threshold, shown, threshold)
+    mapped = stored.remembered(_at_each_depth, shown) if by_depth else (shown,)
     metrics = (*_METRICS, "recall", "f1") if all_metrics else _METRICS
-    return stored.remembered(components.explorer_payload, stored.remembered(sweep, cohort), mapped, metrics, page)
+    return stored.remembered(components.explorer_payload, shown, mapped, metrics, page)
 
 
 def prepare() -> None:
     """Work out what a visitor with no parameters will see."""
     study = stored.study(study_names()[0])
-    _payload(
-        stored.remembered(select_cohort, study, Selection(depth=study.usual_depth).resolved(study)).require_trees()
-    )
+    cohort = stored.remembered(select_cohort, study, Selection(depth=study.usual_depth).resolved(study))
+    _payload(cohort.require_trees(), stored.remembered(opening_setting, cohort).threshold)
 
 
 def _switch(label: str, name: str, *, disabled: bool = False) -> bool:
@@ -58,5 +71,5 @@ def show() -> None:
     with st.empty():
         if wants_ought:
             download_ought()
-    components.explorer(_payload(view.cohort, by_depth, all_metrics, page), view.parameters)
+    components.explorer(_payload(view.cohort, view.setting.threshold, by_depth, all_metrics, page), view.parameters)
     muted(view.study.about.credit)

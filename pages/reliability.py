@@ -1,4 +1,4 @@
-"""Reliability: held-out scores, rules, planning and replication."""
+"""Reliability: held-out scores, rules, guarantees, planning and replication."""
 
 from functools import partial
 
@@ -6,7 +6,7 @@ import streamlit as st
 
 from voirdire.pages.parts import url
 from voirdire.pages.parts.selection import select_view
-from voirdire.pages.tabs.reliability import held_out, planning
+from voirdire.pages.tabs.reliability import guarantees, held_out, planning
 
 
 def show() -> None:
@@ -16,6 +16,8 @@ def show() -> None:
         "Best setting": held_out.best_setting,
         "This setting": held_out.this_setting,
         "Rules": held_out.rules,
+        "Guarantee": guarantees.guarantee,
+        "Share true": guarantees.share_true,
         "Plan a study": planning.show,
         **({"Replication": held_out.replication} if view.study.about.origin == "ought" else {}),
     }

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from voirdire.cli import options as shared
-from voirdire.cli.cohorts import open_cohort
+from voirdire.cli.cohorts import evaluate_and_advise, open_cohort
 from voirdire.cli.import_options import import_words, reading_judgments
 from voirdire.cli.output import json_option, show
 from voirdire.core.errors import VoirdireError
@@ -24,8 +24,9 @@ from voirdire.core.trees.search import Objective
 @click.option("--to", "path", type=Path, required=True, metavar="FILE.html")
 @shared.with_setting
 @shared.with_objective
-@shared.selecting
+@shared.selecting_with_rule
 @shared.seed_option
+@click.option("--math", is_flag=True, help="Typeset the TeX in claims and explanations.")
 @reading_judgments
 @json_option
 def report_command(
@@ -35,6 +36,7 @@ def report_command(
     objective: Objective,
     selection: Selection,
     seed: int,
+    math: bool,
     options: ImportOptions,
     as_json: bool,
 ) -> None:
@@ -45,9 +47,11 @@ def report_command(
         raise VoirdireError(f"A report is an .html file, and “{path.name}” is not.")
     workspace = Workspace()
     if is_run(workspace, reference):
-        report = run_report(load_run(workspace, reference))
+        report = run_report(load_run(workspace, reference).narrowed(selection.where))
     else:
         named = [reference, *import_words(options)]
-        report = study_report(open_cohort(reference, options, selection), setting, objective, seed, named)
+        cohort = open_cohort(reference, options, selection)
+        evaluate_and_advise(cohort, setting)
+        report = study_report(cohort, setting, objective, seed, named, math=math)
     write_file(path, report)
     show(as_json, {"file": str(path)}, f"Wrote {path}")

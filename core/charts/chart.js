@@ -19,7 +19,9 @@ function createChart(Plotly, title, shapes = () => []) {
   const reading = element("span", { class: "vd-reading" });
   const save = (format) => {
     const { width, height } = plot._fullLayout;
-    const layout = { ...plot.layout, paper_bgcolor: "#fff", shapes: [...(plot.layout.shapes ?? []), ...shapes()] };
+    // An image cannot load the page's web font. In a wider stand-in, text would outgrow the room measured for it.
+    const font = { ...plot.layout.font, family: "Arial, Helvetica, sans-serif" };
+    const layout = { ...plot.layout, font, paper_bgcolor: "#fff", shapes: [...(plot.layout.shapes ?? []), ...shapes()] };
     const filename = title.toLowerCase().replace(/[^a-z0-9]+/g, "-").replace(/^-|-$/g, "");
     Plotly.downloadImage({ data: plot.data, layout }, { format, filename, width, height, scale: format === "png" ? 3 : 1 });
   };

@@ -18,8 +18,10 @@ from voirdire.core.charts.theme import (
     literal,
     named_rows,
 )
+from voirdire.core.trees.chains import step_truths
 from voirdire.core.trees.cohort import Cohort
-from voirdire.core.trees.engine import Setting, evaluate, step_scores
+from voirdire.core.trees.engine import Evaluation
+from voirdire.core.trees.rules import Rule
 from voirdire.core.words import shorten
 
 MOST_DOTS_A_STEP = 60
@@ -73,32 +75,38 @@ def _step_labels(cohort: Cohort) -> list[str]:
     ]
 
 
-def tree_dots(cohort: Cohort, setting: Setting) -> go.Figure:
-    """The first trace is the steps and the second the weakest links, each in the cohort's own order."""
-    evaluation, scores = evaluate(cohort, setting), step_scores(cohort, [setting.percentile])[0]
+def tree_dots(evaluation: Evaluation) -> go.Figure:
+    """The first trace is the steps of `evaluation` and the second the trees, each in the cohort's own order."""
+    cohort, scores, rule = evaluation.cohort, evaluation.step_scores, Rule.of(evaluation.cohort)
     groups = np.select([cohort.is_false, cohort.is_true], [0, 1], 2)
-    # Ordered at one fixed setting, so that rows keep their places while a slider moves.
-    order = np.argsort(-evaluate(cohort, Setting()).scores, kind="stable")
+    order = np.argsort(-evaluation.scores, kind="stable")
     rows, headings, total = _grouped_rows(groups, order, ("False claims", "True claims", "Truth unknown"))
     colours = [OUTCOME_COLOURS[outcome] for outcome in evaluation.verdicts["outcome"]]
     of_step, trees = cohort.tree_of_step, np.arange(len(rows))
+    name = "weakest step" if rule.takes_weakest_link else f"{rule.tree.name} of the steps"
     traces = [
         _dots("step", scores, rows[of_step], of_step, _step_labels(cohort), color=GREY, size=6, opacity=0.55),
-        _dots("weakest step", evaluation.scores, rows, trees, [], color=colours, size=10, symbol="diamond"),
+        _dots(
+            name, evaluation.scores, rows, trees, map(literal, cohort.trees), color=colours, size=10, symbol="diamond"
+        ),
     ]
-    traces[1]["hoverinfo"], traces[1]["hovertemplate"] = "skip", None  # the step beneath it has the hover
+    if rule.takes_weakest_link:
+        traces[1]["hoverinfo"], traces[1]["hovertemplate"] = "skip", None  # the step beneath it has the hover
     labels = dict(zip(rows.tolist(), cohort.trees, strict=True))
-    return figure(
-        traces, annotations=headings, **_layout(cohort, labels, total, "Ensembled credence", setting.threshold)
-    )
+    layout = _layout(cohort, labels, total, "Ensembled credence", evaluation.setting.threshold)
+    return figure(traces, annotations=headings, **layout)
 
 
-def step_dots(cohort: Cohort, setting: Setting) -> go.Figure:
+def step_dots(cohort: Cohort, threshold: float) -> go.Figure:
+    """Every judgment in `cohort`, a row a step, with a line at `threshold`."""
     study, steps = cohort.study, cohort.study.steps.iloc[cohort.step_rows]
     expert = np.where(cohort.branches.against, 100 - steps["expert_credence"], steps["expert_credence"])
     means, known = group_means(cohort.step_of_judgment, cohort.credences), ~np.isnan(expert)
-    titles = ("The expert put these below 50", "The other steps" if known.any() else "Steps")
-    rows, headings, total = _grouped_rows(np.where(expert < 50, 0, 1), np.argsort(-means, kind="stable"), titles)
+    sound, flawed = step_truths(cohort)
+    doubted = "Known to be flawed" if flawed.any() else "The expert put these below 50"
+    flawed = flawed if flawed.any() else expert < 50
+    titles = (doubted, "The other steps" if (known | sound | flawed).any() else "Steps")
+    rows, headings, total = _grouped_rows(np.where(flawed, 0, 1), np.argsort(-means, kind="stable"), titles)
 
     # A crowded step shows evenly spaced order statistics.
     rank = np.arange(len(cohort.credences)) - cohort.step_starts[cohort.step_of_judgment]
@@ -116,8 +124,9 @@ def step_dots(cohort: Cohort, setting: Setting) -> go.Figure:
     bar = {"symbol": "line-ns", "size": 10, "line": {"width": 3, "color": AMBER}}
     traces.append(_dots("mean", means, rows, trees, "mean on " + labels, **bar))
     stars = (expert[known], rows[known], trees[known], "expert on " + labels[known])
-    traces.append(_dots("expert", *stars, color=EXPERT, size=8, symbol="star"))
+    if known.any():
+        traces.append(_dots("expert", *stars, color=EXPERT, size=8, symbol="star"))
     names = [f"{shorten(tree, 16)} · {step}" for tree, step in zip(steps["tree"], steps["step"], strict=True)]
-    layout = _layout(cohort, dict(zip(rows.tolist(), names, strict=True)), total, "Credence", setting.threshold)
+    layout = _layout(cohort, dict(zip(rows.tolist(), names, strict=True)), total, "Credence", threshold)
     layout["legend"] |= {"yref": "container", "y": 1}
     return figure(traces, annotations=headings, margin={"l": 10, "r": 14, "t": 80, "b": 10}, **layout)

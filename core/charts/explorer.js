@@ -6,13 +6,20 @@
 const REST_MILLISECONDS = 200;
 const GROUPED = new Intl.NumberFormat("en");
 
-const HINT =
-  "Click a count to list its trees, a heatmap to move the sliders, or a dot to open its tree. " +
-  "A setting picked from a heatmap flatters itself: look at its held-out scores before you quote it.";
+const CAUTION = "A setting picked from a heatmap flatters itself: look at its held-out scores before you quote it.";
 
-function countsAt({ tp, fp, positives, negatives }, { percentile, threshold }) {
-  const [hits, false_alarms] = [tp[percentile][threshold], fp[percentile][threshold]];
-  return { tp: hits, fp: false_alarms, fn: positives - hits, tn: negatives - false_alarms };
+// Thresholds need not be whole numbers. Sliders, grids and heatmaps count them by notch.
+function notchOf({ thresholds }, { threshold }) {
+  const notch = thresholds.findIndex((value) => value >= threshold);
+  return notch < 0 ? thresholds.length - 1 : notch;
+}
+
+// A rule without a percentile has one row of scores.
+const rowOf = (data, setting) => (data.usesPercentile ? setting.percentile : 0);
+
+function countsAt({ tp, fp, positives, negatives }, percentile, notch) {
+  const [hits, falseAlarms] = [tp[percentile][notch], fp[percentile][notch]];
+  return { tp: hits, fp: falseAlarms, fn: positives - hits, tn: negatives - falseAlarms };
 }
 
 function metricText(metric, { tp, fp, fn, tn }) {
@@ -22,7 +29,8 @@ function metricText(metric, { tp, fp, fn, tn }) {
     accuracy: [tp + tn, tp + fp + fn + tn],
     f1: [2 * tp, 2 * tp + fp + fn],
   }[metric];
-  return total ? (hits / total).toFixed(2) : "undefined";
+  // A half goes up, as in words.py. In whole numbers, since the float for 29 of 200 lies below 0.145.
+  return total ? (Math.floor((200 * hits + total) / (2 * total)) / 100).toFixed(2) : "undefined";
 }
 
 // Changing a text node in place spares the browser a pass over the page's style rules.
@@ -57,19 +65,27 @@ function ruleShape(axisName, value, colour) {
   return { type: "line", [`${axisName}0`]: value, [`${axisName}1`]: value, ...across, line: { color: colour, width: 1.5 } };
 }
 
-function createSliders(setting, onMove, onRelease) {
-  const about = {
-    percentile: ["Percentile", "Which of a step's credences speaks for it: 0 is the most doubtful judge, 100 the most trusting."],
-    threshold: ["Threshold", "A tree is accepted when every step's score is strictly above this."],
-  };
-  const parts = Object.entries(about).map(([name, [label, title]]) => {
+function createSliders(data, setting, onMove, onRelease) {
+  const slider = (name, label, title, valueAt, notch) => {
     const output = element("output");
     const input = element("input", { type: "range", min: 0, max: 100, "aria-label": label, onchange: onRelease });
-    input.addEventListener("input", () => onMove({ [name]: input.valueAsNumber }));
-    return { name, input, output, node: element("div", { title }, element("b", {}, label), input, output) };
-  });
-  const paint = () => parts.forEach(({ name, input, output }) => write(output, (input.value = setting[name])));
-  return { node: element("div", { class: "vd-sliders" }, ...parts.map((part) => part.node)), paint };
+    input.addEventListener("input", () => onMove({ [name]: valueAt(input.valueAsNumber) }));
+    const paint = () => {
+      input.value = notch();
+      input.ariaValueText = setting[name];
+      write(output, setting[name]);
+    };
+    return { paint, node: element("div", { title }, element("b", {}, label), input, output) };
+  };
+  const ofPercentile = "Which of a step's credences speaks for it: 0 is the most doubtful judge, 100 the most trusting.";
+  const ofThreshold = `A tree is accepted when the score of the ${data.treeScore} is strictly above this.`;
+  const parts = [
+    ...(data.usesPercentile ? [slider("percentile", "Percentile", ofPercentile, (notch) => notch, () => setting.percentile)] : []),
+    slider("threshold", "Threshold", ofThreshold, (notch) => data.thresholds[notch], () => notchOf(data, setting)),
+  ];
+  const widest = Math.max(...data.thresholds.map((value) => String(value).length));
+  const node = element("div", { class: "vd-sliders", style: `--digits:${widest}ch` }, ...parts.map((part) => part.node));
+  return { node, paint: () => parts.forEach((part) => part.paint()) };
 }
 
 function createMatrix(data, setting, host) {
@@ -93,20 +109,22 @@ function createMatrix(data, setting, host) {
 
   const link = (text, target) => {
     const follow = (event) => event.ctrlKey || event.metaKey || (event.preventDefault(), host.open(target));
-    return element("a", { href: host.href(target), onclick: follow }, text);
+    const href = host.href(target);
+    return href ? element("a", { href, onclick: follow }, text) : element("b", {}, text);
   };
   function paintList(total) {
-    const scores = data.treeScores[setting.percentile];
+    const scores = data.treeScores[rowOf(data, setting)];
     const rows = data.trees.flatMap((tree, i) =>
       outcomeOf(data.truths[i], scores[i] > setting.threshold) === chosen
         ? [element("div", {}, link(tree, { tree }), ` ${data.claims[i]}`)]
         : [],
     );
-    const rest = total > rows.length ? [link(`All ${GROUPED.format(total)}`, { outcome: chosen })] : [];
+    const all = host.href({ outcome: chosen }) ? `All ${GROUPED.format(total)}` : `${GROUPED.format(total)} in all`;
+    const rest = total > rows.length ? [link(all, { outcome: chosen })] : [];
     list.replaceChildren(...(total ? [...rows, ...rest] : ["None at this setting."]));
   }
   function paint() {
-    const counts = countsAt(data.counts, setting);
+    const counts = countsAt(data.counts, setting.percentile, notchOf(data, setting));
     for (const [name, node] of Object.entries(numbers)) {
       write(node, name in counts ? GROUPED.format(counts[name]) : metricText(name, counts));
       if (name in counts) node.parentNode.setAttribute("aria-pressed", name === chosen);
@@ -119,7 +137,7 @@ function createMatrix(data, setting, host) {
 }
 
 function createHeatmap(Plotly, data, { title, metric, sweep, figure }, setting, onPick) {
-  const shapes = () => [ruleShape("x", setting.percentile, "#d55e00"), ruleShape("y", setting.threshold, "#d55e00")];
+  const shapes = () => [ruleShape("x", setting.percentile, "#d55e00"), ruleShape("y", notchOf(data, setting), "#d55e00")];
   const chart = createChart(Plotly, title, shapes);
   chart.node.title = `${data.metrics[metric]} Empty cells are undefined.`;
   const [upright, level] = ["x", "y"].map((axisName) => createRule(chart, axisName, "vd-crosshair"));
@@ -127,13 +145,13 @@ function createHeatmap(Plotly, data, { title, metric, sweep, figure }, setting, 
   chart.frame.addEventListener("click", (event) => {
     const [{ xaxis, yaxis }, box] = [chart.plot._fullLayout, chart.plot.getBoundingClientRect()];
     const percentile = Math.round(xaxis.p2l(event.clientX - box.left - xaxis._offset));
-    const threshold = Math.round(yaxis.p2l(event.clientY - box.top - yaxis._offset));
-    if ([percentile, threshold].every((value) => value >= 0 && value <= 100)) onPick({ percentile, threshold });
+    const notch = Math.round(yaxis.p2l(event.clientY - box.top - yaxis._offset));
+    if ([percentile, notch].every((value) => value >= 0 && value <= 100)) onPick({ percentile, threshold: data.thresholds[notch] });
   });
   const paint = () => {
-    write(chart.reading, metricText(metric, countsAt(data.sweeps[sweep], setting)));
+    write(chart.reading, metricText(metric, countsAt(data.sweeps[sweep], setting.percentile, notchOf(data, setting))));
     upright(setting.percentile);
-    level(setting.threshold);
+    level(notchOf(data, setting));
   };
   return { node: chart.node, paint, draw: () => chart.draw(figure).then(() => (chart.plot.on("plotly_afterplot", paint), paint())) };
 }
@@ -191,7 +209,7 @@ function createDotPlots(Plotly, data, setting, host) {
     };
     return { ...chart, title, rule, draw };
   };
-  const positions = () => [data.stepScores[setting.percentile], data.treeScores[setting.percentile]];
+  const positions = () => [data.stepScores, data.treeScores].map((rows) => rows[rowOf(data, setting)]);
   const colours = () => positions()[1].map((score, i) => data.colours[outcomeOf(data.truths[i], score > setting.threshold)]);
 
   const charts = [build("Steps by tree", data.treeFigure), build("Judgments by step", data.stepFigure)];
@@ -217,9 +235,10 @@ function createDotPlots(Plotly, data, setting, host) {
   return { node: element("div", { class: "vd-dots" }, ...parts), paint, draw };
 }
 
-// `host` has settled(setting), open(target) and href(target); a target is { tree } or { outcome }.
+// `host` has settled(setting), open(target), href(target) and the words `opens`; a target is { tree } or { outcome }.
+// Where there is nothing to open, href gives nothing.
 function createExplorer(Plotly, root, data, initial, host) {
-  const setting = { ...initial };
+  const setting = { ...initial, threshold: data.thresholds[notchOf(data, initial)] };
   let isQueued = false;
   const paint = () => parts.forEach((part) => part.paint());
   const move = (change) => {
@@ -228,7 +247,7 @@ function createExplorer(Plotly, root, data, initial, host) {
     isQueued = true;
   };
   const settled = () => host.settled({ ...setting });
-  const sliders = createSliders(setting, move, settled);
+  const sliders = createSliders(data, setting, move, settled);
   const matrix = createMatrix(data, setting, host);
   const heatmaps = data.heatmaps.map((map) => createHeatmap(Plotly, data, map, setting, (cell) => (move(cell), settled())));
   const dots = createDotPlots(Plotly, data, setting, host);
@@ -237,7 +256,8 @@ function createExplorer(Plotly, root, data, initial, host) {
   const byDepth = data.sweeps.length > 1;
   const columns = `--columns:${byDepth ? Math.min(data.sweeps.length, 4) : 2}`;
   const maps = element("div", { class: "vd-heatmaps", style: columns }, ...heatmaps.map((map) => map.node));
-  const hint = element("p", { class: "vd-muted" }, HINT);
+  const clicks = `Click a count to list its trees, a heatmap to move the sliders, or a dot to open ${host.opens}.`;
+  const hint = element("p", { class: "vd-muted" }, `${clicks} ${CAUTION}`);
   const left = element("div", { class: "vd-scores" }, matrix.node, ...(byDepth ? [] : [maps]), hint);
   root.replaceChildren(sliders.node, ...(byDepth ? [maps] : []), element("div", { class: "vd-board" }, left, dots.node));
   paint();

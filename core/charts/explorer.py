@@ -14,18 +14,21 @@ from voirdire.core.charts.heatmap import heatmap
 from voirdire.core.charts.theme import OUTCOME_COLOURS
 from voirdire.core.trees.cohort import Cohort
 from voirdire.core.trees.counts import METRICS, OUTCOMES, metric_label
-from voirdire.core.trees.engine import Setting, Sweep, step_scores, tree_scores
+from voirdire.core.trees.engine import GRID, Setting, Sweep, evaluate
+from voirdire.core.trees.rules import Rule
+from voirdire.core.words import shorten
 
 _MOST_TREES = 60
 _MOST_STEPS = 300
 
 
 def asset(name: str) -> str:
-    """A script or style sheet that the dashboard and the report share."""
+    """The script or style sheet `name`, which the dashboard and the report share."""
     return Path(__file__).with_name(name).read_text(encoding="utf-8")
 
 
 def figure_data(figure: go.Figure) -> Any:
+    """`figure` as plain data for a script."""
     return json.loads(figure.to_json())
 
 
@@ -34,14 +37,27 @@ def _page_size(cohort: Cohort) -> int:
 
 
 def page_count(cohort: Cohort) -> int:
+    """How many pages of dots `cohort` fills."""
     return math.ceil(len(cohort.tree_rows) / _page_size(cohort))
 
 
 def explorer_data(shown: Sweep, mapped: Sequence[Sweep], metrics: Sequence[str], page: int = 1) -> dict[str, Any]:
-    """`mapped` are the sweeps that get heatmaps: the one shown, or one for each depth."""
-    cohort, size = shown.cohort, _page_size(shown.cohort)
+    """What explorer.js looks up.
+
+    Args:
+        shown: The sweep behind the counts and the dots.
+        mapped: The sweeps that get heatmaps: the one shown, or one for each depth, at the same thresholds.
+        metrics: Each gets a heatmap for each of `mapped`.
+        page: Of the dots, from 1.
+    """
+    cohort, size, rule = shown.cohort, _page_size(shown.cohort), Rule.of(shown.cohort)
     first = (min(page, page_count(cohort)) - 1) * size
-    rows = cohort if len(cohort.trees) <= size else cohort.narrowed(cohort.trees[first : first + size])
+    # Ordered at one fixed setting, so that rows keep their places while a slider moves.
+    usual = evaluate(cohort, Setting())
+    usual = usual if len(cohort.trees) <= size else usual.among(slice(first, first + size))
+    rows = usual.cohort
+    on_page = np.isin(cohort.step_rows, rows.step_rows)
+    step_scores = rule.in_blocks(cohort, GRID, lambda scores: scores[:, on_page])
     notes = [f"Trees {first + 1:,} to {first + len(rows.trees):,} of {len(cohort.trees):,}; the counts cover all."]
     notes = notes if rows is not cohort else []
     if rows.judgments_per_step.max() > MOST_DOTS_A_STEP:
@@ -61,12 +77,15 @@ def explorer_data(shown: Sweep, mapped: Sequence[Sweep], metrics: Sequence[str],
         "sweeps": [_counts(sweep) for sweep in mapped],
         "heatmaps": heatmaps,
         "trees": rows.trees,
-        "claims": [cohort.study.root_claims.get(tree, "") for tree in rows.trees],
+        "claims": [shorten(cohort.headlines.get(tree, ""), 200) for tree in rows.trees],
         "truths": [bool(true) if known else None for true, known in zip(rows.is_true, rows.has_truth, strict=True)],
-        "treeScores": tree_scores(rows).tolist(),
-        "stepScores": step_scores(rows).round(2).tolist(),
-        "treeFigure": figure_data(tree_dots(rows, Setting())),
-        "stepFigure": figure_data(step_dots(rows, Setting())),
+        "thresholds": shown.thresholds.tolist(),
+        "usesPercentile": rule.step.uses_percentile,
+        "treeScore": "weakest step" if rule.takes_weakest_link else f"{rule.tree.name} of its steps",
+        "treeScores": shown.scores[: len(step_scores), first : first + size].tolist(),
+        "stepScores": step_scores.round(2).tolist(),
+        "treeFigure": figure_data(tree_dots(usual)),
+        "stepFigure": figure_data(step_dots(rows, Setting.threshold)),
         "note": " ".join(notes),
         "colours": OUTCOME_COLOURS,
         "outcomes": OUTCOMES,

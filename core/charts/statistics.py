@@ -6,12 +6,31 @@ from typing import Any
 import pandas as pd
 import plotly.graph_objects as go
 
-from voirdire.core.charts.theme import BLUE, GREY, GUIDE, KIND_COLOURS, PINK, SERIES, axis, figure, literal, named_rows
+from voirdire.core.charts.theme import (
+    BLUE,
+    GREEN,
+    GREY,
+    GUIDE,
+    KIND_COLOURS,
+    PINK,
+    SERIES,
+    axis,
+    figure,
+    literal,
+    named_rows,
+)
+from voirdire.core.errors import CannotCompute
+from voirdire.core.judgments.estimation import ShareEstimate
+from voirdire.core.trees.chains import Chains
+from voirdire.core.trees.rule_comparison import RuleComparison
+from voirdire.core.words import decimal, plain
 
+_MOST_JUDGES = 20
 _SHARE = {"range": [-0.02, 1.02], "dtick": 0.25}
 
 
 def guide(x0: float, y0: float, x1: float, y1: float, **place: Any) -> dict[str, Any]:
+    """A dotted line from (`x0`, `y0`) to (`x1`, `y1`); `place` goes to Plotly."""
     return {"type": "line", "x0": x0, "y0": y0, "x1": x1, "y1": y1, "line": GUIDE, **place}
 
 
@@ -21,31 +40,72 @@ def _error_bars(frame: pd.DataFrame, value: str) -> dict[str, Any]:
 
 
 def intervals_chart(
-    labels: Sequence[str], frame: pd.DataFrame, title: str, note: str, reference: float | None, colours: Any = BLUE
+    labels: Sequence[str],
+    frame: pd.DataFrame,
+    title: str,
+    note: str,
+    reference: float | None,
+    colours: Any = BLUE,
+    level: float = 0.95,
 ) -> go.Figure:
-    """A row a label, from the columns value, low and high."""
+    """A dot with its interval for each row.
+
+    Args:
+        labels: The rows' names.
+        frame: Has the columns value, low and high.
+        title: Of the axis.
+        note: Labels the data, as simulated or the like.
+        reference: Where to draw a guide, such as chance.
+        colours: One for all rows, or one each.
+        level: Of the intervals.
+    """
     trace = {
         "type": "scatter",
         "mode": "markers",
         "x": frame["value"].tolist(),
         "y": list(range(len(labels))),
-        "text": [literal(label) for label in labels],
+        "text": [f"{literal(label)}: {decimal(value, 3)}" for label, value in zip(labels, frame["value"], strict=True)],
         "error_x": _error_bars(frame, "value"),
         "marker": {"size": 11, "color": colours},
-        "hovertemplate": "%{text}: %{x:.3f}<extra></extra>",
+        "hovertemplate": "%{text}<extra></extra>",
     }
     shapes = [] if reference is None else [guide(reference, 0, reference, 1, yref="paper")]
-    layout = {"xaxis": axis(f"{title}, with 95% interval"), "yaxis": named_rows(labels, 52), "shapes": shapes}
+    layout = {
+        "xaxis": axis(f"{title}, with {plain(100 * level)}% interval"),
+        "yaxis": named_rows(labels, 52),
+        "shapes": shapes,
+    }
     return figure([trace], 90 + 27 * len(labels), note, **layout)
 
 
-def rules_chart(table: pd.DataFrame, note: str = "") -> go.Figure:
-    labels = (table["step_rule"] + ", " + table["tree_rule"]).tolist()
-    return intervals_chart(labels, table.rename(columns={"auroc": "value"}), "AUROC", note, 0.5)
+def rules_chart(comparison: RuleComparison) -> go.Figure:
+    """Each rule's AUROC in `comparison`."""
+    table = comparison.table.rename(columns={"auroc": "value"})
+    percentiles = table["percentile"].map(lambda percentile: "" if pd.isna(percentile) else f" {plain(percentile)}")
+    labels = (table["step_rule"] + percentiles + ", " + table["tree_rule"]).tolist()
+    return intervals_chart(labels, table, "AUROC", comparison.provenance, 0.5)
+
+
+def chains_chart(chains: Chains) -> go.Figure:
+    """The step AUROC of the panel in `chains`, and of its best judges."""
+    if (area := chains.panel.step_auroc) is None:
+        raise CannotCompute("Step AUROC needs both sound and flawed steps.")
+    own = chains.judges.dropna(subset="step_auroc").head(_MOST_JUDGES).rename(columns={"step_auroc": "value"})
+    rows = pd.concat([pd.DataFrame([{"judge": "The panel", **vars(area)}]), own], ignore_index=True)
+    colours = [GREEN] + [BLUE] * len(own)
+    return intervals_chart(rows["judge"].tolist(), rows, "Step AUROC", chains.provenance, 0.5, colours)
+
+
+def share_chart(estimate: ShareEstimate) -> go.Figure:
+    """The three answers in `estimate`."""
+    rows = estimate.to_frame()
+    labels, colours = rows["method"].str.capitalize().tolist(), [BLUE, GREY, PINK]
+    chart = intervals_chart(labels, rows, "Share true", estimate.provenance, None, colours, estimate.confidence)
+    return chart.update_layout(height=240)
 
 
 def curve_chart(points: pd.DataFrame, x_title: str, y_title: str, chance: tuple[float, float], note: str) -> go.Figure:
-    """`chance` is the height of the no-skill line at each end."""
+    """A line through `points` on axes with the two titles. `chance` is the no-skill line's height at each end."""
     trace = {
         "type": "scatter",
         "mode": "lines",
@@ -60,6 +120,7 @@ def curve_chart(points: pd.DataFrame, x_title: str, y_title: str, chance: tuple[
 
 
 def judges_needed_chart(frame: pd.DataFrame, note: str = "") -> go.Figure:
+    """From the `frame` that `accuracy_by_judges` gives; `note` labels the data."""
     traces = [
         {
             "type": "scatter",

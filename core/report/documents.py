@@ -3,6 +3,7 @@
 import shlex
 from collections.abc import Callable, Sequence
 from dataclasses import asdict
+from functools import partial
 from typing import Any, TypeAlias
 
 import pandas as pd
@@ -12,24 +13,28 @@ from plotly.offline import get_plotlyjs
 
 from voirdire import __version__
 from voirdire.core.charts.explorer import asset, explorer_data, figure_data
-from voirdire.core.charts.heatmap import heatmap
-from voirdire.core.charts.methods import methods_chart
-from voirdire.core.charts.statistics import calibration_chart, rules_chart
+from voirdire.core.charts.heatmap import certificate_heatmap, fit_heatmap
+from voirdire.core.charts.statistics import calibration_chart, chains_chart, rules_chart, share_chart
 from voirdire.core.errors import CannotCompute
-from voirdire.core.panels import comparison
 from voirdire.core.panels.runs import Run
-from voirdire.core.panels.voting import TIE_RULE
-from voirdire.core.report.fragments import CARDS_CSS, render, table_html, tree_html, verdict_html
-from voirdire.core.report.tables import members_table, rules_table
+from voirdire.core.report import tree_tables
+from voirdire.core.report.fragments import CARDS_CSS, render, table_html
+from voirdire.core.report.runs import run_facts, run_sections
+from voirdire.core.report.tree_card import anchor, tree_html
 from voirdire.core.trees import judges
+from voirdire.core.trees.certification import certify
+from voirdire.core.trees.chains import Chains, has_step_truths
 from voirdire.core.trees.cohort import Cohort
 from voirdire.core.trees.drilldown import errors_first
-from voirdire.core.trees.engine import Setting, evaluate, sweep
+from voirdire.core.trees.engine import Evaluation, Setting, Sweep, describe_setting, evaluate
 from voirdire.core.trees.fitting import fit
-from voirdire.core.trees.ranking import metric_intervals
+from voirdire.core.trees.ranking import compare_depths
 from voirdire.core.trees.reasons import reason_table
 from voirdire.core.trees.rule_comparison import compare_rules
 from voirdire.core.trees.search import Objective
+from voirdire.core.trees.thresholds import drawn_sweep, with_threshold
+from voirdire.core.where import where_texts
+from voirdire.core.words import count
 
 _MOST_ERRORS = 40
 
@@ -76,92 +81,114 @@ def _study_command(cohort: Cohort, setting: Setting, objective: Objective, seed:
         "min-judgments": selection.min_judgments,
         "panel": selection.panel,
         **asdict(setting),
+        "rule": selection.rule,
+        "tree-rule": selection.tree_rule,
         "objective": objective.name,
         "min-precision": objective.min_precision,
         "seed": seed,
     }
     words = ["voirdire", "report", *reference, *(f"--{name}={value}" for name, value in options.items())]
     words += [f"--exclude-judge={judge}" for judge in selection.excluded_judges]
-    return shlex.join(
-        [*words, *(["--drop-contaminated"] if selection.drop_contaminated else []), "--to", "report.html"]
-    )
+    words += [f"--where={condition}" for condition in where_texts(selection.where)]
+    return shlex.join([*words, *["--drop-contaminated"] * selection.drop_contaminated, "--to", "report.html"])
+
+
+def _held_out(swept: Sweep, goal: Objective, seed: int) -> list[Part]:
+    fitted = fit(swept.cohort, goal, seed=seed)
+    where = describe_setting(swept.cohort, fitted.setting) if fitted.setting else "nothing"
+    found = f"The search for the {goal} found {where}. {fitted.conclusion}"
+    return [found, fitted.to_frame(), (fitted.metric.capitalize(), fit_heatmap(swept, fitted))]
+
+
+def _guarantee(swept: Sweep, goal: Objective, seed: int) -> list[Part]:
+    certificate = certify(swept.cohort, goal.min_precision or Objective.min_precision, seed=seed)
+    drawn = [("Guaranteed precision", certificate_heatmap(swept, certificate))] if certificate.setting else []
+    return [certificate.conclusion, *drawn]
+
+
+def _share_true(evaluation: Evaluation) -> list[Part]:
+    estimate = evaluation.share_true()
+    drawn = ("Share of true trees", share_chart(estimate))
+    return [f"{estimate.conclusion} {estimate.warning}", tree_tables.share_table(estimate), drawn]
+
+
+def _first_errors(evaluation: Evaluation) -> list[Part]:
+    chains = Chains.of(evaluation)
+    drawn = [("Step AUROC", chains_chart(chains))] if chains.panel.step_auroc else []
+    return [chains.conclusion, tree_tables.chains_table(chains.judges.head(200)), *drawn]
+
+
+def _rules(cohort: Cohort, percentile: float, seed: int) -> list[Part]:
+    compared = compare_rules(cohort, percentile, seed)
+    drawn = ("AUROC by rule", rules_chart(compared))
+    return [compared.conclusion, tree_tables.rules_table(compared), drawn]
+
+
+def _errors(evaluation: Evaluation, swept: Sweep, errors: Sequence[str], math: bool) -> list[Part]:
+    reasons, shown = reason_table(evaluation), errors[:_MOST_ERRORS]
+    return [
+        f"{len(shown)} of {count(len(errors), 'error')}, false positives first." if errors else "There are none.",
+        *([reasons] if len(reasons) else []),
+        *(tree_html(evaluation, swept, tree, unfolded=False, math=math) for tree in shown),
+    ]
 
 
 def study_report(
-    cohort: Cohort, setting: Setting, objective: Objective | None = None, seed: int = 0, reference: Sequence[str] = ()
+    cohort: Cohort,
+    setting: Setting,
+    objective: Objective | None = None,
+    seed: int = 0,
+    reference: Sequence[str] = (),
+    *,
+    math: bool = False,
 ) -> bytes:
-    """`reference` is how a command names the study, where that is not just its stored name."""
-    study, goal = cohort.require_trees().study, objective or Objective()
-    swept, evaluation, note = sweep(cohort), evaluate(cohort, setting), study.provenance
-    errors = errors_first(evaluation).query("outcome in ('fp', 'fn')")["tree"]
+    """The report on a study.
 
-    def held_out() -> list[Part]:
-        fitted = fit(cohort, goal, seed=seed)
-        found = f"The search for the {goal} found {fitted.setting or 'nothing'}. {fitted.conclusion}"
-        return [found, fitted.to_frame(), ("Precision", heatmap(swept, "precision", fitted.tied))]
-
-    def rules() -> list[Part]:
-        compared = compare_rules(cohort, round(setting.percentile), seed)
-        return [rules_table(compared), ("AUROC by rule", rules_chart(compared.table, note))]
-
-    def drill_down() -> list[Part]:
-        reasons = reason_table(evaluation)
-        trees = [tree_html(swept, setting, tree, unfolded=False) for tree in errors.head(_MOST_ERRORS)]
-        return [
-            f"{len(trees)} of {len(errors):,} errors, false positives first.",
-            *([reasons] if len(reasons) else []),
-            *trees,
-        ]
-
-    command = _study_command(cohort, setting, goal, seed, reference or [study.name])
-    sections: dict[str, Callable[[], Sequence[Part]]] = {
+    Args:
+        cohort: The trees, and the rule.
+        setting: At which verdicts and errors are shown.
+        objective: Of the search; its floor is also the precision to guarantee.
+        seed: For folds, permutations and the guarantee's split.
+        reference: How a command names the study, where that is not just its stored name.
+        math: Whether TeX in claims is typeset.
+    """
+    study, goal, at = cohort.require_trees().study, objective or Objective(), describe_setting(cohort, setting)
+    swept, evaluation, note = drawn_sweep(cohort), evaluate(cohort, setting), study.provenance
+    errors = errors_first(evaluation).query("outcome in ('fp', 'fn')")["tree"].tolist()
+    command = _study_command(cohort, setting, goal, seed, [*(reference or [study.name]), *["--math"] * math])
+    sections: dict[str, Callable[[], Sequence[Part]] | None] = {
         "Explore": lambda: [Markup('<div id="explorer"></div>')],
-        f"At {setting}": lambda: [metric_intervals(evaluation.counts)],
-        "What survives on held-out trees": held_out,
-        "Rules compared": rules,
+        f"At {at}": lambda: [tree_tables.metrics_table(evaluation.counts)],
+        "First errors": partial(_first_errors, evaluation) if has_step_truths(cohort) else None,
+        "What survives on held-out trees": partial(_held_out, swept, goal, seed),
+        "What can be guaranteed": partial(_guarantee, swept, goal, seed),
+        "How many are true": None if cohort.has_truth.all() else partial(_share_true, evaluation),
+        "Rules compared": partial(_rules, cohort, setting.percentile, seed),
+        "Depths compared": (
+            (lambda: [tree_tables.depths_table(compare_depths(cohort, setting))]) if len(study.depths) > 1 else None
+        ),
         "Judges": lambda: [
             judges.alpha_by_depth(cohort).rename(columns=str.capitalize),
             judges.judge_table(cohort).head(200),
         ],
         "Calibration": lambda: [("Judges against the expert", calibration_chart(judges.calibration(cohort), note))],
-        f"Errors at {setting}": drill_down,
+        f"Errors at {at}": partial(_errors, evaluation, swept, errors, math) if cohort.has_truth.any() else None,
         "How this was made": lambda: [
-            _facts(setting=setting, seed=seed, data_fingerprint=study.fingerprint, command=command)
+            _facts(setting=at, seed=seed, data_fingerprint=study.fingerprint, command=command)
         ],
     }
-    lead = f"Depth {cohort.depth}: {cohort.describe()}. {cohort.describe_left_out()} {study.about.credit}"
-    explorer = explorer_data(swept, [swept], ("precision", "accuracy"))
-    whole = {name: round(value) for name, value in asdict(setting).items()}
-    return _document(f"{study.name} ({note})" if note else study.name, lead, sections, explorer=explorer, setting=whole)
+    explored = with_threshold(swept, setting.threshold)
+    return _document(
+        f"{study.name} ({note})" if note else study.name,
+        f"Depth {cohort.depth}: {cohort.describe()}. {cohort.describe_left_out()} {study.about.credit}",
+        {heading: parts for heading, parts in sections.items() if parts},
+        explorer=explorer_data(explored, [explored], ("precision", "accuracy")),
+        setting={"percentile": round(setting.percentile), "threshold": setting.threshold},
+        anchors=[(tree, anchor(tree)) for tree in errors[:_MOST_ERRORS]],
+    )
 
 
 def run_report(run: Run) -> bytes:
-    verdicts = run.answers.get("cluedo", run.answers["majority"])
-    wrong = [i for i, question in enumerate(run.questions) if question.right and not verdicts[i].is_right(question)]
-    sections: dict[str, Callable[[], Sequence[Part]]] = {
-        "Does the detective help?": lambda: [
-            comparison.does_the_detective_help(run),
-            ("Methods compared", methods_chart(run)),
-            comparison.score_table(run),
-        ],
-        "Against the majority vote": lambda: [comparison.paired_table(run, "majority"), TIE_RULE],
-        "The panel": lambda: [members_table(run), *run.notes],
-        "Stability": lambda: [comparison.stability_table(run)],
-        "Errors": lambda: [
-            f"{min(len(wrong), _MOST_ERRORS)} of {len(wrong):,} wrong verdicts.",
-            *(
-                verdict_html(run.questions[i], run.answers, i, run.collaborators, run.detective)
-                for i in wrong[:_MOST_ERRORS]
-            ),
-        ],
-        "How this was made": lambda: [
-            _facts(
-                date=run.created,
-                seed="0 for samples and intervals; 0, 1, 2… for shuffles",
-                data_fingerprint=run.fingerprint,
-                run_command=run.command,
-                report_command=shlex.join(["voirdire", "report", run.name, "--to", "report.html"]),
-            )
-        ],
-    }
+    """The report on `run`."""
+    sections = {**run_sections(run), "How this was made": lambda: [_facts(**run_facts(run))]}
     return _document(run.name, f"{run.title}. {run.credit}", sections)

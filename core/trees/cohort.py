@@ -3,46 +3,32 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from voirdire.core.arrays import Bools, Floats, Ints, starts_of
-from voirdire.core.errors import CannotCompute, VoirdireError
+from voirdire.core.arrays import Bools, Floats, Ints, group_means, starts_of
+from voirdire.core.errors import CannotCompute
+from voirdire.core.trees.selection import JUDGED_BY, Selection, admitted_judgments, panel_judgments, selected_steps
 from voirdire.core.trees.structure import levels
 from voirdire.core.trees.study import Study
-from voirdire.core.where import Where, matching_rows
+from voirdire.core.where import describe_where
 from voirdire.core.words import count, counts, listing
 
-# Detectives are in no panel: they read the other judges, so they are not independent of them.
-JUDGED_BY = {"people": ("person",), "models": ("model",), "both": ("person", "model", "simulated")}
+__all__ = [
+    "DECIMALS",
+    "JUDGED_BY",
+    "Cohort",
+    "Selection",
+    "admitted_judgments",
+    "one_credence_a_judge",
+    "require_credences",
+    "select_cohort",
+]
 
-
-@dataclass(frozen=True)
-class Selection:
-    """The choices behind every page, URL and command. None stands for the study's own default."""
-
-    study: str = ""
-    depth: int | None = None
-    min_judgments: int | None = None
-    panel: str | None = None
-    excluded_judges: tuple[str, ...] = ()
-    drop_contaminated: bool = False
-    where: Where = ()  # on the trees' metadata
-
-    def resolved(self, study: Study) -> Selection:
-        minimum = study.about.min_judgments if self.min_judgments is None else self.min_judgments
-        if minimum < 1:
-            raise VoirdireError(f"The minimum of judgments must be at least 1, not {minimum}.")
-        panel = self.panel or ("people" if "person" in study.judges.values() else "both")
-        if panel not in JUDGED_BY:
-            raise VoirdireError(f"“{panel}” is not a kind of panel. Choose one of: {listing(JUDGED_BY)}.")
-        if unknown := [judge for judge in self.excluded_judges if judge not in study.judges]:
-            raise VoirdireError(f"The study “{study.name}” has no judge called {listing(unknown)}.")
-        depth = study.require_depth(self.depth)
-        return replace(self, study=study.name, depth=depth, min_judgments=minimum, panel=panel)
+DECIMALS = 9  # Interpolation can give 36.000000000000014 for 36, which would pass "> 36".
 
 
 @dataclass(frozen=True)
@@ -59,7 +45,8 @@ class Cohort:
     """Steps lie tree by tree, and judgments step by step in rising order of credence.
 
     The `*_rows` arrays are positions in the study's frames. `credences` speak for the root: on a step that
-    argues against it they are 100 minus the judge's number.
+    argues against it they are 100 minus the judge's number. A judge counts once on a step: the mean of their
+    variants stands for them, under the row of the first. A failure is no judgment here.
     """
 
     study: Study
@@ -80,6 +67,12 @@ class Cohort:
     @cached_property
     def trees(self) -> list[str]:
         return list(self.study.trees["tree"].take(self.tree_rows))
+
+    @cached_property
+    def headlines(self) -> dict[str, str]:
+        """What each of the study's trees is about: its root claim, or a chain's problem."""
+        problems = self.study.trees[self.study.trees["context"] != ""]
+        return dict(zip(problems["tree"], problems["context"], strict=True)) | self.study.root_claims
 
     @cached_property
     def is_true(self) -> Bools:
@@ -112,7 +105,7 @@ class Cohort:
     @cached_property
     def stated_credences(self) -> Floats:
         """The judges' own numbers, in the order of `credences`."""
-        return np.asarray(self.study.judgments["credence"].to_numpy()[self.judgment_rows])
+        return np.where(self.branches.against[self.step_of_judgment], _mirrored(self.credences), self.credences)
 
     @property
     def size(self) -> dict[str, int]:
@@ -120,16 +113,27 @@ class Cohort:
 
     def describe(self) -> str:
         unknown = int((~self.has_truth).sum())
-        return counts(self.size) + (f"; {unknown:,} of unknown truth enter no count" if unknown else "")
+        narrowed = f" where {describe_where(self.selection.where)}" if self.selection.where else ""
+        return counts(self.size) + narrowed + (f"; {unknown:,} of unknown truth enter no count" if unknown else "")
+
+    @cached_property
+    def failures(self) -> int:
+        """How many of the panel's judgments on the selected steps ended without a credence."""
+        study = self.study
+        failed = np.isnan(study.judgments["credence"].to_numpy()) & panel_judgments(study, self.selection)
+        return int(selected_steps(study, self.selection)[study.judgments["step_row"].to_numpy()[failed]].sum())
 
     def describe_left_out(self) -> str:
-        if not self.left_out:
-            return ""
         minimum = self.selection.min_judgments or 1
         reason = "an unjudged step" if minimum == 1 else f"a step with fewer than {minimum} judgments"
-        return f"Left out for {reason}: {listing(self.left_out)}."
+        trees = f"Left out for {reason}: {listing(self.left_out)}." if self.left_out else ""
+        failures = f"No score includes the {count(self.failures, 'failed judgment')}." if self.failures else ""
+        return f"{trees} {failures}".strip()
 
     def require_trees(self) -> Cohort:
+        require_credences(self.study)
+        if self.selection.where and not self.trees and not self.left_out:
+            raise CannotCompute(f"At depth {self.depth} there is no tree where {describe_where(self.selection.where)}.")
         if not self.trees:
             raise CannotCompute(
                 f"No tree at depth {self.depth} has {count(self.selection.min_judgments or 1, 'judgment')} on "
@@ -138,31 +142,29 @@ class Cohort:
         return self
 
     def narrowed(self, trees: Sequence[str]) -> Cohort:
+        """The same selection, among the named `trees` alone."""
         return select_cohort(self.study, self.selection, trees)
 
 
-def admitted_judgments(study: Study, selection: Selection) -> Bools:
-    """Which of the study's judgments the selection lets in, at any depth."""
-    kinds = JUDGED_BY[selection.resolved(study).panel or ""]
-    judges = [kind in kinds and judge not in selection.excluded_judges for judge, kind in study.judges.items()]
-    admitted = np.array(judges, dtype=bool)[study.judge_of_judgment]
-    if selection.drop_contaminated:
-        admitted &= ~study.judgments["contaminated"].to_numpy()
-    return admitted
+def require_credences(study: Study) -> None:
+    """Refuse a `study` whose judges chose among categories, and say where it belongs."""
+    if study.about.measure == "choice":
+        raise CannotCompute(
+            f"The judges of “{study.name}” chose among categories ({listing(study.about.categories, 5)}), so there is "
+            "no credence to set a threshold on. The Judges page and `voirdire audit` say whom to trust in it."
+        )
 
 
 def select_cohort(study: Study, selection: Selection | None = None, trees: Sequence[str] | None = None) -> Cohort:
-    """The trees with enough judgments on every step; `trees` narrows the candidates."""
+    """The trees of `study` with enough judges of `selection` on every step; `trees` narrows the candidates."""
     selection = (selection or Selection()).resolved(study)
-    admitted = admitted_judgments(study, selection)
-    step_of_judgment = study.judgments["step_row"].to_numpy()
-    judgments_per_step = np.bincount(step_of_judgment[admitted], minlength=len(study.steps))
+    rows, credences = one_credence_a_judge(study, admitted_judgments(study, selection))
+    step_of_judgment = study.judgments["step_row"].to_numpy()[rows]
+    judgments_per_step = np.bincount(step_of_judgment, minlength=len(study.steps))
 
-    candidate = study.steps["depth"].to_numpy() == selection.depth
+    candidate = selected_steps(study, selection)
     if trees is not None:
         candidate &= study.steps["tree"].isin(trees).to_numpy()
-    if selection.where:
-        candidate &= matching_rows(study.metadata, selection.where)[study.tree_of_step]
     absent = np.iinfo(np.int64).max
     fewest = np.full(len(study.trees), absent)
     np.minimum.at(fewest, study.tree_of_step[candidate], judgments_per_step[candidate])
@@ -175,24 +177,39 @@ def select_cohort(study: Study, selection: Selection | None = None, trees: Seque
     position[step_rows] = np.arange(len(step_rows))
     branches = _rebuttal_branches(study, step_rows, position)
 
-    judgment_rows = np.flatnonzero(admitted & (position[step_of_judgment] >= 0))
-    steps = position[step_of_judgment[judgment_rows]]
-    credences = study.judgments["credence"].to_numpy()[judgment_rows]
+    steps = position[step_of_judgment]
+    if not (inside := steps >= 0).all():
+        rows, steps, credences = rows[inside], steps[inside], credences[inside]
     if branches.against.any():
-        credences = np.where(branches.against[steps], 100 - credences, credences)
+        credences = np.where(branches.against[steps], _mirrored(credences), credences)
     order = _order_by_step_and_credence(steps, credences)
     return Cohort(
         study=study,
         selection=selection,
         tree_rows=np.flatnonzero(kept),
         step_rows=step_rows,
-        judgment_rows=judgment_rows[order],
+        judgment_rows=rows[order],
         steps_per_tree=np.bincount(study.tree_of_step[step_rows], minlength=len(kept))[kept],
         judgments_per_step=judgments_per_step[step_rows],
         credences=credences[order],
         branches=branches,
         left_out=dict(zip(study.trees["tree"][too_few], fewest[too_few].tolist(), strict=True)),
     )
+
+
+def one_credence_a_judge(study: Study, admitted: Bools) -> tuple[Ints, Floats]:
+    """For each judge on each step, the first of their `admitted` rows in `study.judgments`, and their mean credence."""
+    rows = np.flatnonzero(admitted)
+    credences = study.judgments["credence"].to_numpy()[rows]
+    if not (study.judgments["variant"] != "").any():
+        return rows, credences
+    keys = study.judgments["step_row"].to_numpy()[rows] * len(study.judges) + study.judge_of_judgment[rows]
+    _, first, pairs = np.unique(keys, return_index=True, return_inverse=True)
+    return rows[first], np.round(group_means(pairs, credences), DECIMALS)
+
+
+def _mirrored(credences: Floats) -> Floats:
+    return np.round(100 - credences, DECIMALS)
 
 
 def _order_by_step_and_credence(steps: Ints, credences: Floats) -> Ints:

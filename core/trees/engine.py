@@ -1,27 +1,33 @@
-"""Factored evaluation: a percentile ensembles each step, and the weakest step must beat the threshold."""
+"""Factored evaluation: a rule scores each step and then each tree, and the tree's score must beat the threshold."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from voirdire.core.arrays import Bools, Floats, Ints, starts_of
+from voirdire.core.arrays import Bools, Floats, Ints
 from voirdire.core.errors import VoirdireError
+from voirdire.core.judgments.estimation import ShareEstimate, estimate_share
+from voirdire.core.judgments.intervals import LEVEL
 from voirdire.core.trees.cohort import Cohort
 from voirdire.core.trees.counts import METRICS, Counts
+from voirdire.core.trees.rules import Percentiles, Rule
 
 GRID = np.arange(101)
-# Interpolation can give 36.000000000000014 for 36, which would pass "> 36". Rounding agrees with exact fractions.
-DECIMALS = 9
-_SCORES_PER_BLOCK = 200_000
+
+
+def exact(value: float) -> float:
+    """`value` as an int where it is whole, so that it prints as a user would type it."""
+    return int(value) if value == int(value) else float(value)
 
 
 @dataclass(frozen=True)
 class Setting:
+    """The percentile plays no part under a step rule that has none."""
+
     percentile: float = 25
     threshold: float = 50
 
@@ -31,70 +37,29 @@ class Setting:
                 raise VoirdireError(f"The {name} must lie between 0 and 100, not {value:g}.")
 
     def __str__(self) -> str:
-        return f"percentile {self.percentile:g}, threshold {self.threshold:g}"
+        return f"percentile {self.percentile:g}, threshold {exact(self.threshold)}"
 
 
-def step_scores(cohort: Cohort, percentiles: Sequence[float] | Ints = GRID) -> Floats:
-    """Percentiles × steps, by linear interpolation."""
-    position = np.multiply.outer(np.asarray(percentiles) / 100, cohort.judgments_per_step - 1)
-    below = position.astype(np.intp)
-    position -= below
-    below += cohort.step_starts
-    low = cohort.credences[below]
-    # At percentile 100 the next credence belongs to another step, but its weight is zero.
-    high = cohort.credences.take(below + 1, mode="clip")
-    return np.asarray(np.round(low + position * (high - low), DECIMALS))
+def describe_setting(cohort: Cohort, setting: Setting) -> str:
+    """`setting` in words, with the rule of `cohort` where that is not the default."""
+    rule = Rule.of(cohort)
+    text = str(setting) if rule.step.uses_percentile else f"threshold {exact(setting.threshold)}"
+    return text if rule.is_default else f"{text} ({rule.name})"
 
 
-def main_line(cohort: Cohort, scores: Floats) -> tuple[Floats, Ints]:
-    """Fold each rebuttal branch into its head. Returns the scores left, and how many each tree has.
-
-    A rebutting claim is as strong as its own weakest link, and leaves its parent 100 minus that strength.
-    In scores that speak for the root, that is the maximum over the branch.
-    """
-    branches = cohort.branches
-    if not branches.links:
-        return scores, cohort.steps_per_tree
-    folded = scores.copy()
-    for child, parent in branches.links:
-        combine = np.maximum if branches.against[parent] else np.minimum
-        folded[:, parent] = combine(folded[:, parent], folded[:, child])
-    return folded[:, branches.on_main_line], np.bincount(cohort.tree_of_step[branches.on_main_line])
-
-
-def weakest_links(cohort: Cohort, scores: Floats) -> Floats:
-    links, per_tree = main_line(cohort, scores)
-    return np.minimum.reduceat(links, starts_of(per_tree), axis=1) if len(per_tree) else links
-
-
-def in_blocks(
-    cohort: Cohort, percentiles: Sequence[float] | Ints, score: Callable[[Sequence[float] | Ints], Floats]
-) -> Floats:
-    """Percentiles × trees, a few percentiles at a time, so that a large study needs little memory."""
-    scores = np.empty((len(percentiles), len(cohort.tree_rows)))
-    block = max(1, _SCORES_PER_BLOCK // max(1, len(cohort.step_rows)))
-    for start in range(0, len(percentiles), block):
-        scores[start : start + block] = score(percentiles[start : start + block])
-    return scores
-
-
-def tree_scores(cohort: Cohort, percentiles: Sequence[float] | Ints = GRID) -> Floats:
-    """Percentiles × trees: each tree's weakest link."""
-    return in_blocks(cohort, percentiles, lambda chosen: weakest_links(cohort, step_scores(cohort, chosen)))
-
-
-def thresholds_beaten(scores: Floats) -> Ints:
-    """How many of the thresholds 0 to 100 each score lies strictly above."""
-    return np.ceil(scores).astype(np.int8)
+def tree_scores(cohort: Cohort, percentiles: Percentiles = GRID) -> Floats:
+    """`percentiles` × trees, under the rule of `cohort`. All rows are the same where it has no percentile."""
+    return np.broadcast_to(Rule.of(cohort).scores(cohort, percentiles), (len(percentiles), len(cohort.tree_rows)))
 
 
 @dataclass(frozen=True, eq=False)
 class Evaluation:
-    """A cohort's verdicts at one setting."""
+    """A cohort's verdicts at one setting. `scores` are the trees'; `step_scores` speak for the root."""
 
     cohort: Cohort
     setting: Setting
     scores: Floats
+    step_scores: Floats
 
     @property
     def accepted(self) -> Bools:
@@ -112,7 +77,7 @@ class Evaluation:
         return pd.DataFrame(
             {
                 "tree": pd.Series(cohort.trees, dtype="str"),
-                "claim": [cohort.study.root_claims.get(tree, "") for tree in cohort.trees],
+                "claim": [cohort.headlines.get(tree, "") for tree in cohort.trees],
                 "truth": cohort.study.trees["truth"].array.take(cohort.tree_rows),
                 "score": self.scores,
                 "accepted": accepted,
@@ -120,28 +85,42 @@ class Evaluation:
             }
         )
 
+    def share_true(self, confidence: float = LEVEL) -> ShareEstimate:
+        """These verdicts, corrected by the trees of known truth, with an interval at `confidence`."""
+        cohort = self.cohort
+        return estimate_share(self.accepted, cohort.is_true, cohort.has_truth, confidence, cohort.study.provenance)
+
+    def among(self, trees: slice) -> Evaluation:
+        """A run of the cohort's `trees` with the scores that they have here, where a rule may draw on all trees."""
+        cohort = self.cohort.narrowed(self.cohort.trees[trees])
+        steps = np.isin(self.cohort.step_rows, cohort.step_rows)
+        return Evaluation(cohort, self.setting, self.scores[trees], self.step_scores[steps])
+
     def to_dict(self) -> dict[str, float | None]:
         return {**self.counts.to_dict(), **self.cohort.size}
 
 
 def evaluate(cohort: Cohort, setting: Setting) -> Evaluation:
-    return Evaluation(cohort, setting, tree_scores(cohort, [setting.percentile])[0])
-
-
-def opening_threshold(cohort: Cohort) -> int:
-    """The default, or the median tree's score where the default would accept no tree. The truth plays no part."""
-    usual = evaluate(cohort, Setting())
-    return int(Setting.threshold if usual.accepted.any() or not cohort.trees else np.median(usual.scores))
+    """The verdicts on `cohort`, under its rule, at `setting`."""
+    rule = Rule.of(cohort)
+    steps = rule.step_scores(cohort, [setting.percentile])
+    return Evaluation(cohort, setting, rule.combine(cohort, steps)[0], steps[0])
 
 
 @dataclass(frozen=True, eq=False)
 class Sweep:
-    """Every whole-number setting. Grids are indexed [percentile, threshold]."""
+    """Every whole percentile with 101 rising `thresholds`. Grids are indexed [percentile, threshold's position]."""
 
     cohort: Cohort
     scores: Floats
     tp: Ints
     fp: Ints
+    thresholds: Floats | Ints
+
+    @property
+    def has_whole_thresholds(self) -> bool:
+        """Whether each threshold is its own position."""
+        return np.array_equal(self.thresholds, GRID)
 
     @property
     def positives(self) -> int:
@@ -152,11 +131,12 @@ class Sweep:
         return int(self.cohort.is_false.sum())
 
     def counts(self, percentile: int, threshold: int) -> Counts:
+        """In the cell of `percentile` and of the threshold at the position `threshold`."""
         tp, fp = int(self.tp[percentile, threshold]), int(self.fp[percentile, threshold])
         return Counts(tp, fp, self.positives - tp, self.negatives - fp)
 
     def grid(self, metric: str) -> Floats:
-        """The metric in every cell, with NaN where it is undefined."""
+        """The `metric` in every cell, with NaN where it is undefined."""
         if metric not in METRICS:
             raise VoirdireError(f"“{metric}” is not a metric. Choose one of: {', '.join(METRICS)}.")
         # The formulas of Counts hold for whole grids too.
@@ -168,7 +148,7 @@ class Sweep:
         percentile, threshold = np.indices(self.tp.shape)
         grids = {
             "percentile": percentile,
-            "threshold": threshold,
+            "threshold": self.thresholds[threshold],
             "tp": self.tp,
             "fp": self.fp,
             "fn": self.positives - self.tp,
@@ -179,11 +159,21 @@ class Sweep:
 
 
 def sweep(cohort: Cohort) -> Sweep:
-    scores = tree_scores(cohort)
-    beaten = thresholds_beaten(scores)
-    return Sweep(cohort, scores, _accepted(beaten[:, cohort.is_true]), _accepted(beaten[:, cohort.is_false]))
+    """The counts of `cohort` at every whole percentile and threshold."""
+    return sweep_at(cohort, tree_scores(cohort), GRID)
 
 
-def _accepted(beaten: Ints) -> Ints:
-    histogram = np.array([np.bincount(row, minlength=len(GRID)) for row in beaten])
+def sweep_at(cohort: Cohort, scores: Floats, thresholds: Floats | Ints) -> Sweep:
+    """The counts of `cohort`, whose `tree_scores` are `scores`, at 101 rising `thresholds`."""
+    if thresholds is GRID:
+        beaten = np.ceil(scores).astype(np.int8)
+    else:
+        beaten = np.array([np.searchsorted(thresholds, row).astype(np.int8) for row in scores])
+    tp, fp = (count_accepted(beaten[:, among], len(GRID)) for among in (cohort.is_true, cohort.is_false))
+    return Sweep(cohort, scores, tp, fp, thresholds)
+
+
+def count_accepted(beaten: Ints, width: int) -> Ints:
+    """Rows × `width` thresholds: the trees above each. `beaten` says how many thresholds each tree lies above."""
+    histogram = np.array([np.bincount(row, minlength=width)[:width] for row in beaten])
     return np.asarray(beaten.shape[1] - histogram.cumsum(axis=1))

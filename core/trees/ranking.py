@@ -1,29 +1,20 @@
 """How well scores rank true trees above false ones, and intervals. The tree is always the unit."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
 import pandas as pd
 
-from voirdire.core.arrays import Bools, Floats
+from voirdire.core.arrays import Bools, Floats, Ints
 from voirdire.core.errors import CannotCompute
+from voirdire.core.judgments.intervals import Estimate, proportion
 from voirdire.core.trees.cohort import Cohort, select_cohort
-from voirdire.core.trees.counts import Counts, metric_label
+from voirdire.core.trees.counts import Counts
 from voirdire.core.trees.engine import Setting, evaluate
 from voirdire.core.trees.fitting import known_truth
 
 _Z = 1.959963984540054
-
-
-@dataclass(frozen=True)
-class Estimate:
-    value: float
-    low: float
-    high: float
-
-    def __str__(self) -> str:
-        return f"{self.value:.2f} ({self.low:.2f}–{self.high:.2f})"
 
 
 def _placements(scores: Floats, truth: Bools) -> tuple[Floats, Floats]:
@@ -36,46 +27,97 @@ def _placements(scores: Floats, truth: Bools) -> tuple[Floats, Floats]:
     return share_below(scores[truth], scores[~truth]), 1 - share_below(scores[~truth], scores[truth])
 
 
-def _standard_error(true: Floats, false: Floats) -> float:
-    return float(np.sqrt(true.var(ddof=1) / len(true) + false.var(ddof=1) / len(false)))
+def _variance(true: Floats, false: Floats) -> float:
+    return float(sum(side.var(ddof=1) / len(side) for side in (true, false) if len(side) > 1))
 
 
-def auroc(scores: Floats, truth: Bools) -> Estimate:
-    """With DeLong's 95% interval."""
+def _clustered_variance(true: Floats, false: Floats, clusters: Ints) -> float:
+    """Obuchowski's, with `clusters` in the order of `true` and then `false`."""
+    deviations = np.concatenate([(side - side.mean()) / len(side) for side in (true, false)])
+    count = len(np.unique(clusters))
+    return float((np.bincount(clusters, deviations) ** 2).sum() * count / max(1, count - 1))
+
+
+def _score_bounds(area: float, true: int, false: int) -> tuple[float, float]:
+    """Newcombe's: the values that lie within 1.96 of their own standard errors of `area`. Never of zero width."""
+    from scipy.optimize import brentq
+
+    # He takes the mean of the two sizes. The greater keeps the level when the smaller class is the more spread out.
+    others = max(true, false) - 1
+
+    def excess(value: float) -> float:
+        spread = value * (1 - value) * (1 + others * ((1 - value) / (2 - value) + value / (1 + value)))
+        return (area - value) ** 2 - _Z**2 * spread / (true * false)
+
+    inside = min(max(area, 1e-12), 1 - 1e-12)
+    return brentq(excess, 0, inside) if area > 0 else 0.0, brentq(excess, inside, 1) if area < 1 else 1.0
+
+
+def area_under_curve(scores: Floats, truth: Bools) -> float:
+    """The chance that one of `scores` whose `truth` is True lies above one whose is False. A tie counts half."""
+    return float(_placements(scores, truth)[0].mean())
+
+
+def auroc(scores: Floats, truth: Bools, clusters: Ints | None = None) -> Estimate:
+    """`area_under_curve` of `scores` and `truth`, with a 95% interval. Those in one of `clusters` are not independent.
+
+    The interval spans two. Newcombe's holds in small samples and near 1, where DeLong's shrinks to nothing. DeLong's,
+    on the logit scale, holds where one class is much more spread out than Newcombe's formula assumes.
+    """
+    from scipy.special import expit, logit
+
     true, false = _placements(scores, truth)
-    value, margin = float(true.mean()), _Z * _standard_error(true, false)
-    return Estimate(value, max(0, value - margin), min(1, value + margin))
+    area, variance = float(true.mean()), _variance(true, false)
+    if clusters is not None:
+        variance = max(variance, _clustered_variance(true, false, np.concatenate([clusters[truth], clusters[~truth]])))
+    low, high = _score_bounds(area, len(true), len(false))
+    if 0 < area < 1:
+        margin = _Z * np.sqrt(variance) / (area * (1 - area))
+        low, high = min(low, expit(logit(area) - margin)), max(high, expit(logit(area) + margin))
+    return Estimate(area, float(low), float(high))
 
 
 def auroc_difference(first: Floats, second: Floats, truth: Bools) -> tuple[Estimate, float | None]:
-    """First minus second on the same trees, and DeLong's p, which is None where the difference has no spread."""
+    """The AUROC of `first` minus that of `second` on the same `truth`, and DeLong's p, which is None without spread.
+
+    The interval joins the two AUROCs' own by their correlation (Zou and Donner's method).
+    """
     from scipy.special import ndtr
 
-    true, false = (a - b for a, b in zip(_placements(first, truth), _placements(second, truth), strict=True))
-    value, error = float(true.mean()), _standard_error(true, false)
-    p_value = float(2 * ndtr(-abs(value) / error)) if error > 1e-12 else None
-    return Estimate(value, value - _Z * error, value + _Z * error), p_value
+    placed = _placements(first, truth), _placements(second, truth)
+    own, variance = [_variance(*sides) for sides in placed], _variance(*(a - b for a, b in zip(*placed, strict=True)))
+    correlation = (sum(own) - variance) / (2 * np.sqrt(own[0] * own[1])) if min(own) > 0 else 0.0
+    # A few trees can be ranked alike by luck, so two of each class that are ranked independently are added to them.
+    fewest = min(truth.sum(), (~truth).sum())
+    correlation *= fewest / (fewest + 2)
+    one, other = auroc(first, truth), auroc(second, truth)
+
+    def joined(a: float, b: float) -> float:
+        return float(np.sqrt(max(0, a * a + b * b - 2 * correlation * a * b)))
+
+    value = one.value - other.value
+    low = value - joined(one.value - one.low, other.high - other.value)
+    high = value + joined(one.high - one.value, other.value - other.low)
+    return Estimate(value, low, high), float(2 * ndtr(-abs(value) / np.sqrt(variance))) if variance > 1e-24 else None
 
 
 def metric_intervals(counts: Counts) -> pd.DataFrame:
-    """Wilson's 95% intervals."""
-    from scipy.stats import binomtest
-
+    """A row for each metric of `counts`, with its exact 95% interval; NaN where it is undefined."""
     rows = []
     for metric in counts.metrics():
         hits, total = counts.fraction(metric)
-        bounds = binomtest(hits, total).proportion_ci(method="wilson") if total else None
-        value = str(Estimate(hits / total, bounds.low, bounds.high)) if bounds else "undefined"
-        rows.append({"Metric": metric_label(metric), "Value (95% interval)": value, "Trees": f"{hits:,} of {total:,}"})
-    return pd.DataFrame(rows)
+        share = proportion(hits, total) if total else Estimate(np.nan, np.nan, np.nan)
+        rows.append((metric, share.value, share.low, share.high, hits, total))
+    return pd.DataFrame(rows, columns=["metric", "value", "low", "high", "hits", "total"])
 
 
 def known_scores(cohort: Cohort, percentile: float) -> Floats:
+    """The scores at `percentile` of those trees of `cohort` whose truth is known."""
     return evaluate(cohort, Setting(percentile)).scores[cohort.has_truth]
 
 
 def curves(cohort: Cohort, percentile: float) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The ROC and the precision-recall curve of the weakest link. `score` is the lowest one accepted."""
+    """The ROC and the precision-recall curve of `cohort` at `percentile`. `score` is the lowest one accepted."""
     from sklearn.metrics import precision_recall_curve, roc_curve
 
     truth, scores = known_truth(cohort), known_scores(cohort, percentile)
@@ -89,7 +131,7 @@ def curves(cohort: Cohort, percentile: float) -> tuple[pd.DataFrame, pd.DataFram
 
 
 def compare_depths(cohort: Cohort, setting: Setting) -> pd.DataFrame:
-    """Each pair of depths, on the trees that are in both cohorts."""
+    """Each pair of depths at `setting`, under the selection of `cohort`, on the trees that both cover."""
     from scipy.stats import binomtest
 
     cohorts = {d: select_cohort(cohort.study, replace(cohort.selection, depth=d)) for d in cohort.study.depths}
@@ -99,19 +141,26 @@ def compare_depths(cohort: Cohort, setting: Setting) -> pd.DataFrame:
         pair = [cohorts[depth].narrowed(shared) for depth in (deep, shallow)]
         if min(pair[0].is_true.sum(), pair[0].is_false.sum()) < 2:
             continue
-        truth, (first, second) = known_truth(pair[0]), (known_scores(one, setting.percentile) for one in pair)
+        try:
+            first, second = (known_scores(one, setting.percentile) for one in pair)
+        except CannotCompute:  # a detective who judged only one of the depths
+            continue
+        truth = known_truth(pair[0])
         difference, p_value = auroc_difference(first, second, truth)
         right, was_right = ((scores > setting.threshold) == truth for scores in (first, second))
         gained, lost = int((right & ~was_right).sum()), int((~right & was_right).sum())
         rows.append(
             {
-                "Depths": f"{deep} minus {shallow}",
-                "Trees": len(truth),
-                "AUROC difference": f"{difference.value:+.3f} ({difference.low:+.2f} to {difference.high:+.2f})",
-                "DeLong p": "undefined" if p_value is None else f"{p_value:.4f}",
-                "Verdicts gained": gained,
-                "Verdicts lost": lost,
-                "McNemar p": f"{binomtest(gained, gained + lost).pvalue:.4f}" if gained + lost else "undefined",
+                "deep": deep,
+                "shallow": shallow,
+                "trees": len(truth),
+                "auroc_difference": difference.value,
+                "low": difference.low,
+                "high": difference.high,
+                "delong_p": np.nan if p_value is None else p_value,
+                "gained": gained,
+                "lost": lost,
+                "mcnemar_p": binomtest(gained, gained + lost).pvalue if gained + lost else np.nan,
             }
         )
     if not rows:

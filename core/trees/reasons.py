@@ -19,7 +19,7 @@ MITIGATIONS = {
 
 
 def reason_table(evaluation: Evaluation) -> pd.DataFrame:
-    """Each reason at this depth: the trees that carry it, how many are errors now, and its mitigation."""
+    """Each reason at the depth of `evaluation`: its trees, how many are errors now, and its mitigation."""
     verdicts, tags = evaluation.verdicts, evaluation.cohort.study.tags
     outcomes = dict(zip(verdicts["tree"], verdicts["outcome"], strict=True))
     rows = []

@@ -5,55 +5,76 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from voirdire.core.arrays import Floats
+from voirdire.core.errors import CannotCompute
 from voirdire.core.trees.cohort import Cohort
 from voirdire.core.trees.engine import GRID
 from voirdire.core.trees.fitting import known_truth, repeats_for_size
 from voirdire.core.trees.ranking import auroc
-from voirdire.core.trees.rules import Rule, StepRule, step_rules, tree_rules
+from voirdire.core.trees.rules import Rule, step_rules, tree_rules
 from voirdire.core.trees.search import Objective, Search
+from voirdire.core.trees.thresholds import Thresholds, candidate_thresholds
 from voirdire.core.trees.validation import cross_validate
+from voirdire.core.words import decimal
 
 _REPEATS = 50
-_ACCURACY = Objective("accuracy")
+_COLUMNS = ["step_rule", "tree_rule", "percentile", "auroc", "low", "high", "held_out_accuracy"]
 
 
 @dataclass(frozen=True, eq=False)
 class RuleComparison:
-    table: pd.DataFrame  # step_rule, tree_rule, auroc, low, high, held_out_accuracy
+    """Accuracies are on held-out trees, at the threshold that is most accurate on the other folds.
+
+    Attributes:
+        table: A row a rule. Its AUROC and its accuracy come from the same scores, at the row's percentile.
+        refitted_percentile: The default rule's accuracy when each fold chooses the percentile too.
+        best_inside_folds: The accuracy when each fold chooses the rule as well.
+        incomplete: The rules that could not score every step, such as a detective's who has not finished.
+    """
+
+    table: pd.DataFrame
+    refitted_percentile: float | None
     best_inside_folds: float | None
     repeats: int
-    incomplete_detectives: list[str]
+    incomplete: list[str]
+    provenance: str
+
+    @property
+    def conclusion(self) -> str:
+        return (
+            f"Choosing the rule and its setting inside each fold gives accuracy {decimal(self.best_inside_folds)} on "
+            f"held-out trees. Choosing only the default rule's percentile and threshold gives "
+            f"{decimal(self.refitted_percentile)}. The best row below is picked with hindsight, so it flatters."
+        )
+
+    def to_frame(self) -> pd.DataFrame:
+        return self.table
 
 
-def detective_credences(cohort: Cohort) -> dict[str, Floats]:
-    """Each detective's credence on the cohort's steps, speaking for the root; NaN where it gave none."""
-    study, found = cohort.study, {}
-    for name in (judge for judge, kind in study.judges.items() if kind == "detective"):
-        own = study.judgments[study.judgments["judge"] == name]
-        credences = own.set_index("step_row")["credence"].reindex(cohort.step_rows).to_numpy()
-        found[name] = np.where(cohort.branches.against, 100 - credences, credences)
-    return found
-
-
-def _detective_rule(name: str, credences: Floats) -> StepRule:
-    return StepRule(f"detective: {name}", "Its own credence, after reading the judges.", lambda *_: credences)
-
-
-def compare_rules(cohort: Cohort, percentile: int, seed: int = 0) -> RuleComparison:
-    """AUROC is at the given percentile. Held-out accuracy refits percentile and threshold in each fold."""
+def compare_rules(cohort: Cohort, percentile: float, seed: int = 0) -> RuleComparison:
+    """Score `cohort` under each rule, at `percentile` where the rule has one, on folds dealt from `seed`."""
     truth = known_truth(cohort)
     repeats = repeats_for_size(len(truth), _REPEATS, 4)
-    detectives = detective_credences(cohort)
-    incomplete = [name for name, credences in detectives.items() if np.isnan(credences).any()]
-    steps = step_rules() + [_detective_rule(name, c) for name, c in detectives.items() if name not in incomplete]
-    rows, every_score = [], []
-    for rule in (Rule(step, tree) for step in steps for tree in tree_rules()):
-        scores = rule.scores(cohort, GRID)[:, cohort.has_truth]
-        area = auroc(scores[percentile if rule.step.uses_percentile else 0], truth)
-        held_out = cross_validate(Search(scores, _ACCURACY), truth, repeats, seed)
-        rows.append((rule.step.name, rule.tree.name, area.value, area.low, area.high, held_out.accuracy))
-        every_score.append(scores)
-    overall = cross_validate(Search(np.concatenate(every_score), _ACCURACY), truth, repeats, seed)
-    table = pd.DataFrame(rows, columns=["step_rule", "tree_rule", "auroc", "low", "high", "held_out_accuracy"])
-    return RuleComparison(table, overall.accuracy, repeats, incomplete)
+
+    def held_out(thresholds: Thresholds) -> float | None:
+        return cross_validate(Search(thresholds, Objective("accuracy")), truth, repeats, seed).accuracy
+
+    rows, searched, incomplete = [], [], []
+    for rule in (Rule(step, tree) for step in step_rules(cohort.study) for tree in tree_rules()):
+        try:
+            # The given percentile comes last, so that a tie among all of them still goes to the lowest.
+            scores = rule.scores(cohort, [*GRID, percentile])[:, cohort.has_truth]
+        except CannotCompute:
+            incomplete.append(rule.step.name)
+            continue
+        searched.append(thresholds := candidate_thresholds(cohort, rule, scores))
+        area, accuracy = auroc(scores[-1], truth), held_out(thresholds.row(len(scores) - 1))
+        shown = percentile if rule.step.uses_percentile else np.nan
+        rows.append((rule.step.name, rule.tree.name, shown, area.value, area.low, area.high, accuracy))
+    return RuleComparison(
+        table=pd.DataFrame(rows, columns=_COLUMNS),
+        refitted_percentile=held_out(searched[0]),
+        best_inside_folds=held_out(Thresholds.stacked(searched)),
+        repeats=repeats,
+        incomplete=list(dict.fromkeys(incomplete)),
+        provenance=cohort.study.provenance,
+    )

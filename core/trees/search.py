@@ -13,7 +13,8 @@ import numpy as np
 
 from voirdire.core.arrays import Bools, Floats, Ints
 from voirdire.core.errors import VoirdireError
-from voirdire.core.trees.engine import GRID, thresholds_beaten
+from voirdire.core.trees.engine import count_accepted
+from voirdire.core.trees.thresholds import Thresholds
 
 OBJECTIVES = ("recall", "accuracy")
 _MOST_TREES_FOR_PATTERNS = 400
@@ -39,7 +40,7 @@ class Objective:
         )
 
     def gain(self, tp: Ints, fp: Ints) -> Ints:
-        """What is maximised, as a whole number; accepting nothing gains 0, and so does a cell below the floor."""
+        """What is maximised, from counts `tp` and `fp`. Accepting nothing gains 0, as does a cell below the floor."""
         if self.name == "accuracy":
             return tp - fp
         floor = Fraction(self.min_precision).limit_denominator(200)
@@ -49,15 +50,19 @@ class Objective:
 
 
 class Search:
-    def __init__(self, scores: Floats, objective: Objective) -> None:
+    """Which trees each cell accepts, ready for counting. It holds no truth."""
+
+    def __init__(self, thresholds: Thresholds, objective: Objective) -> None:
         self.objective = objective
-        self.beaten = thresholds_beaten(scores)
+        self.beaten, self.width = thresholds.beaten, thresholds.values.shape[1]
         rows, self.trees = self.beaten.shape
-        self.cells = np.arange(rows * len(GRID))
+        self.cells = np.arange(rows * self.width)
         self._patterns: Floats | None = None
         if self.trees <= _MOST_TREES_FOR_PATTERNS:
             # In a small study most cells give the same verdicts as an earlier one, and need no counting.
-            accepted = (self.beaten[:, None, :] > GRID[:, None]).reshape(-1, self.trees)
+            accepted = (self.beaten[:, None, :] > np.arange(self.width, dtype=np.int16)[:, None]).reshape(
+                -1, self.trees
+            )
             packed = np.packbits(accepted, axis=1)
             self.cells = np.sort(np.unique(packed.view(f"V{packed.shape[1]}"), return_index=True)[1])
             self._patterns = accepted[self.cells].T.astype(np.float32)
@@ -67,22 +72,22 @@ class Search:
         """For each row of `members`, how many of its trees each of `cells` accepts."""
         if self._patterns is not None:
             return (members.astype(np.float32) @ self._patterns).astype(np.int32)
-        return np.array([self._count_one(row) for row in members])
+        return np.array([self.count_everywhere(row).ravel() for row in members])
 
-    def _count_one(self, members: Bools) -> Ints:
-        trees = np.flatnonzero(members)
-        histogram = np.array([np.bincount(row.take(trees), minlength=len(GRID)) for row in self.beaten])
-        return np.asarray(len(trees) - histogram.cumsum(axis=1)).ravel()
+    def count_everywhere(self, members: Bools) -> Ints:
+        """Rows × thresholds: how many of the trees in `members` each cell accepts."""
+        return count_accepted(self.beaten.compress(members, axis=1), self.width)
 
     def ranks(self, tp: Ints, fp: Ints) -> Ints:
+        """Higher for the better cell, given its counts `tp` and `fp`."""
         return np.asarray(self.objective.gain(tp, fp) * (self.trees + 1) - fp)
 
     def best(self, tp: Ints, fp: Ints) -> Ints:
-        """The best cell for each row of counts; -1 where no cell meets the floor."""
+        """The best cell for each row of counts `tp` and `fp`; -1 where no cell meets the floor."""
         ranks = self.ranks(tp, fp)
         cells = self.cells[ranks.argmax(axis=1)]
         return np.where(ranks.max(axis=1) > 0, cells, -1) if self.objective.name == "recall" else cells
 
-    def accepts(self, cells: Ints, trees: Ints) -> Bools:
-        """Whether each cell accepts the tree that it is paired with."""
-        return np.asarray((self.beaten[cells // len(GRID), trees] > cells % len(GRID)) & (cells >= 0))
+    def accepts(self, cells: Ints) -> Bools:
+        """`cells` × trees: whether the cell accepts the tree. The cell -1 accepts none."""
+        return np.asarray((self.beaten[cells // self.width] > (cells % self.width)[:, None]) & (cells >= 0)[:, None])

@@ -3,15 +3,13 @@
 import numpy as np
 
 from voirdire.core.arrays import Bools, Ints
+from voirdire.core.judgments.cross_fitting import FOLDS, cross_fit, stratified_folds
 from voirdire.core.trees.counts import Counts
-from voirdire.core.trees.engine import GRID
 from voirdire.core.trees.search import Search
-
-FOLDS = 5
 
 
 def leave_one_out(search: Search, truth: Bools) -> Bools:
-    """Each tree's verdict at the setting that is best for all the others."""
+    """Each tree's verdict at the cell of `search` that is best for the `truth` of all the others."""
     tp, fp = search.count(np.array([truth, ~truth]))
     verdicts = np.zeros(len(truth), dtype=bool)
     for is_true in (True, False):
@@ -21,7 +19,7 @@ def leave_one_out(search: Search, truth: Bools) -> Bools:
         contenders = np.maximum(if_rejected, if_accepted) >= np.minimum(if_rejected, if_accepted).max()
         cells, trees = search.cells[contenders], np.flatnonzero(truth == is_true)
         for block in np.array_split(trees, 1 + len(trees) * len(cells) // 1_000_000):
-            accepted = search.beaten[cells // len(GRID), block[:, None]] > cells % len(GRID)
+            accepted = search.beaten[cells // search.width, block[:, None]] > cells % search.width
             ranks = np.where(accepted, if_accepted[contenders], if_rejected[contenders])
             verdicts[block] = accepted[np.arange(len(block)), ranks.argmax(axis=1)]
             if search.objective.name == "recall":
@@ -29,37 +27,23 @@ def leave_one_out(search: Search, truth: Bools) -> Bools:
     return verdicts
 
 
-def stratified_folds(truth: Bools, repeats: int, random: np.random.Generator) -> Ints:
-    """Repeats × trees. scikit-learn's splitter gives the same design, but takes longer than all the fitting."""
-    folds = np.empty((repeats, len(truth)), dtype=np.int8)
-    dealt = 0
-    for members in (truth, ~truth):
-        hand = (dealt + np.arange(members.sum())) % FOLDS
-        folds[:, members] = random.permuted(np.tile(hand.astype(np.int8), (repeats, 1)), axis=1)
-        dealt += len(hand)
-    return folds
-
-
 def cross_validated_verdicts(search: Search, truth: Bools, folds: Ints) -> Bools:
-    """Repeats × trees: each tree's verdict at the setting that is best for the other folds."""
-    tp, fp = search.count(np.array([truth, ~truth]))
-    verdicts, trees = np.empty(folds.shape, dtype=bool), np.arange(len(truth))
-    for start in range(0, len(folds), step := max(1, search.block // FOLDS)):
-        block = folds[start : start + step]
-        held_out = (block[:, None, :] == np.arange(FOLDS)[:, None]).reshape(-1, len(truth))
-        cells = search.best(tp - search.count(held_out & truth), fp - search.count(held_out & ~truth))
-        verdicts[start : start + step] = search.accepts(np.take_along_axis(cells.reshape(-1, FOLDS), block, 1), trees)
-    return verdicts
+    """Repeats × trees: each verdict at the cell of `search` that is best for the `truth` of the other `folds`."""
+
+    def predict(shown: Ints) -> Bools:
+        return search.accepts(search.best(search.count(shown == 1), search.count(shown == 0)))
+
+    return cross_fit(truth, folds, predict, max(1, search.block // FOLDS))
 
 
 def cross_validate(search: Search, truth: Bools, repeats: int, seed: int) -> Counts:
-    """Counts pooled over the repeats."""
+    """The held-out counts of `search` against `truth`, pooled over `repeats` deals of folds from `seed`."""
     verdicts = cross_validated_verdicts(search, truth, stratified_folds(truth, repeats, np.random.default_rng(seed)))
     return Counts.of(verdicts, truth, ~truth)
 
 
 def permutation_p(search: Search, truth: Bools, permutations: int, seed: int) -> float:
-    """How often shuffled truths let the same search gain as much."""
+    """How often, in so many `permutations` from `seed`, a shuffled `truth` lets the same `search` gain as much."""
     random = np.random.default_rng(seed)
     tp, accepted = search.count(np.array([truth, np.ones_like(truth)]))
     observed = search.objective.gain(tp, accepted - tp).max()

@@ -22,7 +22,8 @@ def _component(name: str) -> Any:
     here = Path(__file__).parent
     shared = ["chart.js", *(["explorer.js"] if name == "explorer" else [])]
     own = [(here / file).read_text(encoding="utf-8") for file in ("host.js", f"{name}.js")]
-    return v2.component(f"voirdire_{name}", js="\n".join([*map(asset, shared), *own]), isolate_styles=False)
+    css = sheet.read_text(encoding="utf-8") if (sheet := here / f"{name}.css").exists() else None
+    return v2.component(f"voirdire_{name}", js="\n".join([*map(asset, shared), *own]), css=css, isolate_styles=False)
 
 
 def chart(title: str, figure: go.Figure, key: str = "") -> None:
@@ -30,13 +31,20 @@ def chart(title: str, figure: go.Figure, key: str = "") -> None:
     _component("chart")(key=f"chart-{key or title}", data=data)
 
 
+def markup(key: str, html: str) -> None:
+    """`html` from our own templates, drawn as it is. `key` is unique on the page."""
+    _component("markup")(key=f"markup-{key}", data={"html": html})
+
+
 def explorer_payload(shown: Sweep, mapped: Sequence[Sweep], metrics: Sequence[str], page: int) -> dict[str, str]:
-    """As text with a digest, so that the browser parses and redraws it only when it has changed."""
+    """`explorer_data` of the same arguments, with a digest, so that the browser redraws only after a change."""
     text = json.dumps(explorer_data(shown, mapped, metrics, page), separators=(",", ":"))
     return {"payload": text, "version": sha256(text.encode()).hexdigest()}
 
 
 def explorer(payload: Mapping[str, str], parameters: Mapping[str, Any]) -> None:
+    """The live explorer of `payload`, at the setting in `parameters`, which its links carry along."""
+
     def settled() -> None:
         moved = st.session_state["explorer"]["settled"]
         url.update(**{**parameters, **{name: moved[name] for name in ("percentile", "threshold")}})
@@ -48,7 +56,7 @@ def explorer(payload: Mapping[str, str], parameters: Mapping[str, Any]) -> None:
 
 
 def links(key: str, items: Sequence[Mapping[str, Any]], parameters: Mapping[str, url.Value]) -> None:
-    """Links that set one parameter, `key`, on this page. An item has a value and a detail, and may have more."""
+    """Links that set `key` beside `parameters` on this page. Each of `items` has a value and a detail, or more."""
 
     def picked() -> None:
         url.update(**{**parameters, key: st.session_state[f"links-{key}"]["picked"]})

@@ -10,9 +10,10 @@ from hypothesis import strategies as st
 from voirdire.core.formats.export import study_table
 from voirdire.core.formats.reading import read_study
 from voirdire.core.trees.cohort import Selection, select_cohort
-from voirdire.core.trees.drilldown import errors_first, how_it_got_through, nearest_catch, objections, tree_detail
+from voirdire.core.trees.drilldown import errors_first, tree_detail
 from voirdire.core.trees.editing import Rated, with_judgments
 from voirdire.core.trees.engine import Setting, evaluate, sweep
+from voirdire.core.trees.explanations import how_it_got_through, nearest_catch, objections
 from voirdire.core.trees.simulation import simulate
 from voirdire.core.trees.step_view import step_views
 
@@ -113,9 +114,9 @@ def test_ought_cohort_and_drill_down(ought):
 def test_where_a_false_positive_got_through(expert, finding):
     rows = f"t,no,root,,5,ann,90\nt,no,1,root,{expert},ann,95\nt,no,1,root,{expert},bo,45\n"
     cohort = select_cohort(read("tree,truth,step,parent,expert_credence,judge,credence\n" + rows))
-    detail = tree_detail(cohort, Setting(), "t")
+    detail = tree_detail(evaluate(cohort, Setting()), "t")
     assert how_it_got_through(detail).startswith(finding)
-    assert objections(detail, Setting()) == "bo (45 on subclaim 1)."
+    assert objections(detail) == f"bo (45 on subclaim 1{', a known flaw' * (expert < 50)})."
 
 
 def judged(study, credence_of, judge="ann", kind="person"):

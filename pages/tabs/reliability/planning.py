@@ -3,9 +3,10 @@
 import streamlit as st
 
 from voirdire.core.charts.statistics import judges_needed_chart
-from voirdire.core.trees.sample_size import accuracy_by_judges, trees_needed
+from voirdire.core.trees.sample_size import accuracy_by_judges, first_crossing, trees_needed
 from voirdire.pages.parts import stored
 from voirdire.pages.parts.components import chart
+from voirdire.pages.parts.inputs import kept
 from voirdire.pages.parts.selection import View
 from voirdire.pages.parts.text import explaining_errors
 from voirdire.pages.tabs.reliability import frozen_plans
@@ -14,10 +15,13 @@ from voirdire.pages.tabs.reliability import frozen_plans
 @explaining_errors()
 def _trees_needed() -> None:
     st.markdown("**How many trees?**")
-    accuracy = st.slider("Accuracy that you expect", 0.52, 0.95, 0.7, 0.01)
-    power = st.slider("Power", 0.5, 0.99, 0.8, 0.01)
-    about = "The first number of trees at which an exact two-sided binomial test against chance, at 5%, has this power."
-    st.metric("Trees needed", f"{trees_needed(accuracy, power):,}", help=about)
+    accuracy = st.slider("Accuracy that you expect", 0.52, 0.95, 0.7, 0.01, **kept("expected-accuracy"))
+    power = st.slider("Power", 0.5, 0.99, 0.8, 0.01, **kept("power"))
+    steady = "From this size on, an exact two-sided binomial test against chance, at 5%, always has this power."
+    first = "The first size with this power. An exact test's power is a saw, so a few more trees can lower it again."
+    with st.container(horizontal=True):
+        st.metric("Trees needed", f"{trees_needed(accuracy, power):,}", help=steady)
+        st.metric("First crossing", f"{first_crossing(accuracy, power):,}", help=first)
 
 
 @explaining_errors()

@@ -1,0 +1,163 @@
+"""A setting whose precision is guaranteed despite the search for it, by Learn then Test.
+
+A random part of the trees picks the percentile and the threshold to start from. The other trees then test that
+threshold and each lower one in turn, by an exact binomial test, until one fails. Since the order was fixed without
+them, the chance that any setting below the floor passes is at most one minus the confidence.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from voirdire.core.arrays import Bools, Floats, Ints
+from voirdire.core.errors import VoirdireError
+from voirdire.core.judgments.estimation import require_confidence
+from voirdire.core.trees.cohort import Cohort
+from voirdire.core.trees.counts import Counts
+from voirdire.core.trees.engine import GRID, Setting, count_accepted, describe_setting, exact
+from voirdire.core.trees.fitting import known_truth
+from voirdire.core.trees.rules import Rule
+from voirdire.core.trees.thresholds import Thresholds, candidate_thresholds
+from voirdire.core.words import count, decimal, percent, plain, significant
+
+LEARNING_SHARE = 0.3
+_MOST_TREES = 1_000_000
+_Z_OF_80_PERCENT = 0.8416
+
+
+@dataclass(frozen=True, eq=False)
+class Certificate:
+    """`setting` is None where none could be certified.
+
+    Attributes:
+        passed: Every setting that the guarantee covers, from the highest threshold down.
+        counts: At `setting`, on all the trees of known truth.
+        more_trees: Where there is no setting, about how many more trees would give one; None if no number is in sight.
+    """
+
+    cohort: Cohort
+    min_precision: float
+    confidence: float
+    seed: int
+    setting: Setting | None
+    passed: list[Setting]
+    counts: Counts | None
+    more_trees: int | None
+
+    @property
+    def conclusion(self) -> str:
+        sure, floor = f"{plain(100 * self.confidence)}% confidence", plain(self.min_precision, 6)
+        if self.setting and self.counts:
+            return (
+                f"With {sure}, precision on new trees like these is at least {floor} at "
+                f"{describe_setting(self.cohort, self.setting)}. Here that accepts "
+                f"{count(self.counts.tp + self.counts.fp, 'tree')}, with precision {decimal(self.counts.precision)}, "
+                f"and finds {percent(self.counts.recall)} of the true ones."
+            )
+        none = f"No setting can be certified for a precision of {floor} with {sure}."
+        if self.more_trees is None:
+            return f"{none} The best one seen is too near that floor, or below it, to say how many more trees would do."
+        return (
+            f"{none} About {count(self.more_trees, 'more tree')} of known truth would be needed, if the best setting "
+            "seen is as good as it looks; it was picked with hindsight, so expect to need more."
+        )
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "percentile": self.setting and self.setting.percentile,
+            "threshold": self.setting and self.setting.threshold,
+            "accepted": self.counts and self.counts.tp + self.counts.fp,
+            "recall": self.counts and self.counts.recall,
+            "precision": self.counts and self.counts.precision,
+            "more_trees": self.more_trees,
+            "min_precision": self.min_precision,
+            "confidence": self.confidence,
+            "seed": self.seed,
+            "conclusion": self.conclusion,
+        }
+
+    def to_frame(self) -> pd.DataFrame:
+        return pd.DataFrame([self.to_dict()]).drop(columns="conclusion")
+
+
+def _p_values(tp: ArrayLike, fp: ArrayLike, floor: float) -> Floats:
+    """The chance of so many true trees among those accepted, were the precision just `floor`."""
+    from scipy.special import betainc
+
+    return np.where(np.greater(tp, 0), betainc(np.maximum(tp, 1e-9), np.add(fp, 1), floor), 1.0)
+
+
+def _cell_counts(thresholds: Thresholds, truth: Bools) -> tuple[Ints, Ints]:
+    width = thresholds.values.shape[1]
+    return count_accepted(thresholds.beaten[:, truth], width), count_accepted(thresholds.beaten[:, ~truth], width)
+
+
+def _start(thresholds: Thresholds, truth: Bools, floor: float) -> tuple[int, float]:
+    """The row and the threshold with the strongest evidence. Of equals, the lowest row and its highest threshold."""
+    tp, fp = _cell_counts(thresholds, truth)
+    # In a large study many p-values are 0 as floats; of those, the cell with the fewest false trees is safest.
+    p_values = _p_values(tp, fp, floor)
+    strongest = p_values == p_values.min()
+    rows, columns = np.nonzero(strongest & (fp == fp[strongest].min()))
+    return int(rows[0]), float(thresholds.values[rows[0], columns[rows == rows[0]][-1]])
+
+
+def _lowest_passing(scores: Floats, truth: Bools, start: float, floor: float, risk: float) -> float | None:
+    """Lower the threshold from `start` through every one of `scores`, and stop before the first that fails."""
+    tried = np.unique(np.r_[0, scores[scores < start], start])[::-1]
+    tp, fp = (among.sum() - np.searchsorted(np.sort(scores[among]), tried, "right") for among in (truth, ~truth))
+    passing = np.logical_and.accumulate(_p_values(tp, fp, floor) <= risk)
+    return float(tried[passing][-1]) if passing[0] else None
+
+
+def _more_trees(thresholds: Thresholds, truth: Bools, floor: float, risk: float) -> int | None:
+    """Until the most promising cell would pass four times in five, with half an error added to those that it made."""
+    tp, fp = _cell_counts(thresholds, truth)
+    cell = _p_values(tp, fp, floor).argmin()
+    accepted = tp.flat[cell] + fp.flat[cell]
+    error_rate = (fp.flat[cell] + 0.5) / (accepted + 1)
+    if 1 - error_rate <= floor:
+        return None
+    trees = np.geomspace(len(truth), max(len(truth), _MOST_TREES), 1000)
+    tested = trees * (1 - LEARNING_SHARE) * accepted / len(truth)
+    errors = tested * error_rate + _Z_OF_80_PERCENT * np.sqrt(tested * error_rate * (1 - error_rate))
+    enough = _p_values(tested - errors, errors, floor) <= risk
+    more = trees[enough.argmax()] - len(truth)
+    return int(np.ceil(float(significant(more)))) if more > 0 else None
+
+
+def certify(cohort: Cohort, min_precision: float = 0.9, confidence: float = 0.9, seed: int = 0) -> Certificate:
+    """Of the settings that pass, the one with the most recall.
+
+    Args:
+        cohort: The trees, which must be a random sample of those to come, and the rule.
+        min_precision: The floor that the precision must reach.
+        confidence: The chance, over studies like this one, that no setting below the floor is certified.
+        seed: For the split. Trying several until one passes voids the guarantee.
+    """
+    require_confidence(confidence)
+    if not 0 < min_precision < 1 or seed < 0:
+        raise VoirdireError("The precision floor must lie above 0 and below 1, and the seed must be at least 0.")
+    truth, rule, risk = known_truth(cohort, fewest=0), Rule.of(cohort), 1 - confidence
+    scores = rule.scores(cohort, GRID)[:, cohort.has_truth]
+    # Dealt by name, so that the order of a file's rows changes nothing.
+    by_name = np.argsort(np.argsort(np.array(cohort.trees, dtype=object)[cohort.has_truth]))
+    learning = np.random.default_rng(seed).permutation(len(truth))[by_name] < LEARNING_SHARE * len(truth)
+
+    row, start = _start(candidate_thresholds(cohort, rule, scores[:, learning]), truth[learning], min_precision)
+    lowest = _lowest_passing(scores[row, ~learning], truth[~learning], start, min_precision, risk)
+    if lowest is None:
+        more = _more_trees(candidate_thresholds(cohort, rule, scores), truth, min_precision, risk)
+        return Certificate(cohort, min_precision, confidence, seed, None, [], None, more)
+
+    offered = np.union1d(candidate_thresholds(cohort, rule, scores[row : row + 1]).values, start)[::-1]
+    percentile = row if rule.step.uses_percentile else Setting.percentile
+    passed = [Setting(percentile, exact(threshold)) for threshold in offered if lowest <= threshold <= start]
+    counts = [Counts.of(scores[row] > setting.threshold, truth, ~truth) for setting in passed]
+    best = int(np.argmax([found.tp for found in counts]))
+    return Certificate(cohort, min_precision, confidence, seed, passed[best], passed, counts[best], None)

@@ -1,0 +1,114 @@
+"""`estimate` and `certify` hold their level, in seeded simulations whose truth is known."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from helpers import cli, cli_error, study_of
+from warnings_of import cli_warnings
+
+import voirdire.core as vd
+from voirdire.core.judgments.estimation import estimate_share
+from voirdire.core.store.studies import save_study
+from voirdire.core.trees.certification import certify
+from voirdire.core.trees.cohort import Selection, select_cohort
+from voirdire.core.trees.engine import evaluate
+from voirdire.core.trees.fitting import fit
+from voirdire.core.trees.search import Objective
+from voirdire.core.trees.simulation import simulate
+
+
+def judged(random, items, share, recall, specificity):
+    truth = random.random(items) < share
+    return random.random(items) < np.where(truth, recall, 1 - specificity), truth
+
+
+@pytest.mark.parametrize(("checked", "recall"), [(300, 0.8), (300, 0.25), (25, 0.95)])
+def test_estimate_agrees_with_ppi_python(checked, recall):
+    from ppi_py import ppi_mean_ci, ppi_mean_pointestimate
+
+    accepted, truth = judged(np.random.default_rng(0), 3000, 0.4, recall, 0.75)
+    arrays = [part.astype(float) for part in (truth[:checked], accepted[:checked], accepted[checked:])]
+    rate = estimate_share(accepted, truth, np.arange(3000) < checked).rate
+    low, high = (bound.item() for bound in ppi_mean_ci(*arrays, alpha=0.05))
+    assert rate.value == pytest.approx(ppi_mean_pointestimate(*arrays).item())
+    if checked > 100:
+        assert (rate.low, rate.high) == pytest.approx((low, high))
+    else:
+        assert rate.low <= low + 1e-12 and high - 1e-12 <= rate.high < high + 0.1
+
+
+@pytest.mark.parametrize(
+    ("checked", "share", "recall", "specificity"),
+    [(10, 0.3, 0.9, 0.9), (30, 0.1, 0.9, 0.7), (50, 0.6, 0.98, 0.95), (200, 0.3, 0.9, 0.7)],
+)
+def test_estimate_holds_its_level(checked, share, recall, specificity):
+    random, covered = np.random.default_rng(0), []
+    for _ in range(500):
+        rate = estimate_share(*judged(random, 1000, share, recall, specificity), np.arange(1000) < checked).rate
+        covered.append(rate.low <= share <= rate.high)
+    assert np.mean(covered) >= 0.93  # two standard errors below 0.95
+
+
+def with_truth_on(study, kept):
+    return replace(study, trees=study.trees.assign(truth=study.trees["truth"].where(kept)))
+
+
+def test_the_estimate_command(workspace):
+    study = simulate(trees=600, judges=9, name="mine")
+    save_study(workspace, with_truth_on(study, np.arange(600) < 120))
+    found = cli("estimate", "mine", "--json")
+    assert found["low"] < 0.5 < found["high"]
+    assert found["high"] - found["low"] < found["checked_high"] - found["checked_low"]
+    assert found["judges_only"] == vd.evaluate(study).accepted.mean()
+    assert found["checked_only"] == study.trees["truth"][:120].mean()
+    assert vd.estimate(study).rate.value == 0.5
+
+    save_study(workspace, replace(with_truth_on(study, vd.evaluate(study).accepted), name="skewed"))
+    assert "do not look like a random sample" in cli_warnings("estimate", "skewed")
+    save_study(workspace, replace(with_truth_on(study, np.arange(600) < 2), name="thin"))
+    assert "Check at least 5" in cli_error("estimate", "thin")
+
+
+def test_certify_holds_its_level_where_the_plain_search_does_not():
+    population = select_cohort(simulate(trees=20_000, steps=2, judges=3, seed=1))
+    study, floor = simulate(trees=100 * 200, steps=2, judges=3, seed=1), 0.75
+    random, certified, fitted = np.random.default_rng(0), [], []
+    for trees in random.choice(population.trees, (100, 200), replace=False):
+        sample = select_cohort(study, trees=trees)
+        if setting := certify(sample, floor, 0.9).setting:
+            certified.append(evaluate(population, setting).counts.precision)
+        if len(fitted) < 15:
+            setting = fit(sample, Objective("recall", floor), repeats=1, permutations=1).setting
+            fitted.append(evaluate(population, setting).counts.precision)
+    assert len(certified) > 40
+    assert np.less(certified, floor).sum() <= 10
+    assert np.less(fitted, floor).mean() > 0.5
+
+
+def test_judges_just_below_the_floor_are_rarely_certified():
+    cohort, random, passed = select_cohort(simulate(trees=150, steps=1, judges=3)), np.random.default_rng(0), 0
+    for _ in range(200):
+        study = replace(cohort.study, trees=cohort.study.trees.assign(truth=random.random(150) < 0.79))
+        passed += certify(replace(cohort, study=study), 0.8, 0.9).setting is not None
+    assert 0 < passed <= 20
+
+
+def test_the_certify_command(workspace):
+    study = study_of({f"t{i}": (i % 2 == 0, [99.1 + 0.5 * (i % 2 == 0) + i / 1000]) for i in range(120)})
+    save_study(workspace, study)
+    found = cli("certify", study.name, "--min-precision=0.9", "--json")
+    again = cli(
+        "evaluate", study.name, f"--percentile={found['percentile']}", f"--threshold={found['threshold']}", "--json"
+    )
+    assert (found["accepted"], found["recall"]) == (again["tp"] + again["fp"], again["recall"]) == (60, 1)
+    assert vd.figure(vd.certify(study)).data[-1].name == "with the most recall"
+    assert "such as 0.9" in cli_error("certify", study.name, "--confidence=90")
+
+
+def test_too_few_trees_give_no_setting_and_a_number_to_collect(ought):
+    certificate = certify(select_cohort(ought, Selection()), 0.8)
+    assert [certificate.to_dict()[key] for key in ("percentile", "threshold", "accepted", "recall")] == [None] * 4
+    assert 20 < certificate.more_trees < 2000 and f"About {certificate.more_trees:,} more" in certificate.conclusion
+    noise = study_of({f"t{i}": (i % 2 == 0, [i]) for i in range(60)})
+    assert vd.certify(noise).more_trees is None
