@@ -130,6 +130,6 @@ def log_file(workspace: Workspace, job_id: int | str) -> Path:
     return workspace.subfolder("jobs") / f"{job_id}.log"
 
 
-def log_tail(workspace: Workspace, job_id: int) -> str:
+def log_tail(workspace: Workspace, job_id: int | str) -> str:
     file = log_file(workspace, job_id)
     return file.read_bytes()[-_LOG_TAIL_BYTES:].decode(errors="replace") if file.exists() else ""

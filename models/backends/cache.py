@@ -43,9 +43,7 @@ class Asker:
 
     def ask(self, prompts: Sequence[Prompt], stage: str) -> list[Reply]:
         """A reply to each of `prompts`. `stage` names the work in the job's progress, and in a batch's parts."""
-        keys = [cache_key(self.backend, prompt, self.repeat) for prompt in prompts]
-        distinct = _distinct(keys, prompts)
-        replies = self._known(distinct)
+        keys, distinct, replies = self.look_up(prompts)
         if missing := [prompt for key, prompt in distinct.items() if key not in replies]:
             if self.backend.capabilities.uses_machine:
                 self.progress.need_machine()
@@ -59,20 +57,17 @@ class Asker:
                 self.progress.server_failed(self.model, faults)
         return [replies[key] for key in keys]
 
-    def unanswered(self, prompts: Sequence[Prompt]) -> list[Prompt]:
-        """Those of `prompts` that asking would send, each once."""
-        distinct = _distinct([cache_key(self.backend, prompt, self.repeat) for prompt in prompts], prompts)
-        known = self._known(distinct)
-        return [prompt for key, prompt in distinct.items() if key not in known]
-
-    def _known(self, prompts: Mapping[str, Prompt]) -> dict[str, Reply]:
-        replies = {key: self.failed[key] for key in prompts if key in self.failed}
-        for key, fields in cached_replies(self.workspace, list(prompts)).items():
+    def look_up(self, prompts: Sequence[Prompt]) -> tuple[list[str], dict[str, Prompt], dict[str, Reply]]:
+        """The key of each of `prompts`, the distinct prompts by key, and the replies that are already known."""
+        keys = [cache_key(self.backend, prompt, self.repeat) for prompt in prompts]
+        distinct = _distinct(keys, prompts)
+        replies = {key: self.failed[key] for key in distinct if key in self.failed}
+        for key, fields in cached_replies(self.workspace, list(distinct)).items():
             # Earlier versions stored failures, and read some replies that are no answer as one.
             if not fields.get("failure"):
-                reply = self.backend.reread(prompts[key], _stored_reply(fields))
+                reply = self.backend.reread(distinct[key], _stored_reply(fields))
                 replies |= {} if reply.failure else {key: reply}
-        return replies
+        return keys, distinct, replies
 
     def _keep(self, replies: dict[str, Reply]) -> dict[str, Reply]:
         self.failed.update({key: reply for key, reply in replies.items() if reply.failure})

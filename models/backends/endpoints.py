@@ -7,7 +7,7 @@ import tomllib
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from voirdire import ROOT
+from voirdire import ROOT, STARTING_ENVIRONMENT
 from voirdire.core.errors import VoirdireError
 from voirdire.core.words import listing
 
@@ -23,6 +23,11 @@ class Endpoint:
     @property
     def key_variable(self) -> str:
         return "OPENAI_API_KEY" if self.name == "openai" else f"VOIRDIRE_ENDPOINT_{self.name.upper()}_KEY"
+
+    @property
+    def shown_address(self) -> str:
+        """Without a user, a password or a query, any of which may be secret."""
+        return re.sub(r"(?<=//)[^/]*@|[?#].*", "", self.url)
 
     def scrub(self, text: str) -> str:
         """The `text` without the key, which servers sometimes quote."""
@@ -46,9 +51,18 @@ def _secrets() -> dict[str, str]:
     return {name: str(value) for name, value in secrets.items() if type(value) in (str, int, float)}
 
 
+def environment() -> dict[str, str]:
+    """The environment as the user set it. The dashboard's Streamlit copies the secrets files over it."""
+    try:
+        copied = {name for name, value in _secrets().items() if os.environ.get(name) == value}
+    except VoirdireError:
+        copied = set()
+    return os.environ | {name: value for name, value in STARTING_ENVIRONMENT.items() if name in copied}
+
+
 def _settings() -> dict[str, str]:
     """Streamlit's secrets files, and over them the environment, so that commands and pages see the same endpoints."""
-    return {name: value.strip() for name, value in (_secrets() | os.environ).items()}
+    return {name: value.strip() for name, value in (_secrets() | environment()).items()}
 
 
 def setting(name: str) -> str:

@@ -15,6 +15,7 @@ from voirdire import ROOT
 from voirdire.core.errors import VoirdireError
 from voirdire.core.store import jobs
 from voirdire.core.store.workspace import Workspace
+from voirdire.models.backends.endpoints import environment
 from voirdire.models.jobs.kinds import read_spec
 from voirdire.models.jobs.spec import JobSpec
 
@@ -42,7 +43,7 @@ def spawn(workspace: Workspace, log_name: int | str, *arguments: str) -> int:
     with jobs.log_file(workspace, log_name).open("ab") as log:
         process = subprocess.Popen(
             [sys.executable, "-P", str(ROOT / "__main__.py"), *arguments],
-            env={**os.environ, "VOIRDIRE_HOME": str(workspace.folder), "PYTHONUTF8": "1"},
+            env={**environment(), "VOIRDIRE_HOME": str(workspace.folder), "PYTHONUTF8": "1"},
             stdin=subprocess.DEVNULL,
             stdout=log,
             stderr=log,

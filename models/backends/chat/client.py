@@ -9,8 +9,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 
-import anyio
 import openai
+from anyio import fail_after, sleep
 from anyio.from_thread import start_blocking_portal
 
 from voirdire.core.errors import VoirdireError
@@ -64,7 +64,7 @@ class Connection:
     async def send(self, body: Mapping[str, Any] | None, seconds: float) -> Response:
         """Post the chat request `body`, or with none list the models. All of it must be over within `seconds`."""
         try:
-            with anyio.fail_after(seconds):
+            with fail_after(seconds):
                 if body is None:
                     response = (await self.client.models.with_raw_response.list()).http_response
                 else:
@@ -145,7 +145,7 @@ class Conversation:
             elif outcome.may_pass and retried < self._patience(response):
                 backoff = 2**retried * random.uniform(0.5, 1)
                 asked = response.retry_after
-                await anyio.sleep(min(backoff if asked is None else asked, _LONGEST_PAUSE_SECONDS))
+                await sleep(min(backoff if asked is None else asked, _LONGEST_PAUSE_SECONDS))
                 retried += 1
             else:
                 break

@@ -5,8 +5,15 @@ import streamlit as st
 from voirdire.core.store.collaborators import list_collaborators
 from voirdire.core.trees.cohort import JUDGED_BY, Selection
 from voirdire.core.trees.coverage import judges_by_kind
+from voirdire.core.trees.study import Study
+from voirdire.models.jobs.kinds.judge import JudgeJob
+from voirdire.models.members import ModelPool
+from voirdire.models.step_judges import assign_steps
+from voirdire.models.step_prompts import STEP, usual_instructions
 from voirdire.pages.parts import jobs, stored
 from voirdire.pages.parts.actions import action
+from voirdire.pages.parts.estimates import show_estimate
+from voirdire.pages.parts.inputs import kept
 from voirdire.pages.parts.model_forms import pick_model
 from voirdire.pages.parts.selection import pick_study
 from voirdire.pages.parts.tables import table
@@ -18,25 +25,40 @@ _ROLES = {
 }
 
 
+def _pick_job(study: Study) -> JudgeJob:
+    tuned = [collaborator.name for collaborator in list_collaborators(stored.workspace()) if collaborator.model]
+    model = pick_model("Model", ["facebook/bart-large-mnli", *tuned])
+    role = st.segmented_control("Role", list(_ROLES), default="Judge", required=True, **kept("judge-role")) or "Judge"
+    muted(_ROLES[role])
+    panel = None
+    if role == "Detective":
+        usual = list(JUDGED_BY).index(Selection().resolved(study).panel or "both")
+        panel = st.selectbox("It reads", list(JUDGED_BY), usual, **kept("judge-panel", study.name))
+    depth = st.selectbox("Depth", study.depths, None, placeholder="Every depth", **kept("judge-depth", study.name))
+    explain = st.checkbox("Ask for explanations", True, help="A classifier gives none.", **kept("judge-explain"))
+    with st.expander("Instructions and name"):
+        instructions = usual_instructions(study)
+        about = f"The step follows these words, or stands where they say {STEP}. Other instructions make another judge."
+        typed = st.text_area("Instructions", instructions, 130, help=about, **kept("judge-prompt", study.has_chains))
+        name = st.text_input("Judge's name", placeholder="From the model's", **kept("judge-name"))
+    prompt = None if typed.strip() == instructions else typed.strip()
+    return JudgeJob(study.name, model, explain, depth, role == "Detective", panel, prompt, name.strip() or None)
+
+
 @explaining_errors()
 def show() -> None:
     left, right = st.columns([2, 3], gap="large")
     with left:
         study = pick_study()
-        tuned = [
-            collaborator.name for collaborator in list_collaborators(stored.workspace()) if not collaborator.opinions
-        ]
-        model = pick_model("Model", ["facebook/bart-large-mnli", *tuned])
-        role = st.segmented_control("Role", list(_ROLES), default="Judge", required=True) or "Judge"
-        muted(_ROLES[role])
-        spec = {"study": study.name, "model": model, "detective": role == "Detective"}
-        if role == "Detective":
-            usual = Selection().resolved(study).panel or "both"
-            spec["panel"] = st.selectbox("It reads", list(JUDGED_BY), list(JUDGED_BY).index(usual))
-        depth = st.selectbox("Depth", study.depths, None, placeholder="Every depth")
-        explain = st.checkbox("Ask for explanations", True, help="A classifier gives none.")
+        job = _pick_job(study)
+
+        def ask(pool: ModelPool) -> None:
+            work = assign_steps(pool, study, job)
+            work.asker.ask(work.prompts, "")
+
+        show_estimate([job.model], ask)
         if action("Start judging", primary=True):
-            jobs.start("judge", {**spec, "depth": depth, "explain": explain, "prompt": None})
+            jobs.start(job)
     with right:
-        jobs.watch(["judge"])
+        jobs.watch([job.job_kind])
         table(judges_by_kind(study), "judges-so-far", study.provenance)
