@@ -1,7 +1,10 @@
 """Live verdicts: the dashboard leaves a request in the workspace, and a worker with warm models answers it."""
 
+import faulthandler
 import json
+import sys
 import time
+import traceback
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from typing import Any
@@ -11,28 +14,40 @@ from filelock import FileLock, Timeout
 from voirdire.core.panels.opinions import Opinion
 from voirdire.core.panels.questions import Question
 from voirdire.core.panels.runs import Answers
+from voirdire.core.store.jobs import log_file, log_tail
 from voirdire.core.store.workspace import Workspace
+from voirdire.models.backends.rounds import AwaitingReplies
 from voirdire.models.backends.spec import WarmModels
 from voirdire.models.jobs.control import machine_lock, spawn
 from voirdire.models.jobs.worker import cause_of
 from voirdire.models.members import ModelPool
 from voirdire.models.panel import PanelSpec, seat_panel
+from voirdire.models.progress import Progress
 
 IDLE_SECONDS = 600
 _POLL_SECONDS = 0.2
 _STARTUP_SECONDS = 30
+_LOG = "live"
 
 
 @dataclass(frozen=True)
 class LiveVerdict:
-    """`state` is queued, waiting (a job has the machine), working, done or failed."""
+    """`state` is queued, waiting (a job has the machine), working, done or failed.
+
+    While it is working, `stage` says at what, and `done` of `total` how far. `details` of a failure are its traceback,
+    or the last that a worker wrote before it died.
+    """
 
     state: str
     question: Question
     panel: PanelSpec
     answers: Answers
-    seconds: float
-    error: str
+    seconds: float = 0
+    error: str = ""
+    details: str = ""
+    stage: str = ""
+    done: int = 0
+    total: int = 0
 
 
 def _worker_lock(workspace: Workspace) -> FileLock:
@@ -48,64 +63,105 @@ def _worker_is_alive(workspace: Workspace) -> bool:
 
 
 def request_verdict(workspace: Workspace, question: Question, panel: PanelSpec) -> int:
-    request = json.dumps({"question": asdict(question), "panel": asdict(panel), "asked": time.time()})
+    """Have the `panel` answer the `question`, and return the id under which `live_verdict` tells how that goes."""
+    request = json.dumps({"question": question.to_dict(), "panel": asdict(panel), "asked": time.time()})
     with workspace.write() as db:
         statement = "insert into live_requests (request, state) values (?, 'queued') returning id"
         [request_id] = db.execute(statement, [request]).fetchone()
     if not _worker_is_alive(workspace):
-        spawn(workspace, "live", "jobs", "live")
+        spawn(workspace, _LOG, "jobs", "live")
     return int(request_id)
 
 
 def live_verdict(workspace: Workspace, request_id: int) -> LiveVerdict:
+    """Where the request `request_id` stands."""
     is_alive = _worker_is_alive(workspace)
     with workspace.read() as db:
         row = db.table("live_requests").get(request_id)
-    request, result, state = json.loads(row["request"]), json.loads(row["result"] or "{}"), row["state"]
-    if state not in ("done", "failed") and not is_alive and time.time() - request["asked"] > _STARTUP_SECONDS:
-        state, result = "failed", {"error": "The worker stopped, perhaps for lack of memory. Ask again."}
-    answers = {name: [Opinion.from_dict(opinion)] for name, [opinion] in result.get("answers", {}).items()}
+    request, result = json.loads(row["request"]), json.loads(row["result"] or "{}")
+    if not result and not is_alive and time.time() - request["asked"] > _STARTUP_SECONDS:
+        _abandon(workspace, "id = ?", request_id)
+        return live_verdict(workspace, request_id)
+    answers = {name: [Opinion.from_dict(opinion)] for name, [opinion] in result.pop("answers", {}).items()}
     question, panel = Question.from_dict(request["question"]), PanelSpec.from_dict(request["panel"])
-    return LiveVerdict(state, question, panel, answers, result.get("seconds", 0), result.get("error", ""))
+    return LiveVerdict(row["state"], question, panel, answers, **result, **json.loads(row["progress"]))
+
+
+def _abandon(workspace: Workspace, condition: str, value: object) -> None:
+    """A request that was under way when its worker died would most likely kill the next one too."""
+    error = "The worker stopped, perhaps for lack of memory. Ask again, or choose smaller models."
+    result = json.dumps({"error": error, "details": log_tail(workspace, _LOG)})
+    with workspace.write() as db:
+        statement = f"update live_requests set state = 'failed', result = ? where result is null and {condition}"
+        db.execute(statement, [result, value])
 
 
 def serve_verdicts(workspace: Workspace, idle_seconds: float = IDLE_SECONDS) -> None:
-    """Answer requests until none has come for a while. A second worker leaves at once."""
-    lock, pool = _worker_lock(workspace), ModelPool(workspace, warm=WarmModels())
+    """Answer requests until none has come for `idle_seconds`. A second worker leaves at once."""
+    lock, warm = _worker_lock(workspace), WarmModels()
     try:
         lock.acquire(timeout=1)
     except Timeout:
         return
+    if not faulthandler.is_enabled():
+        faulthandler.enable(sys.stderr)  # a crash inside a model's native code leaves its traceback in the log
+    _abandon(workspace, "state = ?", "working")
     last_active = time.monotonic()
     while time.monotonic() - last_active < idle_seconds and workspace.file.exists():
         with workspace.read() as db:
             unanswered = "select id, request from live_requests where result is null order by id desc"
             pending = db.execute(unanswered).fetchone()
         if pending:
-            _serve(pool, pending[0], json.loads(pending[1]))
+            _serve(_LiveProgress(workspace, pending[0]), warm, json.loads(pending[1]))
             last_active = time.monotonic()
         time.sleep(_POLL_SECONDS)
     lock.release()
 
 
-def _serve(pool: ModelPool, request_id: int, request: Mapping[str, Any]) -> None:
-    def note(state: str, **result: Any) -> None:
-        with pool.workspace.write() as db:
-            db.table("live_requests").update(
-                request_id, {"state": state, "result": json.dumps(result) if result else None}
-            )
+class _LiveProgress(Progress):
+    def __init__(self, workspace: Workspace, request_id: int) -> None:
+        self.workspace, self.request_id = workspace, request_id
+        self.machine = machine_lock(workspace)
+        self.name, self.done, self.total = "", 0, 0
 
+    def note(self, state: str, **result: Any) -> None:
+        progress = json.dumps({"stage": self.name, "done": self.done, "total": self.total})
+        changes = {"state": state, "result": json.dumps(result) if result else None, "progress": progress}
+        with self.workspace.write() as db:
+            db.table("live_requests").update(self.request_id, changes)
+
+    def stage(self, name: str, total: int = 0, done: int = 0) -> None:
+        self.name, self.done, self.total = name, done, total
+        self.note("working")
+
+    def advance(self, units: int = 1) -> None:
+        self.stage(self.name, self.total, self.done + units)
+
+    def need_machine(self) -> None:
+        if not self.machine.is_locked:
+            self.machine.acquire(timeout=1)
+
+
+def _serve(progress: _LiveProgress, warm: WarmModels, request: Mapping[str, Any]) -> None:
+    started, workspace = time.monotonic(), progress.workspace
     try:
-        with machine_lock(pool.workspace).acquire(timeout=1):
-            note("working")
-            started, questions = time.monotonic(), [Question.from_dict(request["question"])]
-            panel = seat_panel(pool, PanelSpec.from_dict(request["panel"]), "")
-            pool.warm.capacity = len(panel.members) + 1
-            answers = panel.with_reasons(questions, panel.decide(questions, panel.collaborate(questions)))
-            stored = {name: [asdict(opinion)] for name, [opinion] in answers.items()}
-            note("done", answers=stored, seconds=time.monotonic() - started)
+        spec = PanelSpec.from_dict(request["panel"])
+        panel = seat_panel(ModelPool(workspace, progress, warm), spec, "")
+        warm.capacity = len(panel.members) + len(panel.detectives)
+        answers = panel.answer([Question.from_dict(request["question"])])
+        stored = {name: [opinion.to_dict()] for name, [opinion] in answers.items()}
+        progress.note("done", answers=stored, seconds=time.monotonic() - started)
     except Timeout:
-        pool.warm.clear()  # the job may need the memory
-        note("waiting")
+        warm.clear()  # the job may need the memory
+        progress.note("waiting")
+    except AwaitingReplies:
+        progress.note("failed", error="A batch model answers later, in a file, so it cannot give a live verdict.")
     except Exception as error:
-        note("failed", error=cause_of(error) or f"An unexpected {type(error).__name__}: {error}")
+        cause, details = cause_of(error), traceback.format_exc()
+        if not cause:
+            with log_file(workspace, _LOG).open("a", encoding="utf-8") as log:
+                log.write(details)
+        message = cause or f"An unexpected {type(error).__name__}: {error}"
+        progress.note("failed", error=message, details="" if cause else details)
+    finally:
+        progress.machine.release()

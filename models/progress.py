@@ -4,7 +4,9 @@ from collections.abc import Sequence
 
 
 class Progress:
-    """Reports nothing; a job overrides it."""
+    """Reports nothing; a job overrides it. With `skips_failed`, the user has chosen to do without a server's gaps."""
+
+    skips_failed = False
 
     def stage(self, name: str, total: int = 0, done: int = 0) -> None:
         """A new stage of `total` units begins, of which `done` were finished earlier."""

@@ -99,8 +99,11 @@ def assign_steps(pool: ModelPool, study: Study, judge: StepJudge) -> Assignment:
     identity: dict[str, Any] = {"model": member.model, "settings": asker.backend.identity[:16]}
     identity |= {} if can.classifier else {"prompt": instructions, "explains": judge.explain}
     identity |= {"reads": panel} if judge.detective else {}
-    name = member.name + over if goes_on and instructions == STEP else _name(study, judge, member, identity, over)
-    with_judges(study, {name: kind}, {name: identity})  # a clash should stop the job before anything is paid for
+    if goes_on and instructions == STEP:
+        name, identity = member.name + over, {}
+    else:
+        name = _name(study, judge, member, identity, over)
+        with_judges(study, {name: kind}, {name: identity})  # a clash should stop the job before anything is paid for
 
     views = _unjudged(study, name, judge.depth)
     others = _panels(study, selection) if judge.detective else dict.fromkeys(views, "")

@@ -123,6 +123,7 @@ def work_job(workspace: Workspace, job_id: int, *, echo: bool = True, skip_faile
 
 def _attempt(workspace: Workspace, job: jobs.Job, progress: JobProgress, skip_failed: bool) -> None:
     spec = read_spec(job.kind, job.spec)
+    progress.skips_failed = skip_failed
     progress.stops_at_faults = not (spec.keeps_partial_results or skip_failed)
     if job.result:
         spec.discard(workspace, job.result)

@@ -17,7 +17,7 @@ def show_estimate(models: Iterable[str], work: Callable[[ModelPool], object]) ->
     """
     pool = ModelPool(stored.workspace())
     try:
-        members = [member for member in map(pool.member, filter(None, models)) if member.model]
+        members = [member for member in map(pool.member, filter(None, models)) if not member.imported]
         if all(pool.backend(member).capabilities.uses_machine for member in members):
             return
         estimate = estimate_requests(pool.workspace, work)

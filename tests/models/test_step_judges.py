@@ -48,7 +48,9 @@ def test_other_instructions_or_settings_make_another_judge(workspace, endpoint, 
     assert re.match(r"Be \{harsh\}\.\n.*Claim: .*\nThink twice\.", prompt_of(endpoint.requests[-1]), re.S)
     assert cli("judge", "trees", "--model=stub:one", "--no-explain", "--name=curt", "--json")["judge"] == "curt"
     assert len(endpoint.requests) == 21
-    assert "differs in: settings" in cli_error("judge", "trees", "--model=stub:one@max_tokens=9", "--name=stub:one")
+    assert "differs in: model, settings" in cli_error(
+        "judge", "trees", "--model=stub:one@max_tokens=9", "--name=stub:one"
+    )
     assert len(endpoint.requests) == 21
     assert load_study(workspace, "trees").about.identities["stub:one (2)"]["prompt"].startswith("Be {harsh}")
 

@@ -26,7 +26,7 @@ _ROLES = {
 
 
 def _pick_job(study: Study) -> JudgeJob:
-    tuned = [collaborator.name for collaborator in list_collaborators(stored.workspace()) if collaborator.model]
+    tuned = [collaborator.name for collaborator in list_collaborators(stored.workspace()) if not collaborator.imported]
     model = pick_model("Model", ["facebook/bart-large-mnli", *tuned])
     role = st.segmented_control("Role", list(_ROLES), default="Judge", required=True, **kept("judge-role")) or "Judge"
     muted(_ROLES[role])
