@@ -16,6 +16,7 @@ _GROUPS = {
     "Any panel": {"judges": "groups", "data": "database"},
 }
 ICONS = {name: f":material/{icon}:" for pages in _GROUPS.values() for name, icon in pages.items()}
+_JUMPING = "jumping"  # marks the parameters of `go_to` for navigation.js
 _HERE = Path(__file__).parent
 _STYLE_SHEETS = (
     _HERE / "dashboard.css",
@@ -30,7 +31,9 @@ def page(name: str, show: Callable[[], None] = lambda: None) -> StreamlitPage:
 
 
 def set_up_page(title: str) -> None:
-    """Give the browser's tab its `title`, and the page its style sheets."""
+    """Give the browser's tab its `title`, and the page its style sheets and its own parameters."""
+    if _JUMPING in st.query_params:
+        del st.query_params[_JUMPING]
     st.set_page_config(f"{title} · Voirdire", _HERE / "icon.svg", "wide", initial_sidebar_state=200)
     st.html(f"<style>{''.join(sheet.read_text(encoding='utf-8') for sheet in _STYLE_SHEETS)}</style>")
 
@@ -39,7 +42,7 @@ def sidebar() -> None:
     """Streamlit's own menu would drop the URL's parameters."""
     with st.sidebar, st.container(gap=None):
         # Plotly is fetched and parsed while the browser draws the controls, before the first chart asks for it.
-        script = f'import("{plotly_script.ADDRESS}");' + (_HERE / "menu.js").read_text(encoding="utf-8")
+        script = f'import("{plotly_script.ADDRESS}");' + (_HERE / "navigation.js").read_text(encoding="utf-8")
         st.html(f'<p class="vd-brand">Voirdire</p><script>{script}</script>', unsafe_allow_javascript=True)
         for group, names in _GROUPS.items():
             st.html(f'<p class="vd-group">{group}</p>')
@@ -57,4 +60,4 @@ def link(name: str, label: str, **parameters: url.Value) -> None:
 
 def go_to(name: str, **parameters: url.Value) -> None:
     """Open the page `name` now, with the carried parameters and these `parameters`."""
-    st.switch_page(page(name), query_params=url.carried(**parameters))
+    st.switch_page(page(name), query_params={**url.carried(**parameters), _JUMPING: "yes"})

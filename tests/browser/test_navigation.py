@@ -3,7 +3,7 @@
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
-from driving import open_page, press, settle
+from driving import explorer_ready, open_page, press, settle
 from helpers import wait_for
 from playwright.sync_api import expect
 
@@ -96,3 +96,16 @@ def test_on_a_phone_no_page_overflows_and_no_button_covers_the_title(visitor, ad
         words = page.locator("h1").evaluate(EXTENT_OF_TEXT)
         left, right = arrow.bounding_box(), page.get_by_test_id("stMainMenu").bounding_box()
         assert left["x"] + left["width"] <= words["left"] and words["right"] <= right["x"], name
+
+
+def test_back_from_a_page_that_a_chart_opened_returns_to_the_chart(visitor, address):
+    page = visitor(start := f"{address}/?study=ought&all_metrics=yes")
+    explorer_ready(page)
+    page.locator("[data-count=fp]").click()
+    page.locator(".vd-cell-list a").first.click()
+    expect(page.locator(".vd-tree")).to_be_visible()
+    settle(page)
+    assert "/errors?" in page.url and "tree=" in page.url and "jumping" not in page.url
+    page.go_back()
+    explorer_ready(page)
+    assert page.url == start

@@ -1,0 +1,22 @@
+// What Streamlit's navigation lacks. The script may run again on each page, and sets itself up only once.
+
+if (!window.voirdireNavigation) {
+  window.voirdireNavigation = true;
+
+  // On a phone the menu covers the page, so it closes once a page is chosen.
+  document.addEventListener("click", ({ target }) => {
+    const menu = target.closest("[data-testid=stSidebar]");
+    if (menu && target.closest("a") && matchMedia("(max-width: 768px)").matches) {
+      menu.querySelector("[data-testid=stSidebarCollapseButton] button")?.click();
+    }
+  });
+
+  // st.switch_page first gives the old page the new parameters, so Back would show a view that nobody saw.
+  // `navigation.go_to` marks its parameters, and that first step is left out of the history.
+  const push = history.pushState.bind(history);
+  history.pushState = (state, title, address) => {
+    const unmarked = String(address).replace(/[?&]jumping=yes$/, "");
+    if (unmarked === String(address)) push(state, title, address);
+    else if (new URL(address, location).pathname !== location.pathname) push(state, title, unmarked);
+  };
+}
