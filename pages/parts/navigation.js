@@ -12,11 +12,12 @@ if (!window.voirdireNavigation) {
   });
 
   // st.switch_page first gives the old page the new parameters, so Back would show a view that nobody saw.
-  // `navigation.go_to` marks its parameters, and that first step is left out of the history.
-  const push = history.pushState.bind(history);
+  // `navigation.go_to` marks its parameters, and from the mark until the page changes, nothing enters the history.
+  const [push, mark] = [history.pushState.bind(history), /[?&]jumping=yes$/];
+  let isJumping = false;
   history.pushState = (state, title, address) => {
-    const unmarked = String(address).replace(/[?&]jumping=yes$/, "");
-    if (unmarked === String(address)) push(state, title, address);
-    else if (new URL(address, location).pathname !== location.pathname) push(state, title, unmarked);
+    const staysOnPage = new URL(address, location).pathname === location.pathname;
+    isJumping = staysOnPage && (isJumping || mark.test(address));
+    if (!isJumping) push(state, title, String(address).replace(mark, ""));
   };
 }

@@ -6,6 +6,7 @@ from pathlib import Path
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
+from voirdire import ROOT
 from voirdire.pages.parts import plotly_script, url
 from voirdire.pages.parts.access import is_demo
 from voirdire.pages.parts.text import muted
@@ -18,10 +19,9 @@ _GROUPS = {
 ICONS = {name: f":material/{icon}:" for pages in _GROUPS.values() for name, icon in pages.items()}
 _JUMPING = "jumping"  # marks the parameters of `go_to` for navigation.js
 _HERE = Path(__file__).parent
-_STYLE_SHEETS = (
-    _HERE / "dashboard.css",
-    *(_HERE.parents[1] / "core" / f for f in ("charts/charts.css", "report/cards.css")),
-)
+_STYLE_SHEETS = [
+    sheet for folder in ("pages/parts", "core/charts", "core/report") for sheet in sorted((ROOT / folder).glob("*.css"))
+]
 
 
 def page(name: str, show: Callable[[], None] = lambda: None) -> StreamlitPage:
@@ -32,6 +32,7 @@ def page(name: str, show: Callable[[], None] = lambda: None) -> StreamlitPage:
 
 def set_up_page(title: str) -> None:
     """Give the browser's tab its `title`, and the page its style sheets and its own parameters."""
+    st.session_state["page-title"] = title
     if _JUMPING in st.query_params:
         del st.query_params[_JUMPING]
     st.set_page_config(f"{title} · Voirdire", _HERE / "icon.svg", "wide", initial_sidebar_state=200)
@@ -60,4 +61,6 @@ def link(name: str, label: str, **parameters: url.Value) -> None:
 
 def go_to(name: str, **parameters: url.Value) -> None:
     """Open the page `name` now, with the carried parameters and these `parameters`."""
-    st.switch_page(page(name), query_params={**url.carried(**parameters), _JUMPING: "yes"})
+    target = page(name)
+    mark = {} if target.title == st.session_state.get("page-title") else {_JUMPING: ["yes"]}
+    st.switch_page(target, query_params=url.carried(**parameters) | mark)
