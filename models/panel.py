@@ -154,14 +154,6 @@ class Panel:
         [answers] = self.work([Pass(questions, with_reasons=self.spec.settings.write_reasons)])
         return {DETECTIVE if name == f"{BESIDE}{self.spec.detective}" else name: own for name, own in answers.items()}
 
-    def collaborate(self, questions):  # type: ignore  # SHIM
-        return self.answer(questions)
-
-    def decide(self, questions, answers):  # type: ignore  # SHIM
-        return answers
-
-    with_reasons = decide  # SHIM
-
     def work(self, passes: Sequence[Pass]) -> list[Answers]:
         """Everyone's opinions in each of the `passes`, on the candidates in their own order. Detectives stand BESIDE.
 

@@ -43,6 +43,7 @@ def run_panel(pool: ModelPool, question_set: QuestionSet, spec: PanelSpec, refer
         settings={**asdict(spec), "recipes": {member.name: member.recipe for member in panel.members}},
         deterministic=all(pool.backend(member).capabilities.deterministic for member in asked),
         command=spec.command(reference or question_set.name),
+        skips_failures=pool.progress.skips_failed,
         dev_server_failures=sum(o.failure_kind == SERVER for opinions in dev.answers.values() for o in opinions),
     )
     weighed = [*spec.collaborators, *(BESIDE + member.name for member in panel.weighed)]
@@ -131,10 +132,10 @@ def reseated(pool: ModelPool, run: Run) -> Panel:
 
 
 def further_passes(panel: Panel, run: Run, repeats: int, shuffles: int) -> tuple[list[Answers], list[Answers]]:
-    """The `run`'s passes after its first, by its `reseated` `panel`: so many `repeats` in all, and `shuffles`."""
+    """What the `reseated` `panel` says after the `run`'s first pass: in so many `repeats` in all, and `shuffles`."""
     keys = {BESIDE + model: key for key, model in run.zero_shot.items()}
     answers = panel.work(_further(run.questions, replace(panel.spec, repeats=repeats, shuffles=shuffles)))
-    passes = [run.with_methods({keys.get(name, name): own for name, own in one.items()}) for one in answers]
+    passes = [{keys.get(name, name): own for name, own in one.items()} for one in answers]
     return passes[: repeats - 1], passes[repeats - 1 :]
 
 

@@ -4,7 +4,7 @@ import streamlit as st
 
 from voirdire.pages.parts import jobs, url
 from voirdire.pages.parts.text import notice
-from voirdire.pages.tabs.models import asking, model_judges, running, training, verdicts
+from voirdire.pages.tabs.models import asking, endpoints, model_judges, running, training, verdicts
 
 
 def _all_jobs() -> None:
@@ -21,6 +21,7 @@ def show() -> None:
             "Train": training.show,
             "Run a panel": running.show,
             "Judge steps": model_judges.show,
+            "Endpoints": endpoints.show,
             "Jobs": _all_jobs,
         }
     )

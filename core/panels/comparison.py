@@ -29,7 +29,7 @@ def require_complete(run: Run) -> None:
     if run.server_failures:
         raise CannotCompute(
             f"This run is incomplete: a server failed to give {count(run.server_failures, 'reply', 'replies')}. "
-            "Nothing is concluded from it until its job is resumed, under Models → Jobs."
+            "Nothing is concluded from it. Resume its job under Models → Jobs, or run the panel again."
         )
 
 
@@ -159,11 +159,3 @@ def stability_frame(run: Run) -> pd.DataFrame:
             spread = accuracies.std(ddof=1) if len(passes) > 1 else np.nan
             rows.append((name, kind, len(passes), accuracies.mean(), spread, sum(flips), len(flips)))
     return pd.DataFrame(rows, columns=["method", "kind", "passes", "mean", "sd", "flipped", "pairs"])
-
-
-def __getattr__(name):  # type: ignore  # SHIM
-    from importlib import import_module
-
-    if name not in ("does_the_detective_help", "score_table", "paired_table", "stability_table"):
-        raise AttributeError(name)
-    return getattr(import_module("voirdire.core.report." + ("findings" if name[0] == "d" else "tables")), name)

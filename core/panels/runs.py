@@ -32,7 +32,7 @@ _LABELS = {
 _STORED_AS_THEY_ARE = (
     *("name", "set_name", "split", "collaborators", "detective", "weights", "models", "settings", "deterministic"),
     *("synthetic", "credit", "fingerprint", "created", "command", "notes", "ranking", "imported", "beside"),
-    *("split_size", "dev_server_failures"),
+    *("split_size", "dev_server_failures", "skips_failures"),
 )
 
 
@@ -58,6 +58,7 @@ class Run:
         dev: The dev questions and opinions that methods were fitted on, without their longer texts.
         split_size: How many questions the whole split had; 0 where that was not recorded.
         dev_server_failures: Replies on dev that a server failed to give.
+        skips_failures: Whether the user chose to finish it without what a server still failed to give.
         where: What it has been `narrowed` to. This is never stored.
     """
 
@@ -85,6 +86,7 @@ class Run:
     dev: Answered = field(default_factory=Answered)
     split_size: int = 0
     dev_server_failures: int = 0
+    skips_failures: bool = False
     where: Where = ()
 
     @property
@@ -136,7 +138,9 @@ class Run:
 
     @cached_property
     def server_failures(self) -> int:
-        """Replies that a server failed to give, in any pass or on dev. While there are any, the run is incomplete."""
+        """Replies that a server still owes, in any pass or on dev. While there are any, the run is incomplete."""
+        if self.skips_failures:
+            return 0
         asked = (*self.collaborators, *self.zero_shot, ALONE)
         passes = (*self.repeats, *self.shuffles)
         opinions = (opinion for answers in passes for name in asked for opinion in answers.get(name, ()))

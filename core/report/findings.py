@@ -3,15 +3,16 @@
 from statistics import median
 
 from voirdire.core.errors import CannotCompute
-from voirdire.core.judgments.failures import NOT_ASKED
 from voirdire.core.panels.aggregating import FEWEST_QUESTIONS, VOTE
 from voirdire.core.panels.calibrated import Calibrated
 from voirdire.core.panels.comparison import method_scores, paired_frame, require_complete
 from voirdire.core.panels.predictions import predicted_positions
-from voirdire.core.panels.runs import BESIDE, DETECTIVE, Run
+from voirdire.core.panels.runs import ALONE, BESIDE, DETECTIVE, Run
+from voirdire.core.panels.scores import failure_counts
 from voirdire.core.words import count, listing, percent
 
 _LOW_ANSWER_MASS = 0.2
+_GAPS = {"not_asked": "{who} was not asked {number}", "server_failures": "the server of {who} failed on {number}"}
 
 
 def does_the_detective_help(run: Run) -> str:
@@ -81,11 +82,13 @@ def cautions(run: Run) -> list[str]:
     """What a reader of the `run`'s figures should know first."""
     found = list(run.notes)
     if not run.server_failures and (left_out := len(run.questions) - len(run.compared.questions)):
-        unasked = [name for name in (*run.collaborators, *run.zero_shot) if _count(run, name, NOT_ASKED)]
-        found.append(
-            f"{count(left_out, 'question')} that not all were asked {'is' if left_out == 1 else 'are'} in no score: "
-            f"{listing(f'{run.label(name)} lacks {_count(run, name, NOT_ASKED):,}' for name in unasked)}."
-        )
+        gaps = [
+            words.format(who=run.label(name), number=f"{number:,}")
+            for name in (*run.collaborators, *run.zero_shot, ALONE)
+            for key, words in _GAPS.items()
+            if (number := failure_counts(run.answers.get(name, []))[key])
+        ]
+        found.append(f"The scores leave out {count(left_out, 'question')} that not all answered: {listing(gaps)}.")
     for name in (*run.collaborators, *run.zero_shot):
         opinions, who = run.answers[name], run.zero_shot.get(name, name)
         masses = [opinion.answer_mass for opinion in opinions if opinion.answer_mass is not None]
@@ -99,10 +102,6 @@ def cautions(run: Run) -> list[str]:
         if cut := sum(opinion.truncated for opinion in opinions):
             found.append(f"The context did not fit {who} on {count(cut, 'question')}, and was cut there.")
     return found
-
-
-def _count(run: Run, name: str, failure_kind: str) -> int:
-    return sum(opinion.failure_kind == failure_kind for opinion in run.answers[name])
 
 
 def prediction_coverage(run: Run, method: str) -> str:

@@ -9,20 +9,9 @@ from voirdire.core.panels.comparison import paired_frame, score_frame, stability
 from voirdire.core.panels.runs import DETECTIVE, Run
 from voirdire.core.panels.scores import SCORES, failure_counts
 from voirdire.core.store.collaborators import Collaborator
-from voirdire.core.trees.ranking import Estimate
-from voirdire.core.trees.rule_comparison import RuleComparison
 from voirdire.core.words import decimal, difference, interval, percent, signed
 
 _FAILURE_COLUMNS = {"failed": "Unusable", "server_failures": "Server failed", "not_asked": "Not asked"}
-
-
-def rules_table(comparison: RuleComparison) -> pd.DataFrame:
-    rows = [
-        (row.step_rule, row.tree_rule, str(Estimate(row.auroc, row.low, row.high)), row.held_out_accuracy)
-        for row in comparison.table.itertuples()
-    ]
-    rows.append(("the best inside each fold", "", "", comparison.best_inside_folds))
-    return pd.DataFrame(rows, columns=["Step rule", "Tree rule", "AUROC (95% interval)", "Held-out accuracy"])
 
 
 def _failure_columns(counts: Iterable[Mapping[str, Any]]) -> dict[str, list[int]]:

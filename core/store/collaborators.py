@@ -45,10 +45,6 @@ class Collaborator:
         f1: float | None = self.report.get("dev_after", {}).get("f1_macro")
         return f1
 
-    @property
-    def opinions(self):  # type: ignore  # SHIM
-        return {"": {}} if self.imported else {}
-
     def describe(self) -> str:
         """What it is, in words."""
         if self.imported:

@@ -6,12 +6,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from sqlite_utils import Database
+
 from voirdire.core.panels.opinions import UNASKED, Answers, Opinion
 from voirdire.core.panels.questions import Question, QuestionSet
 from voirdire.core.panels.scores import score
 from voirdire.core.panels.voting import no_reading_baseline
 from voirdire.core.store.collaborators import Collaborator, find_collaborator, list_collaborators, require_free_name
-from voirdire.core.store.workspace import Workspace
+from voirdire.core.store.workspace import Workspace, naming_damage
 from voirdire.core.words import count
 
 PANEL_SIZE = 3
@@ -35,29 +37,43 @@ def add_opinions(
     by_id, warnings = {question.id: question for question in question_set.questions}, []
     with workspace.write() as db:
         for name, new in opinions.items():
-            collaborator = importing_as(workspace, name)
-            before = dict(zip(by_id, stored_opinions(workspace, name, list(by_id.values())), strict=True))
-            if changed := sum(before[key] not in (UNASKED, opinion) for key, opinion in new.items()):
-                warnings.append(f"{count(changed, 'earlier opinion')} of “{name}” gave way to different ones.")
-            report = _report(question_set, list({**before, **new}.values()))
-            record = replace(collaborator, set_name=question_set.name, report=report).to_record()
-            db.table("collaborators").upsert({"name": name, "record": record}, pk="name")
-            rows = [(name, by_id[key].content_key, key, json.dumps(said.to_dict())) for key, said in new.items()]
-            # A copy of the question under an id that this set lacks is the same question, renumbered.
-            db.conn.executemany(
-                "delete from opinions where collaborator = ? and content = ? "
-                "and question not in (select value from json_each(?))",
-                [(name, content, json.dumps(ids)) for content, ids in _ids_by_content(by_id, new).items()],
+            collaborator, before = (
+                importing_as(workspace, name),
+                stored_opinions(workspace, name, question_set.questions),
             )
-            db.conn.executemany("insert or replace into opinions values (?, ?, ?, ?)", rows)
+            after = [new.get(question.id, old) for question, old in zip(question_set.questions, before, strict=True)]
+            record = replace(collaborator, set_name=question_set.name, report=_report(question_set, after)).to_record()
+            db.table("collaborators").upsert({"name": name, "record": record}, pk="name")
+            rows = {(by_id[key].content_key, key): json.dumps(opinion.to_dict()) for key, opinion in new.items()}
+            if lost := _replace_rows(db, name, rows, question_set):
+                warnings.append(f"{count(lost, 'earlier opinion')} of “{name}” gave way to different ones.")
     return warnings
 
 
-def _ids_by_content(by_id: Mapping[str, Question], new: Mapping[str, Opinion]) -> dict[str, list[str]]:
-    ids: dict[str, list[str]] = {by_id[key].content_key: [] for key in new}
-    for key, question in by_id.items():
-        ids.get(question.content_key, []).append(key)
-    return ids
+def _replace_rows(db: Database, name: str, rows: Mapping[tuple[str, str], str], question_set: QuestionSet) -> int:
+    """Write `rows`, by content and id, and count the different opinions that they displace.
+
+    An opinion on the same content under an id that this set lacks is on the same question, renumbered.
+    """
+    in_set = {(question.content_key, question.id) for question in question_set.questions}
+    by_content = {content: text for (content, _), text in rows.items()}
+    stored = db.execute("select content, question, opinion from opinions where collaborator = ?", [name]).fetchall()
+    displaced = [
+        (content, key, text)
+        for content, key, text in stored
+        if (content, key) in rows or (content in by_content and (content, key) not in in_set)
+    ]
+    delete = "delete from opinions where collaborator = ? and content = ? and question = ?"
+    db.conn.executemany(delete, [(name, content, key) for content, key, _ in displaced])
+    db.conn.executemany("insert into opinions values (?, ?, ?, ?)", [(name, *key, text) for key, text in rows.items()])
+    return sum(
+        _parsed(text) != _parsed(rows.get((content, key), by_content[content])) for content, key, text in displaced
+    )
+
+
+def _parsed(text: str) -> Opinion:
+    with naming_damage("table of imported opinions"):
+        return Opinion.from_dict(json.loads(text))
 
 
 def stored_opinions(workspace: Workspace, name: str, questions: Sequence[Question]) -> list[Opinion]:
@@ -74,7 +90,7 @@ def stored_opinions(workspace: Workspace, name: str, questions: Sequence[Questio
         for content, key, text in db.execute(query, [name, json.dumps([q.content_key for q in questions])]):
             found[content][key] = text
     texts = (found[q.content_key].get(q.id) or next(iter(found[q.content_key].values()), None) for q in questions)
-    return [Opinion.from_dict(json.loads(text)) if text else UNASKED for text in texts]
+    return [_parsed(text) if text else UNASKED for text in texts]
 
 
 def opinions_on(workspace: Workspace, question_set: QuestionSet) -> Answers:

@@ -199,6 +199,9 @@ def test_nothing_is_concluded_from_an_incomplete_run():
     for conclusion in (score_table, lambda run: predictions(run, "cluedo")):
         with pytest.raises(CannotCompute, match="incomplete"):
             conclusion(run)
+    finished_anyway = replace(run, skips_failures=True)
+    assert "100% of the 8 questions that all were asked" in does_the_detective_help(finished_anyway)
+    assert "the server of Detective failed on 12" in cautions(finished_anyway)[0]
 
 
 def test_methods_are_compared_on_the_questions_that_all_were_asked():
@@ -206,7 +209,7 @@ def test_methods_are_compared_on_the_questions_that_all_were_asked():
     run = replace(run, detective="majority")
     assert [method_scores(run)[name]["question_accuracy"] for name in "ab"] == [1, 1]
     assert "100% of the 2 questions that all were asked" in does_the_detective_help(run)
-    assert cautions(run) == ["2 questions that not all were asked are in no score: b lacks 2."]
+    assert cautions(run) == ["The scores leave out 2 questions that not all answered: b was not asked 2."]
 
 
 def test_a_low_share_of_probability_on_the_answers_is_a_warning():

@@ -31,16 +31,19 @@ class StabilityJob(JobSpec[StabilityResult]):
     def work(self, pool: ModelPool) -> StabilityResult:
         run = load_run(pool.workspace, self.run)
         panel = reseated(pool, run)
-        sizes = {"repeats": max(self.repeats, len(run.repeats)), "shuffles": max(self.shuffles, len(run.shuffles))}
-        repeats, shuffles = further_passes(panel, run, **sizes)
+        spec = replace(
+            panel.spec, repeats=max(self.repeats, len(run.repeats)), shuffles=max(self.shuffles, len(run.shuffles))
+        )
+        repeats, shuffles = further_passes(panel, run, spec.repeats, spec.shuffles)
 
         def measured(now: Run) -> Run:
             return replace(
                 now,
                 repeats=[now.repeats[0], *repeats],
                 shuffles=shuffles,
-                settings={**now.settings, **sizes},
-                command=replace(panel.spec, **sizes).command(now.set_name),  # type: ignore[arg-type]
-            )
+                skips_failures=now.skips_failures or pool.progress.skips_failed,
+                settings={**now.settings, "repeats": spec.repeats, "shuffles": spec.shuffles},
+                command=spec.command(now.set_name),
+            ).completed()
 
         return {"run": change_run(pool.workspace, self.run, measured).name}

@@ -13,6 +13,7 @@ from voirdire.models.live import live_verdict, request_verdict
 from voirdire.models.members import ModelPool
 from voirdire.models.panel import PanelSpec, seat_panel
 from voirdire.pages.parts import stored
+from voirdire.pages.parts.access import is_demo
 from voirdire.pages.parts.actions import action
 from voirdire.pages.parts.inputs import kept
 from voirdire.pages.parts.model_forms import pick_panel, pick_set
@@ -33,10 +34,12 @@ _REQUEST = "live-request"
 
 @st.fragment(run_every=1)
 def _wait(request: int) -> None:
-    state = live_verdict(stored.workspace(), request).state
-    if state not in _WAITING:
+    live = live_verdict(stored.workspace(), request)
+    if live.state not in _WAITING:
         st.rerun()
-    notice(_WAITING[state])
+    notice(_WAITING[live.state])
+    if live.stage:
+        muted(f"{live.stage}…")
 
 
 def _verdict(request: int) -> None:
@@ -45,6 +48,9 @@ def _verdict(request: int) -> None:
         _wait(request)
     elif live.error:
         notice(live.error, "error")
+        if live.details and not is_demo():  # a traceback names folders on the server
+            with st.expander("Details"):
+                st.code(live.details, None, wrap_lines=True)
     else:
         detective = next(iter(live.panel.zero_shot), None)
         run = Run("", "", "", [live.question], list(live.panel.collaborators), detective, [live.answers])

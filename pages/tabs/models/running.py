@@ -1,6 +1,7 @@
 """Run a panel on a split, or the whole pipeline from training to verdicts."""
 
 from dataclasses import replace
+from itertools import chain
 
 import streamlit as st
 
@@ -15,6 +16,7 @@ from voirdire.models.running import planned_passes
 from voirdire.models.training.recipes import DEFAULT_PANEL_MODELS, PRESETS
 from voirdire.pages.parts import jobs, stored
 from voirdire.pages.parts.actions import action
+from voirdire.pages.parts.estimates import show_estimate
 from voirdire.pages.parts.inputs import kept
 from voirdire.pages.parts.model_forms import offer_split, pick_limit, pick_panel, pick_set
 from voirdire.pages.parts.text import explaining_errors, muted
@@ -37,7 +39,9 @@ def _pick_run(question_set: QuestionSet) -> PanelSpec:
 def _offer_run(question_set: QuestionSet, spec: PanelSpec) -> None:
     if spec.collaborators:
         # What would stop the job is said here, before it starts.
-        planned_passes(seat_panel(ModelPool(stored.workspace()), spec, question_set.name), question_set)
+        panel = seat_panel(ModelPool(stored.workspace()), spec, question_set.name)
+        passes = list(chain(*planned_passes(panel, question_set)))
+        show_estimate([*spec.collaborators, *spec.zero_shot], lambda pool: replace(panel, pool=pool).work(passes))
     if action("Run this panel", primary=bool(spec.collaborators)):
         if not spec.collaborators:
             raise VoirdireError("Choose at least one collaborator, or run the quick pipeline.")

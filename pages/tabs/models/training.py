@@ -20,9 +20,11 @@ from voirdire.core.store.opinions import collaborators_for
 from voirdire.core.store.question_sets import set_versions
 from voirdire.models.jobs.kinds.train import TrainJob
 from voirdire.models.jobs.kinds.zero_shot import ZeroShotJob
+from voirdire.models.training.collaborator import untuned
 from voirdire.pages.parts import jobs, stored
 from voirdire.pages.parts.access import is_demo
 from voirdire.pages.parts.actions import action, confirmed_deletion
+from voirdire.pages.parts.estimates import show_estimate
 from voirdire.pages.parts.inputs import kept
 from voirdire.pages.parts.model_forms import offer_split, pick_limit, pick_model, pick_set
 from voirdire.pages.parts.recipe_form import pick_recipe
@@ -41,6 +43,9 @@ def _form(question_set: QuestionSet) -> None:
     with right:
         limit = pick_limit("Dev questions at most")
     can_train, about = offer_split(question_set), "Score the model, or an endpoint, zero-shot on dev."
+    if question_set.labelled("dev"):
+        member = untuned(name, model, question_set, recipe)
+        show_estimate([model], lambda pool: pool.opinions(member, question_set.labelled("dev", limit)))
     with controls_row():
         pressed = {
             TrainJob: can_train and action("Train", primary=True),

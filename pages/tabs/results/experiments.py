@@ -6,9 +6,11 @@ from voirdire.core.report.tables import experiment_table
 from voirdire.core.store.runs import list_experiments
 from voirdire.core.words import count
 from voirdire.models.backends.endpoints import endpoint_and_model
+from voirdire.models.experiments import run_experiment
 from voirdire.models.jobs.kinds.experiment import ExperimentJob
 from voirdire.pages.parts import jobs, stored
 from voirdire.pages.parts.actions import action
+from voirdire.pages.parts.estimates import show_estimate
 from voirdire.pages.parts.model_forms import offer_split, pick_limit, pick_model, pick_set
 from voirdire.pages.parts.recipe_form import pick_recipe
 from voirdire.pages.parts.tables import table
@@ -30,6 +32,8 @@ def _form(kind: str) -> None:
     limit = pick_limit("Dev questions at most")
     can_do_without_tuning = kind == "prompting" or (kind == "analysis" and endpoint_and_model(model))
     is_ready = (can_do_without_tuning and question_set.labelled("dev")) or offer_split(question_set)
+    if is_ready:
+        show_estimate([model], lambda pool: run_experiment(pool, kind, question_set, model, recipe, limit))
     if is_ready and action("Compare", primary=True):
         jobs.start(ExperimentJob(kind, question_set.name, model, recipe, limit))
 

@@ -15,7 +15,7 @@ from voirdire.core.report import findings, tables
 from voirdire.core.report.documents import run_report
 from voirdire.models.panel import PROMPT_FILES
 from voirdire.models.running import spec_of
-from voirdire.pages.parts import url
+from voirdire.pages.parts import navigation, url
 from voirdire.pages.parts.components import chart
 from voirdire.pages.parts.inputs import kept
 from voirdire.pages.parts.run_forms import describe_run, narrow, pick_run
@@ -61,12 +61,14 @@ def _warn(run: Run) -> None:
 def _how_it_was_made(run: Run) -> None:
     st.subheader("The panel")
     table(tables.members_table(run), "panel")
+    navigation.link("judges", "Audit its members, and see where they fail", source="run", run=run.name)
     if run.credit:
         muted(run.credit)
     st.code(run.command, None, wrap_lines=True)
     with controls_row():
         for name, text in spec_of(run).edited_prompts.items():
-            download(PROMPT_FILES[name][1], PROMPT_FILES[name][1], partial(str.encode, text))
+            if (file := PROMPT_FILES[name][1]) in run.command.split():
+                download(file, file, partial(str.encode, text))
 
 
 @explaining_errors()

@@ -9,9 +9,10 @@ from voirdire.core.panels.runs import Run
 from voirdire.core.report.tables import stability_table
 from voirdire.models.jobs.kinds.stability import StabilityJob
 from voirdire.models.members import ModelPool
-from voirdire.models.running import reseated
+from voirdire.models.running import further_passes, reseated
 from voirdire.pages.parts import jobs, stored
 from voirdire.pages.parts.actions import action
+from voirdire.pages.parts.estimates import show_estimate
 from voirdire.pages.parts.inputs import kept
 from voirdire.pages.parts.run_forms import describe_run, pick_run
 from voirdire.pages.parts.selection import controls_row
@@ -26,6 +27,8 @@ def _measure(run: Run, repeats: int, shuffles: int) -> None:
             "This run was recorded elsewhere, and its models are not here. Run a panel of your own under Models, and "
             "measure that."
         )
+    if set(run.collaborators) <= set(run.imported) and not run.zero_shot:
+        raise CannotCompute("All of this run's opinions were imported, so there is no model to ask again.")
     if repeats < 2 and not shuffles:
         raise CannotCompute("One repeat is the run itself. Ask for at least two repeats, or one shuffle.")
     require_complete(run)
@@ -45,6 +48,9 @@ def show() -> None:
         shuffles = st.number_input("Shuffles", 0, 50, 2, width=130, **kept("shuffles"))
         pressed = action("Measure stability", primary=True, help="The further passes are added to this run.")
     describe_run(run)
+    if run.name not in EMBEDDED_RUNS and not run.server_failures:
+        asked = [name for name in (*run.collaborators, *run.zero_shot.values()) if name not in run.imported]
+        show_estimate(asked, lambda pool: further_passes(reseated(pool, run), run, repeats, shuffles))
     if pressed:
         _measure(run, repeats, shuffles)
     if not run.server_failures:
