@@ -29,6 +29,10 @@ class Estimate:
         """1 or -1 where the whole interval lies on that side of zero; else 0."""
         return int(self.low > 0) - int(self.high < 0)
 
+    def named(self, name: str, prefix: str = "") -> dict[str, float]:
+        """As cells of a row: the value under `name`, and its bounds under low and high after `prefix`."""
+        return {name: self.value, f"{prefix}low": self.low, f"{prefix}high": self.high}
+
 
 def _quantiles(hits: Any, total: Any, at: Any, *, upper: bool) -> Floats:
     """Of the lower or upper confidence distribution of a binomial proportion."""
@@ -54,22 +58,17 @@ def proportion(hits: float, total: float, level: float = LEVEL) -> Estimate:
     return Estimate(hits / total, float(low), float(high))
 
 
-def clustered_shares(
-    keys: Ints, clusters: Ints, hits: Floats | Bools, size: int, level: float = LEVEL
-) -> tuple[Floats, Floats, Floats]:
-    """The mean of `hits` for each key, and its bounds; NaN for a key that does not occur.
+def shares_and_trials(keys: Ints, clusters: Ints, hits: Floats | Bools, size: int) -> tuple[Floats, Floats]:
+    """The mean of `hits` for each key, and how many independent trials it is worth; NaN and 0 for an absent key.
 
     Args:
         keys: Whose outcome each one is, such as a judge or a slice, numbered below `size`.
         clusters: Outcomes with one key and one cluster are not independent.
         hits: Outcomes from 0 to 1.
         size: How many keys there are.
-        level: The confidence level.
     """
-    import pandas as pd
-
     width = int(clusters.max(initial=0)) + 1
-    cell_of, cells = pd.factorize(keys.astype(np.int64) * width + clusters)
+    cells, cell_of = np.unique(keys.astype(np.int64) * width + clusters, return_inverse=True)
     owner, cell_hits, cell_size = cells // width, np.bincount(cell_of, hits), np.bincount(cell_of)
     total, count = np.bincount(keys, minlength=size), np.bincount(owner, minlength=size)
     with np.errstate(divide="ignore", invalid="ignore"):
@@ -78,9 +77,16 @@ def clustered_shares(
         # Few clusters can look independent by luck, so two that agree wholly within themselves are added to them.
         spread, fewest = share * (1 - share), total**2 / np.bincount(owner, cell_size**2.0, size)
         effect = (scatter / spread / total * count + 2 * total / fewest) / (count + 2)
-        effective = np.where(spread > 1e-12, np.clip(total / effect, fewest, total), fewest)
-    low, high = proportion_bounds(np.nan_to_num(share * effective), np.nan_to_num(effective), level)
-    return share, np.where(total > 0, low, np.nan), np.where(total > 0, high, np.nan)
+        return share, np.nan_to_num(np.where(spread > 1e-12, np.clip(total / effect, fewest, total), fewest))
+
+
+def clustered_shares(
+    keys: Ints, clusters: Ints, hits: Floats | Bools, size: int, level: float = LEVEL
+) -> tuple[Floats, Floats, Floats]:
+    """Each key's share and its bounds at `level`, or NaN. The other arguments are those of `shares_and_trials`."""
+    share, trials = shares_and_trials(keys, clusters, hits, size)
+    low, high = proportion_bounds(np.nan_to_num(share) * trials, trials, level)
+    return share, np.where(trials > 0, low, np.nan), np.where(trials > 0, high, np.nan)
 
 
 def mean_share(hits: Floats | Bools, clusters: Ints | None = None, level: float = LEVEL) -> Estimate:

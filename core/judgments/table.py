@@ -23,6 +23,8 @@ ITEMS: Mapping[str, tuple[str, Any]] = {
     "item": ("str", ""),
     "text": ("str", ""),
     "context": ("str", ""),
+    "evidence": ("str", ""),
+    "position": ("int64", 0),  # 1, 2, … among its group, in a chain
     "group": ("str", ""),  # items of one group, such as a tree's steps, share a fold and count as one cluster
     "truth": ("int64", UNKNOWN),
     "also_right": ("object", None),  # further right positions, where a question has several
@@ -39,14 +41,19 @@ JUDGMENTS: Mapping[str, tuple[str, Any]] = {
     "failure": ("category", ""),
     "tokens": ("int64", 0),
 }
+_APART_FROM_TRUTH = ("judge_of", "choices", "scored", "offered", "groups", "replies", "votes", "variant_shares")
 
 
 @dataclass(frozen=True)
 class Judge:
-    """`kind` is person, model, simulated or detective; `identity` says in words all that shapes its answers."""
+    """`kind` is person, model, simulated or detective; `identity` says in words all that shapes its answers.
+
+    A judge who is not `seated` is audited, but enters no aggregator.
+    """
 
     kind: str = "model"
     identity: str = ""
+    seated: bool = True
 
 
 class Votes(NamedTuple):
@@ -84,6 +91,7 @@ class JudgmentTable:
         metadata: A row an item and a column of text for each way to slice them; "" where an item has no value.
         provenance: The label that goes wherever this data appears, such as "simulated".
         noun: What the items are called in a sentence.
+        ties_share_credit: Whether an item's several right answers are a tie, so that each is worth only its share.
     """
 
     items: pd.DataFrame
@@ -96,6 +104,7 @@ class JudgmentTable:
     name: str = ""
     provenance: str = ""
     noun: str = "item"
+    ties_share_credit: bool = False
 
     def __post_init__(self) -> None:
         items, judgments = _with_columns(self.items, ITEMS), _with_columns(self.judgments, JUDGMENTS)
@@ -150,9 +159,14 @@ class JudgmentTable:
     def right(self) -> Bools:
         """Items × categories: the right answers. An item of unknown truth has none."""
         right = np.asarray(self.truth[:, None] == np.arange(len(self.categories)))
-        for row, others in self.items["also_right"].dropna().items():
-            right[row, list(others)] = self.has_truth[row]
-        return right
+        others = self.items["also_right"].dropna().explode().dropna()
+        right[others.index.to_numpy(int), others.to_numpy(int)] = True
+        return np.asarray(right & self.has_truth[:, None])
+
+    @cached_property
+    def worth(self) -> Floats:
+        """Items × categories: what each answer earns, from 0 to 1."""
+        return np.asarray(self.right / (self.right.sum(axis=1, keepdims=True).clip(1) if self.ties_share_credit else 1))
 
     @cached_property
     def offered(self) -> Bools:
@@ -175,7 +189,19 @@ class JudgmentTable:
     @cached_property
     def on_panel(self) -> Bools:
         """The judges whom an aggregator may use. A detective has read the others, so it is not one of them."""
-        return np.array([judge.kind != "detective" for judge in self.judges.values()], dtype=bool)
+        return np.array([judge.seated and judge.kind != "detective" for judge in self.judges.values()], dtype=bool)
+
+    @cached_property
+    def cell_of(self) -> Ints:
+        """A number for each judgment, shared by those of one judge on one item: they differ only in their variant."""
+        if len(self.judgments["variant"].cat.categories) < 2:
+            return np.arange(len(self.judgments))
+        return np.asarray(pd.factorize(self.item_of * len(self.judges) + self.judge_of)[0])
+
+    @cached_property
+    def variant_shares(self) -> Floats:
+        """Weights that make a judge's scored judgments on one item sum to 1."""
+        return np.asarray(self.scored / np.bincount(self.cell_of, self.scored).clip(1)[self.cell_of])
 
     @cached_property
     def replies(self) -> Votes:
@@ -201,7 +227,7 @@ class JudgmentTable:
         also_right = self.items["also_right"].where((truth == self.truth) & (truth != UNKNOWN), None)
         changed = object.__new__(JudgmentTable)
         # Cross-fitting does this for every fold, so what was derived from the judgments alone is shared.
-        kept = {name: value for name, value in vars(self).items() if name not in ("truth", "has_truth", "right")}
+        kept = {name: getattr(self, name) for name in (*self.__dataclass_fields__, *_APART_FROM_TRUTH)}
         vars(changed).update(kept, items=self.items.assign(truth=truth, also_right=also_right))
         return changed
 
@@ -225,6 +251,11 @@ class JudgmentTable:
         judges = {name: judge for name, judge in self.judges.items() if name in wanted}
         return replace(self, judgments=self.judgments[kept[self.judge_of]], judges=judges)
 
+    def with_panel(self, seated: Bools) -> JudgmentTable:
+        """The same judgments, with only the judges marked in `seated` left to the aggregators."""
+        judges = zip(self.judges.items(), seated.tolist(), strict=True)
+        return replace(self, judges={name: replace(judge, seated=sits) for (name, judge), sits in judges})
+
     def to_frame(self) -> pd.DataFrame:
         """A row a judgment, with names in place of positions, and with its item's truth and metadata."""
         names = np.array([*self.categories, None], dtype=object)
@@ -233,4 +264,5 @@ class JudgmentTable:
         frame = frame.assign(choice=names[self.choices], failure=self.failures, truth=names[self.truth[self.item_of]])
         frame.insert(0, "item", self.items["item"].to_numpy()[self.item_of])
         frame.insert(2, "kind", kinds[self.judge_of])
-        return frame.join(self.metadata.take(self.item_of).reset_index(drop=True), rsuffix=" (metadata)")
+        metadata = self.metadata.rename(columns=lambda name: f"{name} (metadata)" if name in frame else name)
+        return frame.join(metadata.take(self.item_of).reset_index(drop=True))

@@ -1,0 +1,250 @@
+"""What an audit supports, in plain sentences. "Beats" and "loses to" are said only where a paired interval agrees."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from voirdire.core.errors import CannotCompute
+from voirdire.core.judgments.agreement import agreement_statistic
+from voirdire.core.judgments.audit import FEWEST_TO_FIT, Audit, unless_thin
+from voirdire.core.judgments.leaderboard import variant_kinds
+from voirdire.core.judgments.reference import REFERENCES, of_kind
+from voirdire.core.judgments.slices import slice_accuracies
+from voirdire.core.judgments.subpanels import MARGIN
+from voirdire.core.words import count, decimal, listing, percent, plain, rounded, significant
+
+_NOTABLE_FLIPS = 0.2
+_NEAR_THE_CONSTANT = 0.05
+
+
+def _joined(clauses: list[str]) -> str:
+    return ", ".join(clauses[:-1]) + " and " * (len(clauses) > 1) + clauses[-1]
+
+
+def describe(audit: Audit) -> str:
+    """What the `audit` covers, and what its judges are scored against."""
+    table, lost = audit.table, int(audit.judges["lost"].sum())
+    items, judged, known = len(table.items), int(audit.judges["judged"].sum()), int(table.has_truth.sum())
+    sizes = f"{count(items, table.noun)}, {count(len(audit.judges), 'judge')}, {count(judged, 'judgment')}"
+    text = (
+        f"{sizes}{f' ({table.provenance})' if table.provenance else ''}, scored against {REFERENCES[audit.reference]}"
+    )
+    text += f", which is known for {known:,}." if audit.reference == "truth" and known < items else "."
+    if table.measure == "credence":
+        lowest = "A judge's lowest credence in a tree's steps" if table.noun == "tree" else "A credence"
+        text += f" {lowest} says “true” if it is above {plain(table.threshold)}."
+    return text + f" A server lost {count(lost, 'more judgment')}." * (lost > 0)
+
+
+def require_complete(audit: Audit) -> None:
+    """Refuse to draw a conclusion from an `audit` of judgments that a server left incomplete."""
+    if audit.is_incomplete:
+        lost = int(audit.judges["lost"].sum())
+        raise CannotCompute(
+            f"A server failed to give {count(lost, 'judgment') if lost else 'some of the replies'}, so no conclusion "
+            "is drawn. The figures cover only what was answered: resume the job, or ask again, to complete them."
+        )
+
+
+def whom_to_trust(audit: Audit) -> str:
+    """Who leads the `audit`'s leaderboard, and whether that lead is certain."""
+    board, noun = audit.judges[audit.judges["checked"] > 0], audit.table.noun
+    if audit.reference == "people" and len(models := board[board["kind"] != "person"]):
+        board = models
+    if board.empty:
+        raise CannotCompute(
+            f"No {noun} has a known truth or a second judge's answer, so there is nothing to score a judge against."
+        )
+    hits = [audit.scoring.hits_by_item(position) for position in board.index[:2]]
+    if (seen := int(np.count_nonzero(~np.isnan(hits[0])))) < FEWEST_TO_FIT:
+        most = int(audit.scoring.outcomes["judge"].value_counts().loc[board.index].max())
+        if most < FEWEST_TO_FIT:
+            raise CannotCompute(f"No judge is scored on more than {count(most, noun)}: too few to say whom to trust.")
+    first, is_true = board.iloc[0], audit.reference == "truth"
+    does = "is right" if is_true else f"agrees with {REFERENCES[audit.reference]}"
+    text = f"{first['judge']} {does} {percent(first['accuracy'])} of the time "
+    text += f"(95% interval {percent(first['low'])} to {percent(first['high'])}, on {count(seen, noun)})"
+    if len(board) == 1:
+        return f"{text}."
+    rival = f"{board.iloc[1]['judge']} ({percent(board.iloc[1]['accuracy'])})"
+    # The leader was picked from among them all, so a lead counts only if it holds at a stricter level.
+    lead = unless_thin(lambda: audit.compare(hits[0], hits[1], level=1 - 0.05 / (len(board) - 1)))
+    if lead and lead.sign > 0:
+        return f"{text}, clearly ahead of the next, {rival}."
+    return f"{text}; {rival} is next, and is not shown to be worse."
+
+
+def _beyond_accuracy(audit: Audit) -> str:
+    """Accuracy flatters where one answer is nearly always right, and it hangs on the threshold for credences."""
+    board, (category, score), sentences = audit.judges, audit.constant_answer, []
+    if score > board["low"].max() - _NEAR_THE_CONSTANT:
+        sentences.append(f"Always answering “{category}” would get {percent(score)}.")
+    # Areas from different items cannot be set against each other.
+    if "auroc" in board and len(board) > 1 and board["checked"].nunique() == 1 and board["auroc"].notna().any():
+        best = board.loc[board["auroc"].idxmax()]
+        if best["judge"] != board["judge"].iat[0]:
+            sentences.append(
+                f"Whatever the threshold, {best['judge']} has the highest AUROC ({decimal(best['auroc'])})."
+            )
+    return " ".join(sentences)
+
+
+def does_the_panel_help(audit: Audit) -> str:
+    """The vote, and the best other aggregator if it does better, against the best judge of the `audit`."""
+    require_complete(audit)
+    methods, noun = audit.aggregators.set_index("aggregator"), audit.table.noun
+    vote, scored = methods.loc["majority"], int(audit.scored_items.sum())
+    text = f"The vote of {count(audit.panel_size, 'judge')} ({percent(vote['accuracy'])})"
+    if "best_judge" not in methods.index:
+        return f"{text} is scored on {count(scored, noun)}: too few to compare it with the best judge."
+
+    def verb(row: pd.Series) -> str:
+        low, high = row["difference_low"], row["difference_high"]
+        return "beats" if low > 0 else "loses to" if high < 0 else "cannot be told apart from"
+
+    is_sparse = audit.judges["checked"].max() < 0.8 * scored
+    rival = f"the best of each {noun}'s judges" if is_sparse else "the best single judge"
+    text += f" {verb(vote)} {rival} ({percent(methods.at['best_judge', 'accuracy'])}, held out)"
+    others = methods.drop(["majority", "best_judge"])
+    best = others.loc[others["accuracy"].idxmax()] if len(others) else vote
+    if rounded(best["accuracy"]) > rounded(vote["accuracy"]) or (best["difference_low"] > 0 >= vote["difference_low"]):
+        method = best["label"] if best["label"][1:] != best["label"][1:].lower() else f"the {best['label'].lower()}"
+        text += f"; {method} ({percent(best['accuracy'])}) {verb(best)} that judge"
+    return f"{text}."
+
+
+def how_errors_go_together(audit: Audit) -> str:
+    """The correlation of errors in the `audit`, and what it means for the vote and for Dawid-Skene."""
+    require_complete(audit)
+    found = audit.dependence
+    text = f"The mean correlation of two judges' errors is {decimal(found.correlation)}"
+    if found.effective_judges is not None and found.correlation > 0:
+        judges, worth = plain(found.judges, 1), plain(found.effective_judges, 1)
+        text += f", so {judges} judges on one {audit.table.noun} are worth about {worth} independent ones"
+    if found.independence_fails:
+        return f"{text}. They err together, which Dawid-Skene assumes that they do not: do not rely on its answers."
+    return f"{text}."
+
+
+def what_the_panel_shares(audit: Audit) -> str:
+    """The `audit`'s unanimous errors, and the share that anyone gets right."""
+    require_complete(audit)
+    audit.require_panel()
+    scored, noun = audit.scored_items, audit.table.noun
+    unanimous, wrong = int((audit.unanimous & scored).sum()), int(audit.unanimous_wrong.sum())
+    somebody = (
+        f"Somebody is right on {percent(audit.any_right.sum() / scored.sum())} of {count(int(scored.sum()), noun)}"
+    )
+    if not unanimous:
+        return f"{somebody}, and the panel is never unanimous."
+    return f"{somebody}; the panel is unanimous on {unanimous:,}, and wrong on {wrong:,} of those."
+
+
+def smallest_as_good(audit: Audit, *, by_cost: bool = False) -> str:
+    """The smallest sub-panel of the `audit`, or the cheapest with `by_cost`, that does as well as the whole vote."""
+    require_complete(audit)
+    frame = audit.subpanels_by_cost if by_cost else audit.subpanels
+    whole, least = percent(np.nanmean(audit.vote_hits)), "cheapest" if by_cost else "smallest"
+    good = frame[frame["as_good"] & (frame["size"] < audit.panel_size)]
+    if good.empty:
+        return f"No smaller panel is shown to come within {percent(MARGIN)} of the whole vote ({whole})."
+    row = good.iloc[0]
+    who = listing(row["judges"]) + " alone" * (len(row["judges"]) == 1)
+    cost = f", at {significant(row['cost'], 3)} for each {audit.table.noun}" if by_cost else ""
+    score = f"{percent(row['accuracy'])} held out{cost}"
+    return f"The {least} panel that does as well as the whole vote ({whole}) is {who}: {score}."
+
+
+def _slice_clause(audit: Audit) -> str:
+    worst = audit.worst_slices
+    if worst.empty:
+        return ""
+    of_the_vote = worst[worst["who"] == audit.vote_name]
+    row = (of_the_vote if len(of_the_vote) else worst).iloc[0]
+    slices = slice_accuracies(audit.table, {row["who"]: audit.compared[row["who"]]}, row["column"])
+    best = slices[slices["slice"] != row["slice"]].sort_values("low").dropna().iloc[-1]
+    who = "the vote" if len(of_the_vote) else row["who"]
+    return (
+        f"{who} falls from {percent(best['accuracy'])} where {row['column']} "
+        f"is “{best['slice']}” to {percent(row['accuracy'])} where it is “{row['slice']}”"
+    )
+
+
+def where_it_fails(audit: Audit) -> str:
+    """The worst slice of the `audit` that survives the correction for the search."""
+    require_complete(audit)
+    tests = count(audit.worst_slices.attrs["tests"], "comparison")
+    if not (clause := _slice_clause(audit)):
+        return f"No slice is worse than the rest by more than luck would explain in {tests}."
+    return f"Allowing for {tests}, {clause}."
+
+
+def _flip_clause(audit: Audit) -> str:
+    board, kinds = audit.judges, set(variant_kinds(audit.table).values())
+    prefix = "order_" if "order_flips" in board else ""
+    board = board[board[f"{prefix}flips_of"] >= FEWEST_TO_FIT]
+    shares = board[f"{prefix}flips"] / board[f"{prefix}flips_of"]
+    if board.empty or shares.max() < _NOTABLE_FLIPS:
+        return ""
+    when = "with the order" if prefix or kinds == {"order"} else "when asked again" if kinds == {"repeat"} else ""
+    fickle = board.loc[shares.idxmax()]
+    changes = f"changes {'their' if fickle['kind'] == 'person' else 'its'} answer {when or 'between variants'}"
+    return f"{fickle['judge']} {changes} {percent(shares.max())} of the time"
+
+
+def can_a_model_replace_a_person(audit: Audit) -> str:
+    """The result of the `audit`'s alternative annotator test."""
+    require_complete(audit)
+    tested = audit.alt_test.dropna()
+    passed, test = tested.loc[tested["passes"], "judge"], f"the alt-test (ε = {plain(audit.epsilon)})"
+    if passed.empty:
+        return f"No model passes {test} for replacing a person."
+    return f"By {test}, {listing(passed, 4)} can replace a person."
+
+
+def how_people_agree(audit: Audit) -> str:
+    """The mean agreement between people in the `audit`, and between people and models."""
+    matrix, table = audit.agreement, audit.table
+    is_person = pd.Series(of_kind(table, "person"), list(table.judges))[matrix.index].to_numpy()
+    parts = {
+        "between people": matrix.loc[is_person, is_person],
+        "between people and models": matrix.loc[is_person, ~is_person],
+        "between models" if is_person.any() else "between judges": matrix.loc[~is_person, ~is_person],
+    }
+    means = {name: part.stack().mean() for name, part in parts.items()}
+    clauses = [f"{decimal(mean)} {name}" for name, mean in means.items() if not pd.isna(mean)]
+    return f"{agreement_statistic(table)} averages {_joined(clauses)}."
+
+
+def _beside_the_people(audit: Audit) -> str:
+    ceiling, replaces = unless_thin(lambda: audit.ceiling), unless_thin(lambda: can_a_model_replace_a_person(audit))
+    if not ceiling:
+        return ""
+    text = f"A person who is left out agrees with the others {percent(ceiling.value)} of the time."
+    return f"{text} {replaces}" if replaces else text
+
+
+def _failings(audit: Audit) -> str:
+    clauses = [clause for clause in (unless_thin(lambda: _slice_clause(audit)), _flip_clause(audit)) if clause]
+    if not clauses:
+        return unless_thin(lambda: what_the_panel_shares(audit)) or ""
+    return re.sub("^the vote falls", "The vote falls", ", and ".join(clauses)) + "."
+
+
+def headline(audit: Audit) -> list[str]:
+    """The two or three things that the `audit` shows most plainly, or why it shows nothing."""
+    try:
+        require_complete(audit)
+        leader = f"{whom_to_trust(audit)} {_beyond_accuracy(audit)}".strip()
+    except CannotCompute as reason:
+        return [str(reason)]
+    if audit.reference == "truth":
+        middle = unless_thin(lambda: does_the_panel_help(audit))
+    elif audit.reference == "people":
+        middle = _beside_the_people(audit)
+    else:
+        middle = "With no truth and no person among the judges, this shows who is typical, not who is right."
+    by_rank = audit.reference != "truth" and audit.table.measure != "choice"
+    last = unless_thin(lambda: how_people_agree(audit)) if by_rank else None
+    return [sentence for sentence in (leader, middle, last or _failings(audit)) if sentence]

@@ -1,0 +1,115 @@
+"""Finding items to look into, and one item with everything that was said about it."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from voirdire.core.arrays import Bools, Ints
+from voirdire.core.judgments.aggregators import leaders
+from voirdire.core.judgments.audit import Audit
+from voirdire.core.judgments.leaderboard import flipped_cells
+from voirdire.core.judgments.table import UNKNOWN, JudgmentTable
+
+
+def _items_of(table: JudgmentTable, rows: Ints | Bools) -> Bools:
+    return np.asarray(np.bincount(table.item_of[rows], minlength=len(table.items)) > 0)
+
+
+def _flipped(audit: Audit) -> Bools:
+    rows, differs = flipped_cells(audit.table)
+    return _items_of(audit.table, rows[differs])
+
+
+def _failed(audit: Audit) -> Bools:
+    return _items_of(audit.table, audit.table.scored & (audit.table.choices == UNKNOWN))
+
+
+# The key in a URL -> its label, and the items that it keeps.
+FILTERS: Mapping[str, tuple[str, Callable[[Audit], Bools]]] = {
+    "all": ("All", lambda audit: np.ones(len(audit.table.items), dtype=bool)),
+    "vote-wrong": ("The vote is wrong", lambda audit: audit.vote_hits == 0),
+    "vote-tied": ("The vote is tied", lambda audit: leaders(audit.voters.tally()).sum(axis=1) > 1),
+    "disputed": ("Judges disagree", lambda audit: (audit.voters.tally() > 0).sum(axis=1) > 1),
+    "unanimous": ("Unanimous", lambda audit: audit.unanimous),
+    "unanimous-wrong": ("Unanimous and wrong", lambda audit: audit.unanimous_wrong),
+    "anyone-right": ("Somebody is right", lambda audit: audit.any_right),
+    "nobody-right": ("Nobody is right", lambda audit: audit.scored_items & ~audit.any_right),
+    "flipped": ("A judge flips", _flipped),
+    "failed": ("A judge gave no answer", _failed),
+}
+
+
+def wrong_rows(audit: Audit, judge: str) -> Ints:
+    """The judgments of the named `judge` that the `audit` scores as wrong, in the order of the items."""
+    rows = np.flatnonzero((audit.table.judge_of == audit.position(judge)) & (audit.scoring.hits == 0))
+    return rows[np.argsort(audit.table.item_of[rows], kind="stable")]
+
+
+def items_wrong_by(audit: Audit, judge: str) -> Bools:
+    """The items of the `audit` on which the named `judge` was wrong in some variant."""
+    return _items_of(audit.table, wrong_rows(audit, judge))
+
+
+@dataclass(frozen=True)
+class Reply:
+    """One judgment, in words. `answer` is "" for a failure, and `hit` is None where it has no score."""
+
+    item: str
+    judge: str
+    variant: str
+    answer: str
+    credence: float | None
+    failure: str
+    hit: float | None
+    explanation: str
+
+
+def answer_text(table: JudgmentTable, item: int, choice: int) -> str:
+    """The category `choice`, with the wording that the `table`'s `item` gives it."""
+    candidates = table.items["candidates"].iat[item]
+    return (
+        f"({table.categories[choice]}) {candidates[choice]}"
+        if isinstance(candidates, tuple)
+        else table.categories[choice]
+    )
+
+
+def replies(audit: Audit, rows: Ints) -> list[Reply]:
+    """The `audit`'s judgments at the positions `rows`."""
+    table = audit.table
+    return [
+        Reply(
+            item=table.items["item"].iat[judgment.item_row],
+            judge=judgment.judge,
+            variant=judgment.variant,
+            answer="" if table.choices[row] == UNKNOWN else answer_text(table, judgment.item_row, table.choices[row]),
+            credence=judgment.credence if table.measure == "credence" and pd.notna(judgment.credence) else None,
+            failure=table.failures.iat[row],
+            hit=None if np.isnan(audit.scoring.hits[row]) else float(audit.scoring.hits[row]),
+            explanation=judgment.explanation,
+        )
+        for row, judgment in zip(rows, table.judgments.take(rows).itertuples(), strict=True)
+    ]
+
+
+def replies_by_judge(audit: Audit, item: int) -> dict[str, list[Reply]]:
+    """All that was said about the `item` at this position, in the order of the `audit`'s leaderboard."""
+    found: dict[str, list[Reply]] = {name: [] for name in audit.judges["judge"]}
+    for reply in replies(audit, np.flatnonzero(audit.table.item_of == item)):
+        found.setdefault(reply.judge, []).append(reply)
+    return {name: said for name, said in found.items() if said}
+
+
+def earlier_steps(table: JudgmentTable, item: int) -> list[str]:
+    """The texts that stand before the `table`'s `item` in its chain."""
+    items = table.items
+    before = (table.groups == table.groups[item]) & (items["position"] < items["position"].iat[item])
+    return list(items[before].sort_values("position")["text"])
+
+
+def title(item: Any) -> str:
+    """What tells an `item`, a row of a table's items, from the others: a chain's steps share their context."""
+    return str(item.text if item.position or item.candidates or not item.context else item.context)
