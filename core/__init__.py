@@ -7,6 +7,7 @@ from voirdire.core.errors import CannotCompute, NeedsDecision, VoirdireError
 
 if TYPE_CHECKING:
     from voirdire.core.notebook import (
+        audit,
         certify,
         chains,
         compare_depths,
@@ -26,6 +27,7 @@ __all__ = [
     "CannotCompute",
     "NeedsDecision",
     "VoirdireError",
+    "audit",
     "certify",
     "chains",
     "compare_depths",

@@ -8,13 +8,16 @@ from typing import Any
 import pandas as pd
 import plotly.graph_objects as go
 
+from voirdire.core.auditing import Audited, AuditResult, audit_of, open_audited, set_table, with_options
 from voirdire.core.charts import dots, statistics
 from voirdire.core.charts import heatmap as heatmaps
 from voirdire.core.errors import VoirdireError
 from voirdire.core.formats.options import ImportOptions
 from voirdire.core.formats.reading import read_study, read_study_file
+from voirdire.core.judgments.agreement import EPSILON
 from voirdire.core.judgments.estimation import ShareEstimate
 from voirdire.core.lookup import open_study
+from voirdire.core.panels.questions import QuestionSet
 from voirdire.core.store.workspace import Workspace
 from voirdire.core.trees import certification, engine, fitting, ranking, rule_comparison
 from voirdire.core.trees.chains import Chains
@@ -127,9 +130,46 @@ def compare_depths(study: Study, percentile: float = 25, threshold: float = 50, 
     return ranking.compare_depths(_cohort(study, selection), engine.Setting(percentile, threshold))
 
 
+def audit(
+    source: Audited | QuestionSet | pd.DataFrame | str | Path,
+    by: str | None = None,
+    reference: str | None = None,
+    *,
+    threshold: float = 50,
+    prices: Mapping[str, float] | None = None,
+    price_per: str = "judgment",
+    epsilon: float = EPSILON,
+    seed: int = 0,
+    **selection: Any,
+) -> AuditResult:
+    """Whom to trust, and where they fail. `.findings` says it in words, and `.judges` is the leaderboard.
+
+    Args:
+        source: A study from `load`, a run, a DataFrame of judgments, a stored name or a file.
+        by: The metadata column whose slices are compared.
+        reference: "truth" or "people"; by default the truth, if any is known.
+        threshold: A credence above it says "true".
+        prices: An amount by judge, for the cheapest sub-panel.
+        price_per: "judgment" or "million-tokens".
+        epsilon: The allowance of the alternative annotator test.
+        seed: For the folds.
+        selection: Fields of `Selection`, such as `where`, `depth` and `excluded_judges`.
+    """
+    if isinstance(source, pd.DataFrame):
+        source = read_study(source)
+    elif isinstance(source, QuestionSet):
+        source = set_table(Workspace(), source)
+    elif isinstance(source, str | Path):
+        source = open_audited(Workspace(), str(source))
+    result = audit_of(source, _selection(selection), threshold, reference)
+    return with_options(result, by, prices, price_per, epsilon, seed)
+
+
 def figure(result: object) -> go.Figure:
-    """The chart of a `result` of `fit`, `certify`, `estimate`, `chains` or `compare_rules`."""
+    """The chart of a `result` of `audit`, `fit`, `certify`, `estimate`, `chains` or `compare_rules`."""
     match result:
+        case AuditResult():
+            return result.figure()
         case fitting.Fit():
             return heatmaps.fit_heatmap(drawn_sweep(result.sweep.cohort), result)
         case certification.Certificate():

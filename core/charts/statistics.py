@@ -1,4 +1,4 @@
-"""Charts for the Reliability and Judges pages."""
+"""Charts for the Reliability page."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -11,7 +11,6 @@ from voirdire.core.charts.theme import (
     GREEN,
     GREY,
     GUIDE,
-    KIND_COLOURS,
     PINK,
     SERIES,
     axis,
@@ -136,49 +135,3 @@ def judges_needed_chart(frame: pd.DataFrame, note: str = "") -> go.Figure:
     return figure(
         traces, 330, note, xaxis=axis("Judges a step", dtick=1), yaxis=axis("Mean over draws, with 95% of them")
     )
-
-
-def calibration_chart(frame: pd.DataFrame, note: str = "") -> go.Figure:
-    names = {False: ("steps judged on quotes", BLUE), True: ("root steps (subclaims assumed true)", PINK)}
-    traces = [
-        {
-            "type": "scatter",
-            "mode": "lines+markers",
-            "name": names[conditional][0],
-            "showlegend": True,
-            "x": rows["credence"].tolist(),
-            "y": rows["expert"].tolist(),
-            "customdata": rows["judgments"].tolist(),
-            "marker": {"size": (6 + 14 * (rows["judgments"] / frame["judgments"].max()) ** 0.5).tolist()},
-            "line": {"color": names[conditional][1]},
-            "hovertemplate": "Judges %{x:.0f}, expert %{y:.0f}, on %{customdata:,} judgments<extra></extra>",
-        }
-        for conditional, rows in frame.groupby("conditional")
-    ]
-    scale = {"range": [-2, 102], "dtick": 25}
-    axes = {"xaxis": axis("Judges' credence", **scale), "yaxis": axis("Expert's mean credence", **scale)}
-    return figure(traces, 360, note, shapes=[guide(0, 0, 100, 100)], **axes)
-
-
-def bias_chart(table: pd.DataFrame, note: str = "") -> go.Figure:
-    traces = [
-        {
-            "type": "scatter",
-            "mode": "markers",
-            "name": kind,
-            "showlegend": True,
-            "x": rows["Bias"].tolist(),
-            "y": rows["Spread"].tolist(),
-            "text": [
-                f"{literal(judge)}, {n:,} judgments" for judge, n in zip(rows["Judge"], rows["Judgments"], strict=True)
-            ],
-            "marker": {
-                "color": KIND_COLOURS[kind],
-                "size": (7 + 15 * (rows["Judgments"] / table["Judgments"].max()) ** 0.5).tolist(),
-            },
-            "hovertemplate": "%{text}<br>Bias %{x:+.1f}, spread %{y:.1f}<extra></extra>",
-        }
-        for kind, rows in table.groupby("Kind")
-    ]
-    axes = {"xaxis": axis("Bias: points above the panel on the same steps"), "yaxis": axis("Spread of credences (SD)")}
-    return figure(traces, 360, note, shapes=[guide(0, 0, 0, 1, yref="paper")], **axes)

@@ -12,16 +12,17 @@ from markupsafe import Markup
 from plotly.offline import get_plotlyjs
 
 from voirdire import __version__
+from voirdire.core.auditing import audit_of
 from voirdire.core.charts.explorer import asset, explorer_data, figure_data
 from voirdire.core.charts.heatmap import certificate_heatmap, fit_heatmap
-from voirdire.core.charts.statistics import calibration_chart, chains_chart, rules_chart, share_chart
+from voirdire.core.charts.statistics import chains_chart, rules_chart, share_chart
 from voirdire.core.errors import CannotCompute
 from voirdire.core.panels.runs import Run
 from voirdire.core.report import tree_tables
+from voirdire.core.report.audit import audit_sections, credence_sections
 from voirdire.core.report.fragments import CARDS_CSS, render, table_html
 from voirdire.core.report.runs import run_facts, run_sections
 from voirdire.core.report.tree_card import anchor, tree_html
-from voirdire.core.trees import judges
 from voirdire.core.trees.certification import certify
 from voirdire.core.trees.chains import Chains, has_step_truths
 from voirdire.core.trees.cohort import Cohort
@@ -167,11 +168,8 @@ def study_report(
         "Depths compared": (
             (lambda: [tree_tables.depths_table(compare_depths(cohort, setting))]) if len(study.depths) > 1 else None
         ),
-        "Judges": lambda: [
-            judges.alpha_by_depth(cohort).rename(columns=str.capitalize),
-            judges.judge_table(cohort).head(200),
-        ],
-        "Calibration": lambda: [("Judges against the expert", calibration_chart(judges.calibration(cohort), note))],
+        **audit_sections(audit_of(study, cohort.selection, setting.threshold)),
+        **credence_sections(cohort),
         f"Errors at {at}": partial(_errors, evaluation, swept, errors, math) if cohort.has_truth.any() else None,
         "How this was made": lambda: [
             _facts(setting=at, seed=seed, data_fingerprint=study.fingerprint, command=command)
@@ -190,5 +188,9 @@ def study_report(
 
 def run_report(run: Run) -> bytes:
     """The report on `run`."""
-    sections = {**run_sections(run), "How this was made": lambda: [_facts(**run_facts(run))]}
+    sections = {
+        **run_sections(run),
+        **audit_sections(audit_of(run)),
+        "How this was made": lambda: [_facts(**run_facts(run))],
+    }
     return _document(run.name, f"{run.title}. {run.credit}", sections)

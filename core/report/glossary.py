@@ -1,11 +1,13 @@
 """One sentence for each statistic, by the name that it has in a table."""
 
+from voirdire.core.report.audit_glossary import AUDIT_GLOSSARY
 from voirdire.core.report.panel_glossary import PANEL_GLOSSARY
 from voirdire.core.trees.counts import METRICS, metric_label
 
 GLOSSARY = {
     **{metric_label(metric): sentence for metric, sentence in METRICS.items()},
     **PANEL_GLOSSARY,
+    **AUDIT_GLOSSARY,
     "Value (95% interval)": "The exact binomial interval, with each tree as one trial.",
     "AUROC": "The chance that a true tree scores above a false one: 0.5 is chance.",
     "AUROC (95% interval)": "The chance that a true tree scores above a false one: 0.5 is chance.",
@@ -26,5 +28,4 @@ GLOSSARY = {
     "Bias": "Points by which the judge lies above the panel on the same steps.",
     "Spread": "The standard deviation of the credences.",
     "Brier": "Mean squared error against the expert's true or false: 0 is perfect, and always saying 50 gives 0.25.",
-    "Brier on root steps": "The same on steps whose subclaims were to be assumed true, which the expert did not do.",
 }

@@ -1,7 +1,7 @@
-"""The judges themselves: agreement, bias, calibration, and how much each one matters."""
+"""The judges of a cohort of trees: agreement, bias, calibration, and how much each one matters to the verdicts."""
 
-from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,16 +10,16 @@ from voirdire.core.arrays import Floats, Ints, group_means
 from voirdire.core.errors import CannotCompute
 from voirdire.core.trees.cohort import Cohort, select_cohort
 from voirdire.core.trees.engine import Evaluation, Setting, evaluate
-from voirdire.core.trees.ranking import auroc
+from voirdire.core.trees.judgment_table import claim_truths, conditional_steps
+from voirdire.core.trees.ranking import area_under_curve
 from voirdire.core.trees.rules.bias_corrected import steps_and_biases
-from voirdire.core.words import listing
 
 MOST_JUDGES_LEFT_OUT = 60
 _MOST_CELLS_FOR_LIBRARY = 2_000_000
 
 
 def alpha(steps: Ints, credences: Floats) -> float:
-    """Krippendorff's alpha for interval data."""
+    """Krippendorff's alpha for interval data, from `credences` and the numbers of the `steps` that they are on."""
     paired = np.bincount(steps)[steps] > 1 if len(steps) else np.zeros(0, dtype=bool)
     steps, credences = np.unique(steps[paired], return_inverse=True)[1], credences[paired]
     if len(steps) == 0 or steps.max() == 0:
@@ -40,7 +40,7 @@ def alpha(steps: Ints, credences: Floats) -> float:
 
 
 def alpha_by_depth(cohort: Cohort) -> pd.DataFrame:
-    """On the cohort's trees at every depth, so that the depths can be compared."""
+    """On the `cohort`'s trees at every depth, so that the depths can be compared."""
     rows = []
     for depth in cohort.study.depths:
         same = select_cohort(cohort.study, replace(cohort.selection, depth=depth), cohort.trees)
@@ -52,14 +52,10 @@ def alpha_by_depth(cohort: Cohort) -> pd.DataFrame:
     return pd.DataFrame(rows)
 
 
-def judgment_frame(cohort: Cohort) -> pd.DataFrame:
+def _judgment_frame(cohort: Cohort) -> pd.DataFrame:
     """A row a judgment. A step that rests on subclaims is `conditional`: judges were told to assume those true."""
     study, rows = cohort.require_trees().study, cohort.step_rows[cohort.step_of_judgment]
-    supporters = study.parent_rows[~study.steps["rebuts"].to_numpy()]
-    conditional = np.isin(np.arange(len(study.steps)), supporters)
-    expert = study.steps["expert_credence"].to_numpy()
-    truth = study.trees["truth"].to_numpy(float, na_value=np.nan)[study.tree_of_step]
-    holds = np.where(np.isnan(expert) | (expert == 50), np.where(study.is_root, truth, np.nan), expert > 50)
+    expert, holds = study.steps["expert_credence"].to_numpy(), claim_truths(study)
     judges = cohort.judge_of_judgment
     return pd.DataFrame(
         {
@@ -68,35 +64,39 @@ def judgment_frame(cohort: Cohort) -> pd.DataFrame:
             "step": cohort.step_of_judgment,
             "credence": cohort.stated_credences,
             "expert": np.where(np.isnan(expert), 100 * holds, expert)[rows],
-            "conditional": conditional[rows],
+            "conditional": conditional_steps(study)[rows],
             "brier": (cohort.stated_credences / 100 - holds[rows]) ** 2,
         }
     )
 
 
-def judge_table(cohort: Cohort) -> pd.DataFrame:
-    frame = judgment_frame(cohort)
+def judge_statistics(cohort: Cohort) -> pd.DataFrame:
+    """A row for each judge of the `cohort`: the `mean`, `bias` and `spread` of its credences, and its Brier scores.
+
+    `conditional_brier` is on the steps that rest on subclaims, at whatever level, and `brier` on all the others.
+    """
+    frame = _judgment_frame(cohort)
     shares_a_step = cohort.judgments_per_step[frame["step"]] > 1
     frame["bias"] = np.where(shares_a_step, steps_and_biases(cohort)[1][cohort.judge_of_judgment], np.nan)
-    frame["root_brier"] = frame["brier"].where(frame["conditional"])
+    frame["conditional_brier"] = frame["brier"].where(frame["conditional"])
     frame["brier"] = frame["brier"].mask(frame["conditional"])
-    table = frame.groupby(["judge", "kind"], observed=True).agg(
-        Judgments=("credence", "size"),
-        Mean=("credence", "mean"),
-        Bias=("bias", "mean"),
-        Spread=("credence", "std"),
-        Brier=("brier", "mean"),
-        **{"Brier on root steps": ("root_brier", "mean")},
+    statistics = frame.groupby(["judge", "kind"], observed=True).agg(
+        judgments=("credence", "size"),
+        mean=("credence", "mean"),
+        bias=("bias", "mean"),
+        spread=("credence", "std"),
+        brier=("brier", "mean"),
+        conditional_brier=("conditional_brier", "mean"),
     )
-    table = (
-        table.reset_index().astype({"judge": "str", "kind": "str"}).rename(columns={"judge": "Judge", "kind": "Kind"})
-    )
-    return table.dropna(axis=1, how="all").round({"Mean": 1, "Bias": 1, "Spread": 1}).round(3)
+    return statistics.reset_index().astype({"judge": "str", "kind": "str"})
 
 
-def calibration(cohort: Cohort, judge: str | None = None) -> pd.DataFrame:
-    """The expert's mean credence in each fifth of the judges' scale, with conditional steps apart."""
-    frame = judgment_frame(cohort).dropna(subset="expert")
+def credence_against_expert(cohort: Cohort, judge: str | None = None) -> pd.DataFrame:
+    """The expert's mean credence in each fifth of the scale of the `cohort`'s judges, or of the one named `judge`.
+
+    Conditional steps stand apart. A known truth counts as an expert's 0 or 100.
+    """
+    frame = _judgment_frame(cohort).dropna(subset="expert")
     frame = frame if judge is None else frame[frame["judge"] == judge]
     if frame.empty:
         raise CannotCompute("Calibration needs an expert's credence, or a truth, for the steps that were judged.")
@@ -107,49 +107,58 @@ def calibration(cohort: Cohort, judge: str | None = None) -> pd.DataFrame:
 
 
 def most_disputed(cohort: Cohort, most: int = 25) -> pd.DataFrame:
-    spread = judgment_frame(cohort).groupby("step")["credence"].agg(["size", "std", "min", "median", "max"])
-    spread = spread[spread["std"] > 0].nlargest(most, "std")
+    """The `most` steps of the `cohort` whose credences have the greatest `spread`, a standard deviation."""
+    credences = _judgment_frame(cohort).groupby("step")["credence"]
+    spread = credences.agg(judgments="size", spread="std", lowest="min", median="median", highest="max")
+    spread = spread[spread["spread"] > 0].nlargest(most, "spread")
     if spread.empty:
         raise CannotCompute("No step has two different credences, so there is no disagreement to show.")
     steps = cohort.study.steps.iloc[cohort.step_rows[spread.index]][["tree", "step", "claim"]].reset_index(drop=True)
-    names = {"size": "judgments", "std": "spread", "min": "lowest", "max": "highest"}
-    return steps.join(spread.reset_index(drop=True).round(1)).rename(columns=names).rename(columns=str.capitalize)
+    return steps.join(spread.reset_index(drop=True))
 
 
-def _summary(evaluation: Evaluation) -> dict[str, object]:
+def _scores(evaluation: Evaluation) -> dict[str, Any]:
     cohort, counts = evaluation.cohort, evaluation.counts
     comparable = min(cohort.is_true.sum(), cohort.is_false.sum()) > 1
-    area = auroc(evaluation.scores[cohort.has_truth], cohort.is_true[cohort.has_truth]) if comparable else None
-    values = {"Precision": counts.precision, "Accuracy": counts.accuracy, "AUROC": area and area.value}
-    return {"Trees": len(cohort.trees), **{name: value and round(value, 3) for name, value in values.items()}}
+    known = cohort.has_truth
+    return {
+        "trees": len(cohort.trees),
+        "accepted": int(evaluation.accepted.sum()),
+        "precision": np.nan if counts.precision is None else counts.precision,
+        "accuracy": np.nan if counts.accuracy is None else counts.accuracy,
+        "auroc": area_under_curve(evaluation.scores[known], cohort.is_true[known]) if comparable else np.nan,
+    }
 
 
 def without_each_judge(cohort: Cohort, setting: Setting) -> pd.DataFrame:
-    """On the same trees, whatever their count falls to; a tree drops out only if a step has no judge left."""
-    counts = judgment_frame(cohort)["judge"].value_counts()
+    """The verdicts at `setting` without each of the `cohort`'s busiest judges; the first row leaves out nobody.
+
+    The trees are the same, whatever their count of judgments falls to. One drops out only if a step has no judge left.
+    `flipped` lists the trees whose verdict changes.
+    """
+    counts = _judgment_frame(cohort)["judge"].value_counts()
     judges = list(counts[counts > 0].index[:MOST_JUDGES_LEFT_OUT])
     if len(judges) < 2:
         raise CannotCompute("There is only one judge, so nobody would be left.")
     everyone = evaluate(cohort, setting)
     accepted = pd.Series(everyone.accepted, cohort.trees)
-
-    def rows() -> Iterator[dict[str, object]]:
-        yield {"Left out": "nobody", **_summary(everyone), "Verdicts flipped": 0, "Which": ""}
-        for judge in judges:
-            others = replace(
-                cohort.selection, min_judgments=1, excluded_judges=(*cohort.selection.excluded_judges, judge)
-            )
-            rest = evaluate(select_cohort(cohort.study, others, cohort.trees), setting)
-            before = accepted[rest.cohort.trees]
-            flipped = before.index[before.to_numpy() != rest.accepted]
-            yield {"Left out": judge, **_summary(rest), "Verdicts flipped": len(flipped), "Which": listing(flipped, 4)}
-
-    return pd.DataFrame(rows())
+    rows: list[dict[str, Any]] = [{"left_out": "", **_scores(everyone), "flipped": ()}]
+    for judge in judges:
+        others = replace(cohort.selection, min_judgments=1, excluded_judges=(*cohort.selection.excluded_judges, judge))
+        rest = evaluate(select_cohort(cohort.study, others, cohort.trees), setting)
+        before = accepted[rest.cohort.trees]
+        flipped = tuple(before.index[before.to_numpy() != rest.accepted])
+        rows.append({"left_out": judge, **_scores(rest), "flipped": flipped})
+    return pd.DataFrame(rows)
 
 
 def people_and_models(cohort: Cohort, setting: Setting) -> pd.DataFrame:
-    """People, models, both, and each model alone, on the trees that people and models have all judged in full."""
-    study, base = cohort.study, replace(cohort.selection, min_judgments=1)
+    """People, models, both, and each model alone at `setting`, all on the same trees of the `cohort`.
+
+    Those are the trees that the people, and each model that has a row, judged in full. A model that would leave under
+    half of the trees gets no row of its own; `attrs["too_few"]` names those.
+    """
+    study, base = cohort.require_trees().study, replace(cohort.selection, min_judgments=1)
     kinds = {judge: kind for judge, kind in study.judges.items() if judge not in base.excluded_judges}
     models = [judge for judge, kind in kinds.items() if kind == "model"]
     if not models:
@@ -161,11 +170,22 @@ def people_and_models(cohort: Cohort, setting: Setting) -> pd.DataFrame:
         trees = select_cohort(study, selection, trees).trees
     if not trees:
         raise CannotCompute("No tree at this depth has been judged in full by both people and models.")
-    for model in models:
-        panels[f"{model} alone"] = replace(base, panel="models", excluded_judges=tuple(set(study.judges) - {model}))
-    rows = []
-    for name, selection in panels.items():
-        own = select_cohort(study, selection, trees)
-        if own.trees:
-            rows.append({"Panel": name, **_summary(evaluate(own, setting))})
-    return pd.DataFrame(rows)
+    if not cohort.narrowed(trees).has_truth.any():
+        raise CannotCompute("None of these trees has a known truth, so the panels' verdicts cannot be scored.")
+
+    alone = {
+        model: replace(base, panel="models", excluded_judges=tuple(judge for judge in study.judges if judge != model))
+        for model in models[:MOST_JUDGES_LEFT_OUT]
+    }
+    judged = {model: set(select_cohort(study, selection, trees).trees) for model, selection in alone.items()}
+    shared, too_few = set(trees), set()
+    for model in sorted(judged, key=lambda model: -len(judged[model])):
+        if 2 * len(shared & judged[model]) < len(trees):
+            too_few.add(model)
+        else:
+            shared &= judged[model]
+    panels |= {f"{model} alone": selection for model, selection in alone.items() if model not in too_few}
+    scores = {name: _scores(evaluate(select_cohort(study, own, list(shared)), setting)) for name, own in panels.items()}
+    frame = pd.DataFrame([{"panel": name, **row} for name, row in scores.items()])
+    frame.attrs["too_few"] = sorted(too_few)
+    return frame

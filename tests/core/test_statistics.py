@@ -135,14 +135,6 @@ def test_the_large_study_formula_for_alpha_equals_the_library(monkeypatch):
     assert judges.alpha(cohort.step_of_judgment, cohort.credences) == pytest.approx(from_library)
 
 
-def test_judge_table_and_leaving_one_out():
-    cohort = select_cohort(study_of({"a": (True, [90, 70]), "b": (False, [60, 40])}))
-    table = judges.judge_table(cohort)
-    assert table["Bias"].tolist() == [10, -10]
-    assert table["Brier"].tolist() == pytest.approx([(0.01 + 0.36) / 2, (0.09 + 0.16) / 2])
-    assert judges.without_each_judge(cohort, Setting())["Which"].tolist() == ["", "", "b"]
-
-
 def test_excluded_judges_and_contaminated_judgments_leave_the_cohort():
     study = read("tree,judge,credence,contaminated\nt,a,20,no\nt,b,40,yes\nt,c,60,no\n")
     assert select_cohort(study, Selection(excluded_judges=("a",), drop_contaminated=True)).credences.tolist() == [60]

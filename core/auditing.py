@@ -1,0 +1,157 @@
+"""An audit of a study, a run or a question set with opinions, as commands, pages and notebooks ask for it."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
+from html import escape
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from voirdire.core.charts import judges as charts
+from voirdire.core.errors import CannotCompute, VoirdireError
+from voirdire.core.formats.options import ImportOptions
+from voirdire.core.judgments import findings
+from voirdire.core.judgments.agreement import EPSILON, require_epsilon
+from voirdire.core.judgments.audit import Audit
+from voirdire.core.judgments.reference import score_against
+from voirdire.core.judgments.slices import slices_of
+from voirdire.core.judgments.subpanels import costs_per_item
+from voirdire.core.judgments.summary import summary
+from voirdire.core.judgments.table import JudgmentTable
+from voirdire.core.lookup import is_run, open_study
+from voirdire.core.panels.judgments import opinions_table
+from voirdire.core.panels.questions import QuestionSet
+from voirdire.core.panels.runs import Run
+from voirdire.core.store.opinions import opinions_on
+from voirdire.core.store.question_sets import load_set, set_versions
+from voirdire.core.store.runs import load_run, run_versions
+from voirdire.core.store.studies import study_versions
+from voirdire.core.store.workspace import Workspace
+from voirdire.core.trees.judgment_table import study_table
+from voirdire.core.trees.selection import Selection
+from voirdire.core.trees.study import Study
+from voirdire.core.where import Where, describe_where, matching_rows
+from voirdire.core.words import listing, plain
+
+Audited = Study | Run | JudgmentTable
+
+_FIGURES = {
+    "judges": charts.judges_chart,
+    "aggregators": charts.aggregators_chart,
+    "error_correlations": charts.correlations_chart,
+    "subpanels": charts.subpanels_chart,
+    "subpanels_by_cost": lambda audit: charts.subpanels_chart(audit, by_cost=True),
+    "slices": charts.slices_chart,
+    "agreement": charts.agreement_chart,
+}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class AuditResult(Audit):
+    """An `Audit` with its sentences, figures and JSON form."""
+
+    @property
+    def findings(self) -> list[str]:
+        return findings.headline(self)
+
+    def figure(self, name: str = "judges") -> go.Figure:
+        """The chart of the DataFrame that is this audit's attribute `name`."""
+        if name not in _FIGURES:
+            raise VoirdireError(f"An audit has no figure “{name}”. Choose one of: {listing(_FIGURES)}.")
+        return _FIGURES[name](self)
+
+    def confusion_figure(self, judge: str) -> go.Figure:
+        """The confusion matrix of the `judge` with this name."""
+        return charts.confusion_chart(self, judge)
+
+    def to_frame(self) -> pd.DataFrame:
+        """A row a judgment, with its item's reference and metadata, and the `score` that it earned."""
+        return self.table.to_frame().assign(score=self.scoring.hits)
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `voirdire audit --json` prints."""
+        return summary(self)
+
+    def __repr__(self) -> str:
+        return "\n".join(self.findings)
+
+    def _repr_html_(self) -> str:
+        board = self.judges.to_html(index=False, max_rows=30, float_format=lambda value: plain(value, 3))
+        return f"<p>{escape(' '.join(self.findings))}</p>{board}"
+
+
+def set_table(workspace: Workspace, question_set: QuestionSet) -> JudgmentTable:
+    """The opinions that were imported into the `workspace` for a `question_set`."""
+    if not (opinions := opinions_on(workspace, question_set)):
+        raise CannotCompute(
+            f"The question set “{question_set.name}” has no imported opinions. Run a panel on it, and audit that run."
+        )
+    return opinions_table(question_set, opinions)
+
+
+def open_audited(workspace: Workspace, reference: str, options: ImportOptions | None = None) -> Audited:
+    """The `workspace`'s study, run or question set named `reference`; else that file, read with `options`."""
+    if is_run(workspace, reference):
+        return load_run(workspace, reference)
+    studies, sets = study_versions(workspace), set_versions(workspace)
+    if reference in sets and reference not in studies:
+        return set_table(workspace, load_set(workspace, reference))
+    if reference not in studies and not Path(reference).exists():
+        stored = listing([*studies, *run_versions(workspace), *sets], 12)
+        raise VoirdireError(f"There is no study, run, question set or file called “{reference}”. Stored: {stored}.")
+    return open_study(workspace, reference, options)
+
+
+def _narrowed(table: JudgmentTable, where: Where, excluded: Collection[str]) -> JudgmentTable:
+    if unknown := [judge for judge in excluded if judge not in table.judges]:
+        raise VoirdireError(f"“{table.name}” has no judge called {listing(unknown)}. It has: {listing(table.judges)}.")
+    if excluded:
+        table = table.with_judges([judge for judge in table.judges if judge not in excluded])
+    return table.take(np.flatnonzero(matching_rows(table.metadata, where))) if where else table
+
+
+def audit_of(
+    source: Audited, selection: Selection | None = None, threshold: float = 50, reference: str | None = None
+) -> AuditResult:
+    """The audit of a `source`.
+
+    Args:
+        source: A study, a run, or a table of judgments.
+        selection: Of a run or a table, only `where` and `excluded_judges` apply.
+        threshold: A credence above it says "true".
+        reference: "truth" or "people"; by default the truth, if any is known.
+    """
+    selection = selection or Selection()
+    if not 0 <= threshold <= 100:
+        raise VoirdireError(f"The threshold must lie between 0 and 100, not {threshold:g}.")
+    if isinstance(source, Study):
+        table = study_table(source, selection, threshold=threshold)
+    else:
+        whole = source.judgment_table if isinstance(source, Run) else source
+        table = _narrowed(whole, selection.where, selection.excluded_judges)
+    if not len(table.judgments):
+        narrowed = f" where {describe_where(selection.where)}" if selection.where else ""
+        raise CannotCompute(
+            f"“{table.name}” has no judgments to audit{narrowed}. Include more judges, lower the minimum of "
+            "judgments, or collect more."
+        )
+    unfinished = isinstance(source, Run) and source.server_failures > 0
+    return AuditResult(score_against(table, reference), unfinished=unfinished)
+
+
+def with_options(
+    result: AuditResult,
+    by: str | None = None,
+    prices: Mapping[str, float] | None = None,
+    price_per: str = "judgment",
+    epsilon: float = EPSILON,
+    seed: int = 0,
+) -> AuditResult:
+    """The same `result` with other options, which `Audit` describes. A wrong one is refused now, not on first use."""
+    if by:
+        slices_of(result.table, by)
+    costs_per_item(result.table, prices or {}, price_per)
+    return replace(result, by=by, prices=prices or {}, price_per=price_per, epsilon=require_epsilon(epsilon), seed=seed)

@@ -1,0 +1,28 @@
+"""One sentence for each statistic of an audit, by the name that it has in a table."""
+
+AUDIT_GLOSSARY = {
+    "Accuracy (95% interval)": "The share that is right. A reply that names no choice is wrong.",
+    "Agreement (95% interval)": "The share that matches the consensus, leaving out the judge's own part in it.",
+    "Replies": "Judgments that are scored: each order or repeat counts, and a server's failure does not.",
+    "No answer": "Replies that named no usable answer; each counts as wrong.",
+    "Lost": "Judgments that a server failed to give; they are not scored.",
+    "Ranking (AUROC)": "The chance that a true item gets a higher credence than a false one, whatever the threshold.",
+    "Leans to": "The answer that the judge gives most beyond its share of the reference, if by 0.02 or more.",
+    "Flips": "Of the items that the judge answered in several orders or repeats, the share with differing answers.",
+    "Flips with order": "Of the items that the judge answered in several orders, the share with differing answers.",
+    "Flips on repeat": "Of the items that the judge was asked again, the share with differing answers.",
+    "Tokens a reply": "The mean number of tokens recorded for one reply.",
+    "Against the best judge": "The paired difference on the same items, with its 95% interval.",
+    "Against the whole vote": "The paired difference on the same items, with its 95% interval.",
+    "Sub-panel": "The best one on all the items. Its score comes from choosing again inside each fold.",
+    "As good": "Whether the interval rules out a loss of more than 0.03 against the whole vote.",
+    "Fitted weight": "What the judge's vote adds to the log-odds of an answer; below 0, it counts against it.",
+    "Effective judges": "How many independent judges would be as steady: k / (1 + (k − 1) r), for a correlation r.",
+    "Elsewhere": "The same judge's score on all the other items.",
+    "Corrected p": "Fisher's exact test of the slice against the rest, with Holm's correction for all slices tried.",
+    "People beaten": "The people whom the model is shown to match within the allowance ε, of those it was set against.",
+    "Advantage": "The chance that the model matches the other people at least as well as a left-out person does.",
+    "Can replace a person": "Whether the model beats at least half of the people in the alternative annotator test.",
+    "Brier on conditional steps": "The same on steps whose subclaims were to be assumed true, as the expert did not.",
+    "Accepted": "Trees whose score lies above the threshold.",
+}

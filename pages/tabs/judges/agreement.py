@@ -1,0 +1,105 @@
+"""Do the judges agree, and can a model stand in for a person?"""
+
+import streamlit as st
+
+from voirdire.core.auditing import AuditResult, with_options
+from voirdire.core.charts import judges as charts
+from voirdire.core.errors import CannotCompute
+from voirdire.core.judgments import findings
+from voirdire.core.judgments.agreement import EPSILON
+from voirdire.core.judgments.audit import unless_thin
+from voirdire.core.report import audit_tables as tables
+from voirdire.core.report.glossary import GLOSSARY
+from voirdire.core.trees import judges
+from voirdire.core.trees.engine import describe_setting
+from voirdire.core.words import count, decimal, listing
+from voirdire.pages.parts import url
+from voirdire.pages.parts.components import chart
+from voirdire.pages.parts.selection import View
+from voirdire.pages.parts.stored import remembered
+from voirdire.pages.parts.tables import table
+from voirdire.pages.parts.text import explaining_errors, muted
+from voirdire.pages.tabs.judges.subject import Subject, answer
+
+_ANNOTATORS = {"0.2": "experts (ε = 0.2)", "0.15": "skilled annotators (ε = 0.15)", "0.1": "crowd workers (ε = 0.1)"}
+
+
+def _credences(view: View) -> None:
+    cohort, note = view.cohort.require_trees(), view.study.provenance
+    each = remembered(judges.judge_statistics, cohort)
+    with st.container(horizontal=True):
+        for row in remembered(judges.alpha_by_depth, cohort).itertuples():
+            about = f"{GLOSSARY['Alpha']} {row.note or 'On ' + count(row.trees, 'tree') + '.'}"
+            st.metric(f"Alpha, depth {row.depth}", decimal(row.alpha, 3), help=about, width=170)
+    bias, calibration = st.columns(2, gap="medium")
+    with bias, explaining_errors():
+        chart("Bias and spread", charts.bias_chart(each, note))
+    with calibration:
+        plot, names = st.container(), list(each["judge"])
+        judge = url.choice("calibration", names) if "calibration" in st.query_params else None
+        st.selectbox("Calibration of", names, None, placeholder="All judges", **url.binding("calibration", judge))
+        with plot, explaining_errors():
+            chart(
+                "Calibration", charts.calibration_chart(remembered(judges.credence_against_expert, cohort, judge), note)
+            )
+    table(tables.credences_table(each), "judges", note)
+
+
+def show(subject: Subject) -> None:
+    """The tab on agreement, bias and calibration, for this `subject`."""
+    audit = subject.audit
+    with explaining_errors():
+        answer(findings.how_people_agree(audit))
+    if subject.view:
+        with explaining_errors():
+            _credences(subject.view)
+    if (pairs := unless_thin(lambda: audit.agreement)) is not None:
+        busiest = f" (the busiest {len(pairs)})" * (len(pairs) < len(audit.judges))
+        chart(f"Each pair of judges{busiest}", charts.agreement_chart(audit))
+
+
+def _with_epsilon(audit: AuditResult, epsilon: float) -> AuditResult:
+    return with_options(audit, epsilon=epsilon)
+
+
+def _replacing_people(audit: AuditResult) -> None:
+    epsilon = url.choice("epsilon", list(_ANNOTATORS), str(EPSILON))
+    audit = remembered(_with_epsilon, audit, float(epsilon))
+    tested = tables.alt_test_table(audit)
+    with explaining_errors():
+        answer(findings.can_a_model_replace_a_person(audit))
+    about = "The dearer a person is, the larger the lead ε over a model that can be given up."
+    choice = url.binding("epsilon", epsilon)
+    st.selectbox(
+        "The people are", list(_ANNOTATORS), format_func=_ANNOTATORS.__getitem__, help=about, width=260, **choice
+    )
+    table(tested, "alt-test", audit.table.provenance)
+    muted(
+        "In the alternative annotator test (Calderon, Reichart and Dror 2025) each person is left out in turn, and "
+        "competes with the model to match the other people."
+    )
+
+
+def _verdicts(view: View) -> None:
+    panels = remembered(judges.people_and_models, view.cohort, view.setting)
+    setting, too_few = describe_setting(view.cohort, view.setting), panels.attrs["too_few"]
+    left_out = f" Too few of them were judged in full by {listing(too_few)}." if too_few else ""
+    muted(f"Each panel on the same trees, at {setting}. The models' judgments are model-labelled.{left_out}")
+    table(tables.panels_table(panels), "people-and-models", view.study.provenance or "partly model-labelled")
+
+
+@explaining_errors()
+def people_and_models(subject: Subject) -> None:
+    """The tab that sets the models of this `subject` against its people."""
+    kinds, view = {judge.kind for judge in subject.audit.table.judges.values()}, subject.view
+    has_verdicts = view is not None and bool(view.cohort.has_truth.any())
+    if {"person", "model"} <= kinds:
+        with explaining_errors():
+            _replacing_people(subject.audit)
+    elif not has_verdicts:
+        raise CannotCompute(
+            "This compares models with people, and needs judges of both kinds. A judge's kind can be changed on the "
+            "Data page."
+        )
+    if view and has_verdicts:
+        _verdicts(view)

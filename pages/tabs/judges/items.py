@@ -1,0 +1,88 @@
+"""One item at a time, with every judge's answer and reasons side by side."""
+
+import numpy as np
+import streamlit as st
+
+from voirdire.core.arrays import Bools
+from voirdire.core.errors import CannotCompute
+from voirdire.core.judgments.audit import Audit
+from voirdire.core.judgments.items import FILTERS, items_wrong_by, title
+from voirdire.core.report.audit_cards import item_html
+from voirdire.core.where import describe_where, matching_rows, parse_where
+from voirdire.core.words import shorten
+from voirdire.pages.parts import navigation, url
+from voirdire.pages.parts.selection import controls_row
+from voirdire.pages.parts.stored import remembered
+from voirdire.pages.parts.text import explaining_errors, muted
+from voirdire.pages.tabs.judges.subject import Subject
+
+_MOST_LISTED = 500
+
+
+def _kinds(audit: Audit, judge: str | None) -> dict[str, tuple[str, Bools]]:
+    kinds = {key: (label, keeps(audit)) for key, (label, keeps) in FILTERS.items()}
+    if judge:
+        kinds["judge-wrong"] = (
+            f"{judge} {'is wrong' if audit.reference == 'truth' else 'differs'}",
+            items_wrong_by(audit, judge),
+        )
+    return kinds
+
+
+def _pick_item(audit: Audit, positions: list[int], show: str) -> int:
+    ids = audit.table.items["item"].take(positions).tolist()
+    place = ids.index(url.choice("item", ids))
+    start = max(0, min(place - _MOST_LISTED // 2, len(ids) - _MOST_LISTED))
+    listed = enumerate(audit.table.items.take(positions[start : start + _MOST_LISTED]).itertuples(), start + 1)
+    labels = {
+        row.item: " · ".join(
+            filter(None, [f"{number:,} of {len(ids):,}", row.item, shorten(" ".join(title(row).split()), 80)])
+        )
+        for number, row in listed
+    }
+    st.selectbox(
+        "Item",
+        list(labels),
+        format_func=labels.__getitem__,
+        **url.binding("item", ids[place], lambda new: {"show": show, "item": new}),
+    )
+    for label, move in (("Previous", -1), ("Next", 1)):
+        st.button(label, on_click=url.update, kwargs={"show": show, "item": ids[(place + move) % len(ids)]})
+    return positions[place]
+
+
+@explaining_errors()
+def show(subject: Subject) -> None:
+    """The tab, for this `subject`."""
+    audit, table = subject.audit, subject.audit.table
+    judge = url.choice("judge", list(audit.judges["judge"])) if "judge" in st.query_params else None
+    where = parse_where(st.query_params.get_all("slice"))
+    if where:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.button("All slices", icon=":material/close:", on_click=url.update, kwargs={"slice": None})
+            muted(f"Only where {describe_where(where)}.")
+    in_slice, asked = matching_rows(table.metadata, where), st.query_params.get("show")
+    kinds = {key: (label, kept & in_slice) for key, (label, kept) in remembered(_kinds, audit, judge).items()}
+    kinds = {key: (label, kept) for key, (label, kept) in kinds.items() if kept.any() or key in ("all", asked)}
+    first = (
+        "all"
+        if "item" in st.query_params and not asked
+        else next(k for k in ("vote-wrong", "disputed", "all") if k in kinds)
+    )
+    chosen = url.choice("show", list(kinds), first)
+    positions = np.flatnonzero(kinds[chosen][1]).tolist()
+    with controls_row():
+        st.selectbox(
+            "Show",
+            list(kinds),
+            format_func=lambda key: f"{kinds[key][0]} ({int(kinds[key][1].sum()):,})",
+            width=270,
+            **url.binding("show", chosen, lambda new: {"show": new, "item": None}),
+        )
+        position = _pick_item(audit, positions, chosen) if positions else None
+    if position is None:
+        raise CannotCompute(f"No {table.noun} is of that kind. Choose another under “Show”.")
+    st.html(str(item_html(audit, position, judge)))
+    if subject.view:
+        tree = table.items["group"].iat[position] or table.items["item"].iat[position]
+        navigation.link("errors", "Open its tree", **subject.view.parameters, tree=tree)
