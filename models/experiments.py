@@ -1,16 +1,17 @@
 """Two ways of asking or of training, compared on dev: the paper's side questions, and the order of writing."""
 
 from dataclasses import asdict, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from voirdire.core.arrays import Floats
 from voirdire.core.errors import VoirdireError
 from voirdire.core.panels.questions import QuestionSet, digest
 from voirdire.core.panels.scores import intervals, score, tally
 from voirdire.core.panels.voting import no_reading_baseline
 from voirdire.core.store.collaborators import Collaborator, list_collaborators
 from voirdire.models.backends.local.description import ANALYSIS_FIRST, ANSWER_FIRST
+from voirdire.models.backends.rounds import in_one_round
 from voirdire.models.members import ModelPool
 from voirdire.models.training.collaborator import planned, trained_once, untuned
 from voirdire.models.training.dev_report import explains_anyway
@@ -31,6 +32,7 @@ EXPERIMENTS: dict[str, dict[str, dict[str, Any]]] = {
         "analysis first": {"order": ANALYSIS_FIRST, "prompting": "multiple", "with_analysis": True},
     },
 }
+_UNPAIRED = {"f1_difference": None, "accuracy_difference": None}
 
 
 def run_experiment(
@@ -49,19 +51,20 @@ def run_experiment(
         tunings.append("tuned")
     rows: list[dict[str, Any]] = []
     for tuning in tunings:
-        first: Floats | None = None
-        for condition, changes in EXPERIMENTS[kind].items():
-            changed = replace(recipe, **changes)
-            member = untuned(model, model, question_set, changed)
-            if tuning == "tuned":
-                member = _tuned(pool, question_set, model, changed, condition, dev_limit)
-            opinions = pool.opinions(member, dev, explain=explains_anyway(pool, member))
-            tallies = tally(dev, opinions)
-            difference = None if first is None else intervals(tallies, first)["f1_macro"]
-            rows.append({"condition": f"{tuning}, {condition}", **score(dev, opinions), "f1_difference": difference})
-            first = tallies if first is None else first
+        members = {
+            condition: _tuned(pool, question_set, model, replace(recipe, **changes), condition, dev_limit)
+            if tuning == "tuned"
+            else untuned(model, model, question_set, replace(recipe, **changes))
+            for condition, changes in EXPERIMENTS[kind].items()
+        }
+        asks = [partial(pool.opinions, m, dev, explain=explains_anyway(pool, m)) for m in members.values()]
+        first, second = in_one_round(asks)
+        bounds = intervals(tally(dev, second), tally(dev, first))
+        paired = {"f1_difference": bounds["f1_macro"], "accuracy_difference": bounds["question_accuracy"]}
+        for condition, opinions, differences in zip(members, (first, second), (_UNPAIRED, paired), strict=True):
+            rows.append({"condition": f"{tuning}, {condition}", **score(dev, opinions), **differences})
     baseline = score(dev, no_reading_baseline(question_set, dev))
-    rows.append({"condition": "no-reading baseline", **baseline, "f1_difference": None})
+    rows.append({"condition": "no-reading baseline", **baseline, **_UNPAIRED})
     return {"set": question_set.label, "model": model, "questions": len(dev), "recipe": asdict(recipe), "rows": rows}
 
 

@@ -5,7 +5,7 @@ import os
 import signal
 import subprocess
 import sys
-from dataclasses import asdict, replace
+from dataclasses import replace
 
 import pytest
 from helpers import CAUSAL, COMMAND, SEQ2SEQ, TREES_YAML, cli, cli_error, wait_for
@@ -20,6 +20,8 @@ from voirdire.core.store.runs import list_experiments, load_run
 from voirdire.core.store.studies import load_study
 from voirdire.models.backends.spec import local_spec
 from voirdire.models.jobs.control import cancel_job, machine_lock, resume_job, start_job
+from voirdire.models.jobs.kinds.reasons import ReasonsJob
+from voirdire.models.jobs.kinds.train import TrainJob
 from voirdire.models.live import live_verdict, request_verdict
 from voirdire.models.panel import PanelSpec
 from voirdire.models.training.recipes import make_recipe
@@ -97,15 +99,10 @@ def test_failures_name_their_cause(tiny_set, tmp_path, monkeypatch):
 
 
 def test_a_job_waits_is_cancelled_is_killed_and_resumes(workspace, tiny_set):
-    spec = {
-        "set": tiny_set,
-        "name": "tuned",
-        "model": SEQ2SEQ,
-        "recipe": asdict(make_recipe("quick", steps=30, batch_size=2)),
-    }
+    spec = TrainJob(tiny_set, "tuned", SEQ2SEQ, make_recipe("quick", steps=20, batch_size=2))
     with machine_lock(workspace):
-        job = start_job(workspace, "train", spec)
-        assert start_job(workspace, "train", spec) == job
+        job = start_job(workspace, spec)
+        assert start_job(workspace, spec) == job
         wait_for(lambda: load_job(workspace, job).stage.startswith("Waiting"))
         cancel_job(workspace, job)
     assert cli("jobs", "--json")["jobs"][0]["state"] == "cancelled"
@@ -155,7 +152,7 @@ def test_the_pipeline_trains_three_and_the_detective_explains_on_demand(workspac
 
     from voirdire.models.jobs.worker import work_job
 
-    work_job(workspace, start_job(workspace, "reasons", {"run": name, "position": 0}, here=True))
+    work_job(workspace, start_job(workspace, ReasonsJob(name, 0), here=True))
     assert load_run(workspace, name).answers["cluedo"][0].analysis
 
 
