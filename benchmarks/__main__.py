@@ -15,6 +15,7 @@ from voirdire.core.store.workspace import Workspace
 _BENCHMARKS = {
     "ought": ("engine", "on_ought", True),
     "scale": ("engine", "at_scale", False),
+    "audit": ("audit", "at_scale", False),
     "cold-start": ("dashboard", "cold_start", True),
     "slider": ("dashboard", "slider", True),
     "crowd": ("dashboard", "crowd", True),

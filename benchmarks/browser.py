@@ -22,11 +22,13 @@ _QUIET = ("--disable-background-networking", "--disable-component-update", "--di
 
 
 def find_chromium() -> str | None:
+    """The path of a Chromium on PATH."""
     return next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
 
 
 @contextmanager
 def chromium() -> Iterator[Browser]:
+    """A headless browser that makes no request of its own."""
     if not (program := find_chromium()):
         raise VoirdireError("There is no Chromium on PATH.")
     with sync_playwright() as playwright:
@@ -34,18 +36,23 @@ def chromium() -> Iterator[Browser]:
 
 
 def free_port() -> int:
+    """A loopback port that nothing listens on now."""
     with socket.create_server(("127.0.0.1", 0)) as listener:
         return int(listener.getsockname()[1])
 
 
 def is_listening(port: int) -> bool:
+    """Whether something accepts connections on this loopback `port`."""
     with socket.socket() as probe:
         return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
 @contextmanager
 def serving(command: Sequence[str] = DASHBOARD, folder: Path | None = None, **variables: str) -> Iterator[str]:
-    """Run a command that takes a port last, and give its address. It ends with all that it started."""
+    """Run `command`, which takes a port last, in `folder` and with these environment `variables`.
+
+    Gives its address. It ends with all that it started.
+    """
     port = free_port()
     with tempfile.TemporaryFile("w+") as log:
         server = psutil.Popen(

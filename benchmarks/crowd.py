@@ -11,7 +11,7 @@ _PATIENCE = 600_000
 _PAGES = {
     "Errors": ".vd-tree",
     "Reliability": ".vd-table",
-    "Judges": ".vd-table",
+    "Judges": ".vd-notice",
     "Models": ".vd-verdict",
     "Results": ".vd-table",
     "Data": ".vd-table",
@@ -23,7 +23,10 @@ def _open(page: Page, name: str) -> None:
 
 
 def crowded_demo(browser: Browser, workspace: Workspace, visitors: int) -> list[str]:
-    """Each visitor sets a threshold of their own, goes to another page and comes back. Returns what went wrong."""
+    """So many `visitors` open a demo of `workspace` in `browser`. Returns what went wrong.
+
+    Each sets a threshold of their own, goes to another page and comes back.
+    """
     faults: list[str] = []
     with serving([*DASHBOARD[:-1], "--demo", "--port"], VOIRDIRE_HOME=str(workspace.folder)) as address:
         pages = [browser.new_page() for _ in range(visitors)]

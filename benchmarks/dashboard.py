@@ -21,6 +21,7 @@ from voirdire.core.store.workspace import Workspace
 from voirdire.core.trees.simulation import simulate
 from voirdire.core.trees.study import Study
 from voirdire.models.jobs.control import cancel_job, start_job
+from voirdire.models.jobs.kinds.train import TrainJob
 from voirdire.models.training.recipes import make_recipe
 
 _MOVES = 20
@@ -122,7 +123,8 @@ def crowd(ought: Study) -> Iterator[str]:
         save_study(workspace := Workspace(folder), ought)
         recipe = asdict(make_recipe("quick", steps=100_000))
         job = start_job(
-            workspace, "train", {"set": "civpro", "name": "busy", "model": "google/flan-t5-small", "recipe": recipe}
+            workspace,
+            TrainJob.from_dict({"set": "civpro", "name": "busy", "model": "google/flan-t5-small", "recipe": recipe}),
         )
         try:
             while load_job(workspace, job).state in ("waiting", "running") and not load_job(workspace, job).done:

@@ -26,6 +26,7 @@ _MEGABYTE = 1e6
 
 
 def on_ought(study: Study) -> Iterator[Comparison]:
+    """The sweep and the fit of `study`, against a plain loop over its steps and the percentiles."""
     cohort = select_cohort(study)
     steps = np.split(cohort.credences, cohort.step_starts[1:])
     plain = seconds(lambda: [[np.percentile(step, percentile) for step in steps] for percentile in GRID], 3)
@@ -76,6 +77,7 @@ def _import_sweep_and_fit(file: Path) -> tuple[float, float]:
 
 
 def at_scale() -> Iterator[Comparison]:
+    """Time and memory on large simulated studies."""
     taken, sorting, peak = _in_fresh_process(_three_million)
     yield Comparison("Sweep of 3.2 million judgments, their sorting included", taken, sorting, 5)
     yield Comparison("Its whole process's peak memory", peak, 1000, 1, "MB")

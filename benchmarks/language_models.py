@@ -52,6 +52,7 @@ def _hugging_face_seconds(ours: Trainer, folder: str) -> float:
 
 
 def training() -> Iterator[Comparison]:
+    """Our training loop against the Hugging Face Trainer."""
     recipe, ours, theirs = make_recipe("quick", steps=_STEPS, frozen_share=0, order="answer-first"), [], []
     for _ in range(2):  # in turns, and the better of each, so that neither pays for the warm-up
         with tempfile.TemporaryDirectory() as folder:
@@ -65,6 +66,7 @@ def training() -> Iterator[Comparison]:
 
 
 def answering() -> Iterator[Comparison]:
+    """Answers in batches against one question at a time."""
     prompts = [multiple_choice(question, explain=True) for question in generate_civpro().split("dev", 100)]
     members = [AnswerFirstModel(LocalSpec(model)) for model in _PANEL]
     batched = seconds(lambda: [list(member.respond(prompts)) for member in members])

@@ -27,7 +27,7 @@ class Comparison:
 
 
 def seconds(work: Callable[[], object], repeats: int = 1) -> float:
-    """The median over the repeats."""
+    """The median time that `work` takes over so many `repeats`."""
     times = []
     for _ in range(repeats):
         started = time.perf_counter()

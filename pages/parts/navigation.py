@@ -19,9 +19,7 @@ _GROUPS = {
 ICONS = {name: f":material/{icon}:" for pages in _GROUPS.values() for name, icon in pages.items()}
 _JUMPING = "jumping"  # marks the parameters of `go_to` for navigation.js
 _HERE = Path(__file__).parent
-_STYLE_SHEETS = [
-    sheet for folder in ("pages/parts", "core/charts", "core/report") for sheet in sorted((ROOT / folder).glob("*.css"))
-]
+_STYLE_SHEETS = (_HERE / "dashboard.css", *sorted(ROOT.glob("core/*/*.css")))
 
 
 def page(name: str, show: Callable[[], None] = lambda: None) -> StreamlitPage:
