@@ -11,6 +11,7 @@ PORT = click.IntRange(0, 65535)
 
 
 def listen(host: str, port: int) -> socket.socket:
+    """A socket that listens on `host` and `port`, so that a taken port is named before anything else starts."""
     try:
         return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:

@@ -1,62 +1,101 @@
-"""Which step a judge sees next, and what becomes of the answer. Each call is one write transaction."""
+"""Handing a step to a judge, and what becomes of the answer. `study` is a study's key, and `token` a judge's link."""
 
+import json
 import secrets
 import time
-import uuid
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, fields, replace
+from enum import StrEnum
+from typing import Any
 
 from sqlite_utils import Database
 
 from voirdire.core.errors import VoirdireError
-from voirdire.core.store.workspace import Workspace
+from voirdire.core.store.queue import choose_step, note_answer
+from voirdire.core.store.workspace import Workspace, naming_damage
+from voirdire.core.trees.answer_form import Answer, AnswerForm
 from voirdire.core.trees.step_view import StepView, views_of
+from voirdire.core.trees.study import About
 
-# How long a step that was handed out counts toward its target. A later answer is still accepted.
-RESERVED_SECONDS = 30 * 60
-
-_NEXT_STEP = """
-with seen as materialized (
-    select tree, depth, step from assignments where study = :study and judge = :judge
-    union select tree, depth, step from retired where study = :study and judge = :judge
-    union select tree, depth, s.step from steps s join judgments j on j.step = s.key
-        where s.study = :study and j.judge = :judge
-), coverage as (
-    select s.tree, s.depth, s.step,
-        (select count(*) from seen where seen.tree = s.tree) as familiarity,
-        (select count(*) from judgments j join judges who on who.study = :study and who.judge = j.judge
-            where j.step = s.key and who.kind = 'person')
-        + (select count(*) from assignments a where a.study = :study and a.is_open and a.issued > :recent
-            and (a.tree, a.depth, a.step) = (s.tree, s.depth, s.step)) as covered
-    from steps s
-    where s.study = :study and s.claim != ''
-        and not exists (select 1 from judgments j where j.step = s.key and j.judge = :judge)
-        and not exists (select 1 from seen where seen.tree = s.tree and seen.depth != s.depth)
-)
-select tree, depth, step from coverage where covered < (select target from collections where study = :study)
-order by familiarity, covered, random() limit 1
-"""
+Assignment = dict[str, Any]
+_ANSWER = [field.name for field in fields(Answer)]
 
 
 class UnknownLink(VoirdireError):
     """The link was never issued for this study, or has been revoked."""
 
 
+class Outcome(StrEnum):
+    STORED = "stored"  # or a repeat of what is stored
+    CORRECTED = "corrected"
+    RETIRED = "retired"  # the step had been edited, so the answer is kept with the words that were shown
+    DROPPED = "dropped"  # another answer stands, and the judge has gone on since
+
+
 @dataclass(frozen=True)
 class Task:
-    """All that reaches a judge's browser. The ticket is random, since even a tree's name could be a hint."""
+    """All that reaches a judge's browser. The ticket is random, since even a tree's name could be a hint.
+
+    `answer` is the judge's own, if they gave one. Only their last answer `can_change`.
+    """
 
     ticket: str
     view: StepView
-    wants_forced_choice: bool
+    form: AnswerForm
+    answer: Answer | None = None
+    can_change: bool = True
 
 
-@dataclass(frozen=True)
-class Answer:
-    credence: float
-    explanation: str = ""
-    contaminated: bool = False
-    contamination_note: str = ""
-    forced_choice: bool | None = None
+def next_task(workspace: Workspace, study: int, token: str) -> Task | None:
+    """The step that the judge has open, or else a new one; None if no step wants them."""
+    with workspace.read() as db:
+        if task := _open_task(db, study, _judge(db, study, token)):
+            return task
+    with workspace.write() as db:
+        judge = _judge(db, study, token)
+        if task := _open_task(db, study, judge):
+            return task
+        # What they still hold has been edited. It can be answered, but is no longer kept from others.
+        db.execute("update assignments set issued = 0 where study = ? and judge = ? and is_open", [study, judge])
+        if (step := choose_step(db, study, judge)) is None:
+            return None
+        held = {"study": study, "judge": judge, "tree": step.tree, "depth": step.depth, "step": step.step}
+        view = _current(db, held)[1]
+        assert view
+        held |= {"ticket": secrets.token_urlsafe(12), "seen": view.to_json(), "issued": time.time(), "is_open": True}
+        _insert(db, "assignments", held)
+        return _task(db, held)
+
+
+def task_of(workspace: Workspace, study: int, token: str, ticket: str) -> Task | None:
+    """The step that this judge was handed under `ticket`, as they saw it; None if they never were."""
+    with workspace.read() as db:
+        held = _held(db, study, token, ticket)
+        return _task(db, held) if held else None
+
+
+def last_ticket(workspace: Workspace, study: int, token: str) -> str | None:
+    """The ticket of the judge's last answer, which they may still correct."""
+    with workspace.read() as db:
+        return _last_ticket(db, study, _judge(db, study, token))
+
+
+def submit(workspace: Workspace, study: int, token: str, ticket: str, answer: Answer) -> Outcome:
+    """Store the judge's `answer` to the task with `ticket`, or let it correct their last one."""
+    with workspace.write() as db:
+        if (held := _held(db, study, token, ticket)) is None:
+            return Outcome.DROPPED
+        task = _task(db, held)
+        task.form.check(answer)
+        if held["is_open"]:
+            return _store(db, held, answer)
+        if answer == task.answer:
+            return Outcome.STORED
+        if not task.can_change or not (place := _place_of_answer(db, held)):
+            return Outcome.DROPPED
+        changes = ", ".join(f"{name} = :{name}" for name in _ANSWER)
+        db.execute(f"update {place[0]} set {changes} where rowid = :row", {**asdict(answer), "row": place[1]})
+        note_answer(db, study, None)
+        return Outcome.CORRECTED
 
 
 def _judge(db: Database, study: int, token: str) -> str:
@@ -66,62 +105,74 @@ def _judge(db: Database, study: int, token: str) -> str:
     return str(row[0])
 
 
-def _current(db: Database, study: int, tree: str, depth: int, step: str) -> tuple[int | None, StepView | None]:
-    rows = list(
-        db.query("select * from steps where study = ? and tree = ? and depth = ? order by key", [study, tree, depth])
-    )
-    contexts = dict(db.execute("select tree, context from trees where study = ? and tree = ?", [study, tree]))
-    found = [
-        (row["key"], view) for row, view in zip(rows, views_of(rows, contexts), strict=True) if row["step"] == step
-    ]
-    return found[0] if found else (None, None)
+def _held(db: Database, study: int, token: str, ticket: str) -> Assignment | None:
+    query = "select * from assignments where ticket = ? and study = ? and judge = ?"
+    return next(db.query(query, [ticket, study, _judge(db, study, token)]), None)
 
 
-def next_task(workspace: Workspace, study: int, token: str) -> Task | None:
-    """The step that the judge has open, or else the neediest one from the tree that they know least."""
-    with workspace.write() as db:
-        who = {"study": study, "judge": _judge(db, study, token)}
-        for held in list(
-            db.query("select * from assignments where study = :study and judge = :judge and is_open", who)
-        ):
-            view = _current(db, study, held["tree"], held["depth"], held["step"])[1]
-            if view == StepView.from_json(held["seen"]):
-                return Task(held["ticket"], view, held["depth"] == 0)
-        chosen = db.execute(_NEXT_STEP, {**who, "recent": time.time() - RESERVED_SECONDS}).fetchone()
-        if chosen is None:
-            return None
-        view, ticket = _current(db, study, *chosen)[1], secrets.token_urlsafe(12)
-        assert view
-        assignment = [ticket, study, who["judge"], *chosen, view.to_json(), time.time()]
-        db.execute("insert into assignments values (?, ?, ?, ?, ?, ?, ?, ?, 1, null)", assignment)
-        return Task(ticket, view, chosen[1] == 0)
+def _last_ticket(db: Database, study: int, judge: str) -> str | None:
+    query = "select ticket from assignments where study = ? and judge = ? and answered order by answered desc limit 1"
+    return next((str(ticket) for (ticket,) in db.execute(query, [study, judge])), None)
 
 
-def submit(workspace: Workspace, study: int, token: str, ticket: str, answer: Answer) -> None:
-    """A second submission of one ticket changes nothing. An answer on words since edited is kept as retired."""
-    if not 0 <= answer.credence <= 100:
-        raise VoirdireError("Give a number from 0 to 100.")
-    with workspace.write() as db:
-        judge = _judge(db, study, token)
-        held = db.execute(
-            """update assignments set is_open = 0 where ticket = ? and study = ? and judge = ? and is_open
-               returning tree, depth, step, seen""",
-            [ticket, study, judge],
-        ).fetchone()
-        if held is None:
-            return
-        tree, depth, step, seen = held
-        if depth == 0 and answer.forced_choice is None:
-            raise VoirdireError("Choose true or false too, even if it is a guess.")
-        key, view = _current(db, study, tree, depth, step)
-        rating = {"judge": judge, "arrived": time.time(), **asdict(answer)}
-        db.execute("insert or ignore into judges values (?, ?, 'person')", [study, judge])
-        if view == StepView.from_json(seen) and not db.table("judgments").count_where(
-            "step = ? and judge = ?", [key, judge]
-        ):
-            db.table("judgments").insert({"step": key, **rating})
-        else:
-            db.table("retired").insert(
-                {"study": study, "tree": tree, "depth": depth, "step": step, "seen": seen, **rating}
-            )
-        db.execute("update studies set version = ? where key = ?", [uuid.uuid4().hex, study])
+def _seen(text: str) -> StepView:
+    with naming_damage("record of what a judge saw"):
+        return StepView.from_json(text)
+
+
+def _current(db: Database, held: Assignment) -> tuple[int | None, StepView | None]:
+    """The key and the present view of an assignment's step, if it still exists."""
+    # Sorted here: asked for the order of keys, SQLite would walk the whole study's steps at this depth.
+    query = "select * from steps where study = :study and tree = :tree and +depth = :depth"
+    rows = sorted(db.query(query, held), key=lambda row: row["key"])
+    contexts = dict(db.execute("select tree, context from trees where study = :study and tree = :tree", held))
+    views = zip(rows, views_of(rows, contexts), strict=True)
+    return next(((row["key"], view) for row, view in views if row["step"] == held["step"]), (None, None))
+
+
+def _open_task(db: Database, study: int, judge: str) -> Task | None:
+    query = "select * from assignments indexed by open_assignments where study = ? and judge = ? and is_open"
+    still_current = (h for h in list(db.query(query, [study, judge])) if _current(db, h)[1] == _seen(h["seen"]))
+    return next((_task(db, held) for held in still_current), None)
+
+
+def _task(db: Database, held: Assignment) -> Task:
+    [about] = db.execute("select about from studies where key = :study", held).fetchone()
+    with naming_damage("study"):
+        task = Task(held["ticket"], _seen(held["seen"]), AnswerForm.of(About(**json.loads(about)), held["depth"]))
+    if held["is_open"]:
+        return task
+    if (place := _place_of_answer(db, held)) is None:
+        return replace(task, can_change=False)
+    answer = Answer(*db.execute(f"select {', '.join(_ANSWER)} from {place[0]} where rowid = ?", place[1:]).fetchone())
+    return replace(task, answer=answer, can_change=held["ticket"] == _last_ticket(db, held["study"], held["judge"]))
+
+
+def _place_of_answer(db: Database, held: Assignment) -> tuple[str, int] | None:
+    """The table and row of the answer to an assignment, which arrived at the very time when that was answered."""
+    own = "judge = :judge and arrived = :answered"
+    steps = "select key from steps where study = :study and tree = :tree"
+    for table, rows in (("judgments", f"step in ({steps})"), ("retired", "study = :study and tree = :tree")):
+        if found := db.execute(f"select rowid from {table} where {rows} and {own}", held).fetchone():
+            return table, found[0]
+    return None
+
+
+def _insert(db: Database, table: str, row: dict[str, Any], verb: str = "insert") -> None:
+    db.execute(f"{verb} into {table} ({', '.join(row)}) values ({', '.join(f':{name}' for name in row)})", row)
+
+
+def _store(db: Database, held: Assignment, answer: Answer) -> Outcome:
+    rating = {"judge": held["judge"], "arrived": time.time(), **asdict(answer)}
+    db.execute("update assignments set is_open = 0, answered = ? where ticket = ?", [rating["arrived"], held["ticket"]])
+    db.execute("insert or ignore into judges (study, judge, kind) values (:study, :judge, 'person')", held)
+    key, view = _current(db, held)
+    own = "select variant from judgments where step = ? and judge = ? and failure = ''"
+    variants = [variant for (variant,) in db.execute(own, [key, held["judge"]])]
+    if view == _seen(held["seen"]) and "" not in variants:
+        _insert(db, "judgments", {"step": key, **rating}, "replace")
+        note_answer(db, held["study"], None if variants else key)
+        return Outcome.STORED
+    _insert(db, "retired", {name: held[name] for name in ("study", "tree", "depth", "step", "seen")} | rating)
+    note_answer(db, held["study"], None)
+    return Outcome.RETIRED

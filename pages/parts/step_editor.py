@@ -1,31 +1,18 @@
 """The inputs for one step of a draft and, nested inside, for the steps under it."""
 
-import uuid
-from dataclasses import dataclass, field
+from typing import Any
 
 import streamlit as st
 
-from voirdire.core.trees.outline import Node, Outline, step_problems
+from voirdire.core.trees.outline import Node, step_problems
+from voirdire.pages.parts.drafts import Draft
 from voirdire.pages.parts.text import muted, notice
 
 
-@dataclass
-class Draft:
-    outline: Outline
-    id: str = field(default_factory=lambda: uuid.uuid4().hex)
-    # Removed steps stay referenced, so that a new step never inherits their identity and their widgets' text.
-    drawn: dict[int, Node] = field(default_factory=dict)
-
-    def key(self, name: str, node: Node | None = None) -> str:
-        if node is not None:
-            self.drawn[id(node)] = node
-        return f"draft-{name}-{self.id}-{id(node)}"
-
-
-def _quotes(label: str, quotes: list[str], key: str) -> list[str]:
+def _quotes(label: str, quotes: list[str], field: dict[str, Any]) -> list[str]:
     """Untouched quotes come back as they were, even one that holds a line break."""
     shown = "\n".join(" ".join(quote.splitlines()) for quote in quotes)
-    typed = st.text_area(f"{label}, one a line", shown, "content", key=key)
+    typed = st.text_area(f"{label}, one a line", shown, "content", **field)
     return quotes if typed == shown else [line.strip() for line in typed.splitlines() if line.strip()]
 
 
@@ -34,13 +21,13 @@ def _remove(siblings: list[Node], node: Node) -> None:
 
 
 def step_editor(draft: Draft, node: Node, depth: int, budget: int) -> None:
-    """`depth` is how many levels of evidence the step may still have."""
+    """Edit `node` of `draft`. It may still have `depth` levels of evidence, and show `budget` characters."""
     if depth == 0:
         muted("At depth 0 a judge sees the claim alone.")
         return
     left, right = st.columns(2)
     with left:
-        node.quotes = _quotes("Quotes", node.quotes, draft.key("quotes", node))
+        node.quotes = _quotes("Quotes", node.quotes, draft.text("quotes", node))
         node.expert_credence = st.number_input(
             "Your own credence",
             0.0,
@@ -52,9 +39,9 @@ def step_editor(draft: Draft, node: Node, depth: int, budget: int) -> None:
             placeholder="Optional",
         )
     with right:
-        node.rebuttal = _quotes("Rebutting quotes", node.rebuttal, draft.key("rebuttal", node))
+        node.rebuttal = _quotes("Rebutting quotes", node.rebuttal, draft.text("rebuttal", node))
         node.rebuttal_explanation = st.text_input(
-            "The rebuttal's explanation", node.rebuttal_explanation, key=draft.key("why", node), placeholder="Optional"
+            "The rebuttal's explanation", node.rebuttal_explanation, placeholder="Optional", **draft.text("why", node)
         )
     status = st.container()
     for noun, children, room in (
@@ -65,7 +52,7 @@ def step_editor(draft: Draft, node: Node, depth: int, budget: int) -> None:
             with st.container(border=True):
                 with st.container(horizontal=True, vertical_alignment="bottom"):
                     child.claim = st.text_input(
-                        f"{noun.capitalize()} {number}", child.claim, key=draft.key("claim", child)
+                        f"{noun.capitalize()} {number}", child.claim, **draft.text("claim", child)
                     )
                     st.button("Remove", key=draft.key("remove", child), on_click=_remove, args=(children, child))
                 step_editor(draft, child, room, budget)

@@ -1,31 +1,50 @@
 """Give people their judging links, and watch the coverage fill in."""
 
 import time
+from contextlib import suppress
 
 import pandas as pd
+import psutil
 import streamlit as st
 
 from voirdire.core.charts.previews import coverage_chart
 from voirdire.core.errors import VoirdireError
+from voirdire.core.formats.export import csv_bytes
 from voirdire.core.store.jobs import log_file
-from voirdire.core.store.links import Collection, invite, load_collection, revoke
-from voirdire.core.trees.coverage import coverage, judgments_per_judge
+from voirdire.core.store.links import (
+    EVERY_INTERFACE,
+    LOOPBACK,
+    Collection,
+    Site,
+    handed_out,
+    invite,
+    load_collection,
+    revoke,
+)
+from voirdire.core.trees.coverage import coverage, describe_shortfall, judgments_per_judge, shortfall
+from voirdire.core.trees.study import Study
+from voirdire.core.words import count
 from voirdire.models.jobs.control import spawn
 from voirdire.pages.parts import stored
 from voirdire.pages.parts.actions import action
 from voirdire.pages.parts.components import chart
+from voirdire.pages.parts.inputs import kept
 from voirdire.pages.parts.selection import controls_row, pick_study
-from voirdire.pages.parts.tables import table
-from voirdire.pages.parts.text import explaining_errors, muted, notice
+from voirdire.pages.parts.tables import download
+from voirdire.pages.parts.text import explaining_errors, muted, notice, paragraph
 
 _STARTUP_SECONDS = 60
+_OWN_MACHINE = (LOOPBACK, "localhost", "::1")
+# Streamlit shows a code block's copy button only under the pointer.
+_COPY_BUTTONS = "<style>.st-key-judge-links [data-testid=stCode] > div { opacity: 1; visibility: visible; }</style>"
 
 
-def _start_server(study: str, port: int, host: str) -> None:
+def _start_server(study: str, site: Site) -> None:
     workspace = stored.workspace()
     log = log_file(workspace, "collect")
     log.write_bytes(b"")
-    spawn(workspace, "collect", "collect", "--quiet", f"--port={port}", f"--host={host}", "--", study)
+    where = (f"--port={site.port}", f"--host={site.host}", f"--public-url={site.public_url}")
+    spawn(workspace, "collect", "collect", "--quiet", *where, "--", study)
     deadline = time.monotonic() + _STARTUP_SECONDS
     while not load_collection(workspace, study).server:
         said = log.read_text(encoding="utf-8", errors="replace")
@@ -34,10 +53,28 @@ def _start_server(study: str, port: int, host: str) -> None:
         time.sleep(0.2)
 
 
+def _site(study: str, last: Site) -> Site:
+    """The form starts from where the collection was last served, so that the links stay the same."""
+    port = st.number_input("Port", 0, 65535, last.port, help="0 takes any free one.", **kept("port", study, last))
+    was_open = last.host not in _OWN_MACHINE
+    about = "Only the judging page is served, and only by link."
+    is_open = st.checkbox("Reachable from other machines", was_open, help=about, **kept("is-open", study, last))
+    public_url = st.text_input(
+        "Public address",
+        last.public_url,
+        placeholder="Optional",
+        help="What the links begin with, if judges come through a proxy or a tunnel.",
+        **kept("public-url", study, last),
+    )
+    return Site(last.host if is_open == was_open else EVERY_INTERFACE if is_open else LOOPBACK, port, public_url)
+
+
 @explaining_errors()
 def _controls(study: str, collection: Collection) -> None:
-    names = st.text_area("New judges, one name a line", key=f"judges-{len(collection.tokens)}")
-    target = st.number_input("Judgments wanted on each step", 1, value=collection.target)
+    names = st.text_area("New judges, one name a line", **kept("new-judges", study, *collection.tokens.values()))
+    target = st.number_input(
+        "Judgments wanted on each step", 1, value=collection.target, **kept("target", study, collection.target)
+    )
     judges = [line for line in names.splitlines() if line.strip()]
     if collection.server:
         with controls_row():
@@ -45,33 +82,56 @@ def _controls(study: str, collection: Collection) -> None:
                 invite(stored.workspace(), study, judges, target)
                 st.rerun()
             if action("Stop collecting"):
-                collection.server.kill()  # every answer is one transaction, so there is nothing to finish
+                with suppress(psutil.NoSuchProcess):
+                    collection.server.kill()  # every answer is one transaction, so there is nothing to finish
                 while load_collection(stored.workspace(), study).server:
                     time.sleep(0.1)
                 st.rerun()
         return
-    port = st.number_input("Port", 0, 65535, 8600, help="0 takes any free one.")
-    is_open = st.checkbox("Reachable from other machines", help="Only the judging page is served, and only by link.")
+    site = _site(study, collection.site)
+    if collection.address and site.checked().address != collection.address:
+        notice("This changes the links. Those that you have sent will no longer work.", "warning")
     if action("Start collecting", primary=True):
+        site = site.checked()
         invite(stored.workspace(), study, judges, target)
         with st.spinner("Starting the judging page…"):
-            _start_server(study, port, "0.0.0.0" if is_open else "127.0.0.1")
+            _start_server(study, site)
         st.rerun()
 
 
-def _progress(name: str, collection: Collection) -> None:
-    study = stored.study(name)
-    if not study.steps.empty:
-        steps = coverage(study)
-        full = (steps["judgments"] >= collection.target).sum()
-        muted(f"{full:,} of {len(steps):,} steps have their {collection.target} judgments by people.")
-        chart("Coverage", coverage_chart(steps, collection.target))
-    if not collection.server:
+def _links(study: Study, collection: Collection) -> None:
+    if not collection.address:
         notice("Press Start collecting, and each judge's link appears here. Links stay valid when you stop and start.")
         return
-    done = judgments_per_judge(study)
-    rows = [(judge, done.get(judge, 0), link) for judge, link in collection.links().items()]
-    table(pd.DataFrame(rows, columns=["Judge", "Judgments", "Link, for this judge alone"]), "links")
+    if not collection.server:
+        notice("The collection is stopped. These links work again once you start it.")
+    links, done = collection.links(), judgments_per_judge(study)
+    st.html(_COPY_BUTTONS)
+    with st.container(key="judge-links", gap="xsmall"):
+        for judge, link in links.items():
+            name, address = st.columns([1, 3], vertical_alignment="center")
+            with name:
+                paragraph(f"{judge}: {count(done.get(judge, 0), 'judgment')}")
+            address.code(link, None)
+    rows = pd.DataFrame({"Judge": list(links), "Judgments": [done.get(j, 0) for j in links], "Link": links.values()})
+    with controls_row():
+        muted("Each link is for that judge alone.")
+        download("CSV", "links.csv", lambda: csv_bytes(rows), "links", quiet=True)
+
+
+@explaining_errors()
+def _progress(name: str) -> None:
+    study, collection = stored.study(name), load_collection(stored.workspace(), name)
+    steps, target = coverage(study), collection.target
+    if collection.tokens:
+        found = shortfall(study, target, collection.tokens, handed_out(stored.workspace(), name))
+        for warning in describe_shortfall(found, target):
+            notice(warning, "warning")
+    _links(study, collection)
+    if not steps.empty:
+        full = (steps["judgments"] >= target).sum()
+        muted(f"{full:,} of {count(len(steps), 'step')} have their {count(target, 'judgment')} by people.")
+        chart("Coverage", coverage_chart(steps, target))
 
 
 @explaining_errors()
@@ -88,4 +148,4 @@ def show() -> None:
                     revoke(stored.workspace(), study.name, judge)
                     st.rerun()
     with right:
-        st.fragment(_progress, run_every=3 if collection.server else None)(study.name, collection)
+        st.fragment(_progress, run_every=3 if collection.server else None)(study.name)

@@ -1,56 +1,44 @@
-"""The tree editor: one draft, which is stored only when it is saved."""
-
-from dataclasses import replace
+"""The tree editor: one draft, which enters the study only when it is saved."""
 
 import streamlit as st
 
-from voirdire.core.errors import CannotCompute, VoirdireError
 from voirdire.core.formats.source import MOST_LEVELS
-from voirdire.core.store.studies import save_study, update_study
-from voirdire.core.trees.editing import edit_tree, empty_study, without_tree
-from voirdire.core.trees.outline import Node, Outline, outline_of
-from voirdire.core.trees.study import Study
-from voirdire.core.words import count
-from voirdire.pages.parts import navigation, stored, url
-from voirdire.pages.parts.actions import action, confirmed_deletion
+from voirdire.core.store.studies import update_study
+from voirdire.core.store.tree_edits import stored_outline
+from voirdire.core.trees.editing import empty_study, with_truth
+from voirdire.core.trees.outline import Node
+from voirdire.core.trees.study import Study, records
+from voirdire.core.words import listing, shorten
+from voirdire.pages.parts import stored, url
+from voirdire.pages.parts.actions import action
+from voirdire.pages.parts.drafts import Draft, find_draft, keep, other_drafts, start_draft
+from voirdire.pages.parts.inputs import kept
 from voirdire.pages.parts.selection import controls_row, study_names
-from voirdire.pages.parts.step_editor import Draft, step_editor
-from voirdire.pages.parts.text import explaining_errors, flash, muted, notice
+from voirdire.pages.parts.step_editor import step_editor
+from voirdire.pages.parts.text import explaining_errors, flash, muted, notice, paragraph
+from voirdire.pages.parts.tree_saving import retired_judgments, saving
 
 _TRUTHS = {"Unknown": None, "True": True, "False": False}
-
-
-def _draft(study: Study, tree: str | None) -> Draft:
-    """Drafts are kept by tree, so that looking at another one loses nothing. A new tree's goes to any study."""
-    drafts = st.session_state.setdefault("drafts", {})
-    key = (study.name, tree) if tree else None
-    if key not in drafts:
-        outline = outline_of(study, tree) if tree else Outline("", depths={1: Node()})
-        if outline is None:
-            raise CannotCompute("This tree was imported without one root step, so it cannot be edited here.")
-        drafts[key] = Draft(outline)
-    draft: Draft = drafts[key]
-    return draft
 
 
 def _about_tree(draft: Draft, *, is_new: bool) -> None:
     outline = draft.outline
     left, right = st.columns(2)
-    outline.tree = left.text_input("Tree's name", outline.tree, key=draft.key("name"), disabled=not is_new)
+    outline.tree = left.text_input("Tree's name", outline.tree, disabled=not is_new, **draft.text("name"))
     truth = right.selectbox(
         "The claim is", list(_TRUTHS), list(_TRUTHS.values()).index(outline.truth), key=draft.key("truth")
     )
     outline.truth = _TRUTHS[truth]
     claim = next((root.claim for root in outline.depths.values()), "")
-    if (typed := st.text_input("Root claim", claim, key=draft.key("claim"))) != claim:
+    if (typed := st.text_input("Root claim", claim, **draft.text("claim"))) != claim:
         for root in outline.depths.values():
             root.claim = typed
     outline.source = st.text_area(
         "Source text",
         outline.source,
         260,
-        key=draft.key("source"),
         help="Quotes are checked against it. No judge sees it.",
+        **draft.text("source"),
     )
 
 
@@ -64,7 +52,9 @@ def _versions(draft: Draft, budget: int) -> None:
         )
         or 0
     )
-    muted(f"This tree has versions at depth {', '.join(map(str, sorted(depths)))}.")
+    empty = sorted(depths.keys() - draft.outline.without_untouched_versions().depths.keys())
+    unsaved = f" Depth {listing(empty)} has no evidence, and is not saved without any." if empty else ""
+    muted(f"This tree has versions at depth {listing(sorted(depths), MOST_LEVELS)}.{unsaved}")
     if depth not in depths:
         root = next(iter(depths.values()))
         st.button(
@@ -79,69 +69,87 @@ def _versions(draft: Draft, budget: int) -> None:
     )
 
 
-def _save(study: Study, outline: Outline, budget: int, *, is_new: bool) -> None:
-    def change(latest: Study) -> Study:
-        if is_new and outline.tree in set(latest.trees["tree"]):
-            raise VoirdireError(f"“{study.name}” already has a tree called “{outline.tree}”.")
-        return edit_tree(replace(latest, about=replace(latest.about, budget=budget)), outline).study
-
-    if study.name in study_names():
-        update_study(stored.workspace(), study.name, change)
-    else:
-        save_study(stored.workspace(), change(study))
-    del st.session_state["drafts"][None if is_new else (study.name, outline.tree)]
-    flash(f"Saved “{outline.tree}” in “{study.name}”.")
-    url.update(**dict.fromkeys(url.SELECTION), study=study.name)
-    st.rerun()
-
-
 @explaining_errors()
-def _saving(study: Study, outline: Outline, budget: int, *, is_new: bool) -> None:
-    if not is_new and not outline.faults() and (retired := edit_tree(study, outline).retired):
-        notice(
-            f"Saving retires {count(retired, 'judgment')}: they are kept with the words that their judges saw, "
-            "and leave every score.",
-            "warning",
-        )
-    problems = outline.problems(budget)
-    allowed = not problems or st.checkbox(f"Save despite {count(len(problems), 'problem')} with quotes or the budget")
+def _truth_alone(study: Study, tree: str) -> None:
+    [about] = records(study.trees[study.trees["tree"] == tree])
+    is_choice = study.about.measure == "choice"
+    truth = (about["category"] or None) if is_choice else about["truth"]
+    truths = list(dict.fromkeys([None, *(study.about.categories if is_choice else (True, False)), truth]))
+    notice("Only its truth can be changed here: the editor takes trees of credences that have one root step.")
+    if text := about["context"] or study.root_claims.get(tree):
+        paragraph(shorten(text, 600))
     with controls_row():
-        pressed = action("Save tree", primary=True)
-        if not is_new:
+        chosen = st.selectbox(
+            "Its truth",
+            range(len(truths)),
+            truths.index(truth),
+            format_func=lambda number: "Unknown" if truths[number] is None else str(truths[number]),
+            width=260,
+            **kept("truth", study.name, tree, truth),
+        )
+        if action("Save the truth", primary=True):
+            update_study(stored.workspace(), study.name, lambda latest: with_truth(latest, tree, truths[chosen]))
+            flash(f"Saved the truth of “{tree}”.")
+            st.rerun()
 
-            def delete() -> None:
-                update_study(stored.workspace(), study.name, lambda latest: without_tree(latest, outline.tree))
-                del st.session_state["drafts"][study.name, outline.tree]
 
-            consequence = "This deletes the tree at every depth. Its judgments are kept as retired."
-            confirmed_deletion("Delete tree", consequence, delete, f"Deleted “{outline.tree}”.", "tree")
-        if len(study.trees):
-            navigation.link("data", "Have it judged", tab="Collect", study=study.name)
-    if pressed:
-        if not allowed:
-            raise VoirdireError(" ".join(problems))
-        _save(study, outline if not is_new else replace(outline, tree=outline.tree.strip()), budget, is_new=is_new)
+def _pick_study() -> Study:
+    # A public study or an example that was only being looked at should not gain a tree by accident.
+    names, in_url = study_names(), st.query_params.get("study", "")
+    is_own = in_url in names and not stored.study(in_url).about.origin
+    name = st.query_params.get("into", in_url if is_own else "my-study").strip()
+    bound = url.binding("into", name, lambda new: {"into": new.strip() or None, "tree": None})
+    st.text_input("Study", width=220, help="A stored study's name, or a new one.", **bound)
+    return stored.study(name) if name in names else empty_study(name)
+
+
+def _pick_tree(study: Study) -> str | None:
+    trees, asked = study.trees["tree"].tolist(), st.query_params.get("tree")
+    if asked and asked not in trees and find_draft(study.name, asked):
+        trees.append(asked)  # deleted elsewhere, while it was being edited here
+    tree = asked if asked in trees else None
+    bound = url.binding("tree", tree, lambda new: {"into": study.name, "tree": new})
+    st.selectbox("Tree", trees, None, placeholder="A new tree", width=260, **bound)
+    return tree
+
+
+def _open_draft(study: Study, tree: str | None) -> Draft | None:
+    """None for a tree whose steps the editor cannot show."""
+    if draft := find_draft(study.name, tree):
+        draft.unsaved.study = study.name
+        return draft
+    if tree is None:
+        return start_draft(study.name, None)
+    base = stored_outline(study, tree) if study.about.measure != "choice" else None
+    return start_draft(study.name, base) if base else None
+
+
+def _budget(study: Study, draft: Draft) -> int:
+    about = "Characters of quotes, subclaims and rebuttal that one step may show."
+    shown = study.about.budget if draft.unsaved.budget is None else draft.unsaved.budget
+    key = draft.key(f"budget-{study.name}-{study.about.budget}")
+    budget = st.number_input("Budget a step", 0, 1_000_000, shown, 50, help=about, width=150, key=key)
+    draft.unsaved.budget = None if budget == study.about.budget else budget
+    return budget
 
 
 @explaining_errors()
 def show() -> None:
-    names = study_names()
     with controls_row():
-        # A public study or an example that was only being looked at should not gain a tree by accident.
-        in_url = st.query_params.get("study", "")
-        is_own = in_url in names and not stored.study(in_url).about.origin
-        name = st.text_input(
-            "Study", in_url if is_own else "my-study", width=220, help="A stored study's name, or a new one."
-        ).strip()
-        study = stored.study(name) if name in names else empty_study(name)
-        tree = st.selectbox("Tree", study.trees["tree"], None, placeholder="A new tree", width=260)
-        about = "Characters of quotes, subclaims and rebuttal that one step may show."
-        budget = st.number_input("Budget a step", 0, 1_000_000, study.about.budget, 50, help=about, width=150)
-    draft = _draft(study, tree)
-    left, right = st.columns([2, 3], gap="large")
-    with left:
-        _about_tree(draft, is_new=tree is None)
-    with right:
-        _versions(draft, budget)
-    with left:
-        _saving(study, draft.outline, budget, is_new=tree is None)
+        study = _pick_study()
+        tree = _pick_tree(study)
+        draft = _open_draft(study, tree)
+        budget = _budget(study, draft) if draft else 0
+        other_drafts(draft)
+    if draft:
+        left, right = st.columns([2, 3], gap="large")
+        with left:
+            _about_tree(draft, is_new=tree is None)
+        with right:
+            _versions(draft, budget)
+        with left:
+            keep(draft)
+            saving(study, draft, budget)
+    elif tree:
+        _truth_alone(study, tree)
+    retired_judgments(study, tree)
