@@ -51,7 +51,7 @@ class Draft:
         return f"draft-{name}-{self.token}-{id(node)}"
 
     def text(self, name: str, node: Node | None = None) -> dict[str, Any]:
-        """The arguments of a text box, as for `key`. It reports at a pause, so that a reload loses no open field."""
+        """The arguments of a one-line box, as for `key`. It reports at a pause in typing, not only when it is left."""
         return {"key": self.key(name, node), "live": "1s"}
 
 

@@ -1,7 +1,5 @@
 """The inputs for one step of a draft and, nested inside, for the steps under it."""
 
-from typing import Any
-
 import streamlit as st
 
 from voirdire.core.trees.outline import Node, step_problems
@@ -9,10 +7,10 @@ from voirdire.pages.parts.drafts import Draft
 from voirdire.pages.parts.text import muted, notice
 
 
-def _quotes(label: str, quotes: list[str], field: dict[str, Any]) -> list[str]:
+def _quotes(label: str, quotes: list[str], key: str) -> list[str]:
     """Untouched quotes come back as they were, even one that holds a line break."""
     shown = "\n".join(" ".join(quote.splitlines()) for quote in quotes)
-    typed = st.text_area(f"{label}, one a line", shown, "content", **field)
+    typed = st.text_area(f"{label}, one a line", shown, "content", key=key)
     return quotes if typed == shown else [line.strip() for line in typed.splitlines() if line.strip()]
 
 
@@ -27,7 +25,7 @@ def step_editor(draft: Draft, node: Node, depth: int, budget: int) -> None:
         return
     left, right = st.columns(2)
     with left:
-        node.quotes = _quotes("Quotes", node.quotes, draft.text("quotes", node))
+        node.quotes = _quotes("Quotes", node.quotes, draft.key("quotes", node))
         node.expert_credence = st.number_input(
             "Your own credence",
             0.0,
@@ -39,7 +37,7 @@ def step_editor(draft: Draft, node: Node, depth: int, budget: int) -> None:
             placeholder="Optional",
         )
     with right:
-        node.rebuttal = _quotes("Rebutting quotes", node.rebuttal, draft.text("rebuttal", node))
+        node.rebuttal = _quotes("Rebutting quotes", node.rebuttal, draft.key("rebuttal", node))
         node.rebuttal_explanation = st.text_input(
             "The rebuttal's explanation", node.rebuttal_explanation, placeholder="Optional", **draft.text("why", node)
         )

@@ -1,9 +1,12 @@
+import errno
+import json
 import resource
 import shutil
 import sqlite3
 import subprocess
 from contextlib import closing
 from functools import partial
+from pathlib import Path
 
 import pytest
 from helpers import COMMAND, cli_error, read, wait_for
@@ -14,17 +17,14 @@ from voirdire.core.formats.export import study_bytes
 from voirdire.core.formats.reading import read_study_file
 from voirdire.core.panels.comparison import method_scores
 from voirdire.core.store import studies
+from voirdire.core.store.appending import append_study
 from voirdire.core.store.collaborators import list_collaborators
 from voirdire.core.store.jobs import list_jobs
 from voirdire.core.store.links import load_collection
 from voirdire.core.store.question_sets import load_set
 from voirdire.core.store.runs import load_run
 from voirdire.core.store.workspace import Workspace
-from voirdire.core.trees.editing import edit_tree
-from voirdire.core.trees.joining import appended
-from voirdire.core.trees.outline import outline_of
 from voirdire.core.trees.simulation import simulate
-from voirdire.core.trees.step_view import StepView
 
 SMALL = "tree,judge,credence,claim\na,x,60,One\nb,x,70,Two\n"
 
@@ -36,28 +36,14 @@ def test_store_rename_append_tag_and_delete(workspace):
     studies.rename_study(workspace, "study", "'; drop table studies")
     name = next(iter(studies.study_versions(workspace)))
     with pytest.raises(VoirdireError, match="already judged"):
-        studies.update_study(workspace, name, lambda old: appended(old, read(SMALL)))
-    studies.update_study(workspace, name, lambda old: appended(old, read(SMALL.replace(",x,", ",y,"))))
+        append_study(workspace, name, read(SMALL))
+    append_study(workspace, name, read(SMALL.replace(",x,", ",y,")))
     studies.set_tags(workspace, name, "a", 1, ["odd"], "why")
     stored = studies.load_study(workspace, name)
     assert (stored.size["judgments"], stored.tags["reason"].tolist()) == (4, ["odd"])
     studies.delete_study(workspace, name)
     with workspace.read() as db:
         assert (db.journal_mode, db.table("judgments").count, db.table("tags").count) == ("wal", 0, 0)
-
-
-def test_an_edit_retires_exactly_the_judgments_whose_words_changed():
-    rows = "t,root,,Root,x,60\nt,1,root,Old,x,70\nt,2,root,Same,x,80\n"
-    study = read("tree,step,parent,claim,judge,credence\n" + rows)
-    outline = outline_of(study, "t")
-    assert edit_tree(study, outline).study.fingerprint == study.fingerprint
-    outline.depths[2].subclaims[0].claim = "New"
-    edited = edit_tree(study, outline).study
-    assert edited.keyed_judgments()[["step", "credence"]].to_numpy().tolist() == [["2", 80]]
-    assert [StepView.from_json(seen) for seen in edited.retired["seen"]] == [
-        StepView("Root", subclaims=("Old", "Same")),
-        StepView("Old"),
-    ]
 
 
 def test_a_newer_workspace_is_refused_untouched(workspace):
@@ -105,6 +91,68 @@ def test_a_full_disk_is_named_and_loses_nothing(workspace, big_file):
     done = subprocess.run([*COMMAND, "import", big_file], preexec_fn=limit, capture_output=True, text=True)
     assert done.returncode == 2 and "is full" in done.stderr and "Traceback" not in done.stderr
     assert_only_the_small_study_is_stored(workspace)
+
+
+def without_room(*arguments):
+    limit = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (4000, 4000))
+    done = subprocess.run([*COMMAND, *arguments], preexec_fn=limit, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+def test_a_full_disk_can_still_be_read(workspace, tmp_path):
+    studies.save_study(workspace, read(SMALL))
+    assert json.loads(without_room("evaluate", "study", "--json"))["judgments"] == 2
+    without_room("export", "study", "--to", tmp_path / "saved.json")
+    assert read_study_file(tmp_path / "saved.json").fingerprint == read(SMALL).fingerprint
+
+
+@pytest.mark.parametrize("state", ["absent", "current", "with a log", "of the first format"])
+def test_a_workspace_that_cannot_be_written_is_read_and_left_untouched(tmp_path, monkeypatch, state):
+    folder, name = tmp_path / "fixed", {"absent": "example", "of the first format": "pilot"}.get(state, "study")
+    if state == "of the first format":
+        shutil.copytree(ROOT / "tests/fixtures/workspace-1", folder)
+    elif state != "absent":
+        with (source := Workspace(tmp_path / "source")).read():  # an open reader keeps what follows in the log
+            studies.save_study(source, read(SMALL))
+            if state == "with a log":
+                shutil.copytree(source.folder, folder, ignore=shutil.ignore_patterns("*-shm"))
+        if state == "current":
+            shutil.copytree(source.folder, folder)
+    before = {file: file.read_bytes() for file in folder.glob("*")}
+
+    def refuse(*_, **__):  # permissions would not stop root
+        raise OSError(errno.EROFS, "Read-only file system")
+
+    monkeypatch.setattr(Path, "mkdir", refuse)
+    assert len(studies.load_study(Workspace(folder), name).judgments) > 0
+    with pytest.raises(VoirdireError, match="Read-only file system"):
+        studies.delete_study(Workspace(folder), name)
+    assert {file: file.read_bytes() for file in folder.glob("*")} == before
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "update studies set about = '{'",
+        "update studies set about = json_set(about, '$.min_judgments', 'x')",
+        "update steps set depth = 'deep'",
+        "update steps set parent = 'gone'",
+        "update steps set claim = cast(x'ff' as text)",
+        "update trees set truth = 7",
+        "update trees set metadata = '[1]'",
+        "update judgments set credence = null",
+        "delete from judges",
+        "delete from trees",
+        "insert into plans select key, '{}' from studies",
+    ],
+)
+def test_a_damaged_row_gives_a_message_and_hides_no_other_study(workspace, damage):
+    studies.save_study(workspace, read(SMALL))
+    with workspace.write() as db:
+        db.execute(damage)
+    assert "is damaged" in cli_error("evaluate", "study")
+    assert studies.study_sizes(workspace)["Study"].tolist() == ["study", "example", "simulated"]
 
 
 def test_the_first_formats_workspace_opens_whole(tmp_path):

@@ -38,7 +38,7 @@ def _about_tree(draft: Draft, *, is_new: bool) -> None:
         outline.source,
         260,
         help="Quotes are checked against it. No judge sees it.",
-        **draft.text("source"),
+        key=draft.key("source"),
     )
 
 
