@@ -11,12 +11,12 @@ import pandas as pd
 from voirdire.core.errors import CannotCompute
 from voirdire.core.trees.cohort import Cohort, Selection, select_cohort
 from voirdire.core.trees.counts import Counts
-from voirdire.core.trees.engine import Setting
+from voirdire.core.trees.engine import Setting, evaluate
 from voirdire.core.trees.rules import Rule
 from voirdire.core.trees.study import UNRECORDED_ARRIVAL, Study
 from voirdire.core.words import count
 
-UNSCORED = "A tree is scored once it has a known truth and enough judgments by the plan's panel, at the plan's depth."
+UNSCORED = "A tree is scored if it has a known truth, the plan's depth and filter, and enough judgments by its panel."
 
 
 @dataclass(frozen=True)
@@ -109,11 +109,12 @@ def confirm(plan: Plan, study: Study) -> Counts:
         excluded_judges=tuple(judge for judge in plan.excluded_judges if judge in study.judges),
         drop_contaminated=plan.drop_contaminated,
         where=tuple((column, value) for column, value in plan.where),
+        rule=plan.step_rule,
+        tree_rule=plan.tree_rule,
     )
     cohort = select_cohort(study, selection, trees)
     if not cohort.has_truth.any():
         raise CannotCompute(
             f"“{study.name}” has {count(len(trees), 'tree')} new since the plan, and none can be scored yet. {UNSCORED}"
         )
-    scores = Rule.named(plan.step_rule, plan.tree_rule).scores(cohort, [plan.percentile])[0]
-    return Counts.of(scores > plan.threshold, cohort.is_true, cohort.is_false)
+    return evaluate(cohort, Setting(plan.percentile, plan.threshold)).counts

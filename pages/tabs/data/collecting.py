@@ -3,13 +3,11 @@
 import time
 from contextlib import suppress
 
-import pandas as pd
 import psutil
 import streamlit as st
 
 from voirdire.core.charts.previews import coverage_chart
 from voirdire.core.errors import VoirdireError
-from voirdire.core.formats.export import csv_bytes
 from voirdire.core.store.jobs import log_file
 from voirdire.core.store.links import (
     EVERY_INTERFACE,
@@ -29,14 +27,12 @@ from voirdire.pages.parts import stored
 from voirdire.pages.parts.actions import action
 from voirdire.pages.parts.components import chart
 from voirdire.pages.parts.inputs import kept
+from voirdire.pages.parts.judge_links import judge_links
 from voirdire.pages.parts.selection import controls_row, pick_study
-from voirdire.pages.parts.tables import download
-from voirdire.pages.parts.text import explaining_errors, muted, notice, paragraph
+from voirdire.pages.parts.text import explaining_errors, muted, notice
 
 _STARTUP_SECONDS = 60
 _OWN_MACHINE = (LOOPBACK, "localhost", "::1")
-# Streamlit shows a code block's copy button only under the pointer.
-_COPY_BUTTONS = "<style>.st-key-judge-links [data-testid=stCode] > div { opacity: 1; visibility: visible; }</style>"
 
 
 def _start_server(study: str, site: Site) -> None:
@@ -105,18 +101,7 @@ def _links(study: Study, collection: Collection) -> None:
         return
     if not collection.server:
         notice("The collection is stopped. These links work again once you start it.")
-    links, done = collection.links(), judgments_per_judge(study)
-    st.html(_COPY_BUTTONS)
-    with st.container(key="judge-links", gap="xsmall"):
-        for judge, link in links.items():
-            name, address = st.columns([1, 3], vertical_alignment="center")
-            with name:
-                paragraph(f"{judge}: {count(done.get(judge, 0), 'judgment')}")
-            address.code(link, None)
-    rows = pd.DataFrame({"Judge": list(links), "Judgments": [done.get(j, 0) for j in links], "Link": links.values()})
-    with controls_row():
-        muted("Each link is for that judge alone.")
-        download("CSV", "links.csv", lambda: csv_bytes(rows), "links", quiet=True)
+    judge_links(collection.links(), judgments_per_judge(study))
 
 
 @explaining_errors()

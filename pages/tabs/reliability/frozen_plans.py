@@ -4,12 +4,12 @@ from dataclasses import asdict, astuple
 
 import streamlit as st
 
+from voirdire.core.report.tree_tables import metrics_table
 from voirdire.core.store.studies import add_plan, withdraw_plan
+from voirdire.core.trees.engine import exact
 from voirdire.core.trees.frozen_plans import UNSCORED, Plan, confirm, freeze, new_trees
-from voirdire.core.trees.ranking import metric_intervals
-from voirdire.core.trees.rules import Rule, step_rules, tree_rules
 from voirdire.core.where import describe_where
-from voirdire.core.words import count, listing, plain
+from voirdire.core.words import count, listing
 from voirdire.pages.parts import stored
 from voirdire.pages.parts.actions import action
 from voirdire.pages.parts.inputs import kept
@@ -21,10 +21,10 @@ _PANELS = {"people": "people", "models": "models", "both": "all judges"}
 
 
 def _describe(plan: Plan) -> None:
-    percentile = f" {plain(plan.percentile)}" if plan.step_rule == "percentile" else ""
+    percentile = f" {exact(plan.percentile)}" if plan.step_rule == "percentile" else ""
     paragraph(
         f"Frozen on {plan.date}: depth {plan.depth}, at least {count(plan.min_judgments, 'judgment')} a step, "
-        f"{plan.step_rule}{percentile}, {plan.tree_rule}, threshold {plain(plan.threshold)}."
+        f"{plan.step_rule}{percentile}, {plan.tree_rule}, threshold {exact(plan.threshold)}."
     )
     where = describe_where(tuple((column, value) for column, value in plan.where))
     muted(
@@ -43,7 +43,7 @@ def _score(plan: Plan, name: str, number: int) -> None:
     notice(f"Confirmatory: scored on {count(scored, 'tree')} of “{name}” whose judgments arrived later.", "success")
     if new > scored:
         notice(f"{count(new - scored, 'new tree')} went unscored. {UNSCORED}", "warning")
-    table(metric_intervals(counts), f"confirmatory-{number + 1}", study.provenance)
+    table(metrics_table(counts), f"confirmatory-{number + 1}", study.provenance)
     earlier = len(study.trees) - new
     muted(
         (f"{count(earlier, 'tree')} from before the freeze did not count. " if earlier else "")
@@ -69,15 +69,12 @@ def show(view: View) -> None:
     plans = [Plan(**frozen) for frozen in view.study.plans]
     st.subheader("Freeze a plan")
     muted("A plan fixes the cohort, the rule and the setting above. Only trees that are judged later can confirm it.")
-    with controls_row():
-        step = st.selectbox("Step rule", [rule.name for rule in step_rules()], width=220)
-        tree = st.selectbox("Tree rule", [rule.name for rule in tree_rules()], width=220)
-        if action("Freeze this plan", primary=True):
-            plan = freeze(view.cohort, Rule.named(step, tree), view.setting)
-            if not any(map(plan.repeats, plans)):
-                add_plan(stored.workspace(), view.study.name, asdict(plan))
-            flash("The plan is frozen.")
-            st.rerun()
+    if action("Freeze this plan", primary=True):
+        plan = freeze(view.cohort, view.rule, view.setting)
+        if not any(map(plan.repeats, plans)):
+            add_plan(stored.workspace(), view.study.name, asdict(plan))
+        flash("The plan is frozen.")
+        st.rerun()
     for number, plan in reversed(list(enumerate(plans))):
         with st.container(border=True), explaining_errors():
             _describe(plan)
