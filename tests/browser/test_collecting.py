@@ -17,11 +17,6 @@ from voirdire.core.store.studies import delete_study, load_study, save_study
 from voirdire.core.trees.study import Study
 
 
-def shot(page, name):
-    page.wait_for_timeout(500)
-    page.screenshot(path=f"/tmp/store-{name}.png")
-
-
 def judge(page, credence, button="Submit"):
     page.locator("#credence").fill(str(credence))
     page.get_by_label("Explain your answer").fill(f"I say {credence}.")
@@ -65,7 +60,6 @@ def test_write_a_tree_have_two_people_judge_it_and_explore(workspace, visitor):
         page.context.grant_permissions(["clipboard-read", "clipboard-write"])
         press(page, "Copy the link of first")
         assert page.evaluate("navigator.clipboard.readText()") == sent[0]
-        shot(page, "stopped")
         press(page, "Start collecting")
         expect(page.get_by_role("button", name="Stop collecting")).to_be_visible()
         for link, credence in zip(sent, (60, 80), strict=True):
@@ -75,7 +69,6 @@ def test_write_a_tree_have_two_people_judge_it_and_explore(workspace, visitor):
             expect(judging.get_by_text("nothing more for you to judge")).to_be_visible()
         expect(page.get_by_text("2 of 2 steps have their 2 judgments")).to_be_visible()
 
-        shot(page, "collect")
         open_page(page, "Explore")
         explorer_ready(page)
         assert matrix(page) == [1, 0, 0, 0]
@@ -98,16 +91,13 @@ def test_editing_loses_no_judgment_and_a_plan_says_what_confirms_it(workspace, v
         press(newer, "Save tree")
         expect(newer.get_by_text("Not saved yet. Saving retires 1 judgment")).to_be_visible()
         assert load_study(workspace, "study").retired.empty
-        shot(newer, "retire")
         press(newer, "Retire 1 judgment and save")
         newer.get_by_text("Retired judgments (1)").click()
         expect(newer.get_by_role("cell", name="Old", exact=True)).to_be_visible()
-        shot(newer, "retired")
 
         press(older, "Save tree")
         expect(older.get_by_text("has been changed elsewhere")).to_be_visible()
         assert load_study(workspace, "study").root_claims == {"t": "New"}
-        shot(older, "conflict")
         press(older, "Go on with my version")
         press(older, "Save tree")
         expect(older.get_by_text("Restored 1 judgment.")).to_be_visible()
@@ -128,9 +118,6 @@ def test_editing_loses_no_judgment_and_a_plan_says_what_confirms_it(workspace, v
         choose(older, "Score against it", "other")
         for said in ("Confirmatory: scored on 1 tree", "1 new tree went unscored", "Panel: people. Judges left out"):
             expect(older.get_by_text(said)).to_be_visible()
-        older.get_by_text("Confirmatory").scroll_into_view_if_needed()
-        older.mouse.wheel(0, 900)
-        shot(older, "plan")
         press(older, "Withdraw")
         press(older, "Yes, withdraw")
         expect(older.get_by_text("Withdrawn on")).to_be_visible()
@@ -187,11 +174,9 @@ def test_a_judge_behind_a_proxy_corrects_an_answer_and_loses_nothing_typed(works
             page.goto(link)
             judge(page, 10)
             assert all(text in page.content() for text in ("Add them.", "Line 1.")) and "Line 3" not in page.content()
-            shot(page, "chain")
             page.go_back()
             expect(page.locator("h1")).to_have_text("Line 1.")
             expect(page.locator("#credence")).to_have_value("10")
-            shot(page, "back")
             judge(page, 20, "Correct my answer")
             expect(page.get_by_role("status")).to_contain_text("has been corrected")
             expect(page.locator("#credence")).to_have_value("")
