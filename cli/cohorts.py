@@ -6,9 +6,10 @@ from voirdire.cli.output import warn
 from voirdire.core.formats.options import ImportOptions
 from voirdire.core.lookup import open_study
 from voirdire.core.store.workspace import Workspace
-from voirdire.core.trees.cohort import Cohort, Selection, select_cohort
+from voirdire.core.trees.cohort import Cohort, Selection, require_credences, select_cohort
 from voirdire.core.trees.engine import Evaluation, Setting, describe_setting, evaluate
 from voirdire.core.trees.rules import Rule
+from voirdire.core.trees.study import Study
 from voirdire.core.trees.thresholds import opening_setting
 from voirdire.core.words import count
 
@@ -32,10 +33,14 @@ def _fuller_cohort(cohort: Cohort, asked: Selection) -> str:
 
 def open_cohort(reference: str, options: ImportOptions, selection: Selection) -> Cohort:
     """The `selection` from a stored study or a file, named by `reference` and read with `options`."""
-    study = open_study(Workspace(), reference, options)
+    return cohort_of(open_study(Workspace(), reference, options), selection)
+
+
+def cohort_of(study: Study, selection: Selection) -> Cohort:
+    """The `selection` from `study`, with warnings of what it leaves out."""
+    require_credences(study)
     cohort = select_cohort(study, selection)
-    if study.about.measure != "choice":
-        warn([*study.about.warnings, cohort.describe_left_out(), _fuller_cohort(cohort, selection)])
+    warn([*study.about.warnings, cohort.describe_left_out(), _fuller_cohort(cohort, selection)])
     return cohort.require_trees()
 
 

@@ -11,10 +11,10 @@ Bools = NDArray[np.bool_]
 
 
 def starts_of(sizes: Ints) -> Ints:
-    """Where each group begins, when groups of these sizes lie end to end."""
+    """Where each group begins, when groups of these `sizes` lie end to end."""
     return np.cumsum(sizes) - sizes
 
 
 def group_means(groups: Ints, values: Floats) -> Floats:
-    """The mean for each group number; 0 for a number that does not occur."""
+    """The mean of `values` for each number in `groups`; 0 for a number that does not occur."""
     return np.bincount(groups, values) / np.maximum(np.bincount(groups), 1)

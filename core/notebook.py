@@ -11,21 +11,26 @@ import plotly.graph_objects as go
 from voirdire.core.auditing import Audited, AuditResult, audit_of, open_audited, set_table, with_options
 from voirdire.core.charts import dots, statistics
 from voirdire.core.charts import heatmap as heatmaps
+from voirdire.core.charts.methods import methods_chart
 from voirdire.core.errors import VoirdireError
 from voirdire.core.formats.options import ImportOptions
 from voirdire.core.formats.reading import read_study, read_study_file
 from voirdire.core.judgments.agreement import EPSILON
 from voirdire.core.judgments.estimation import ShareEstimate
 from voirdire.core.lookup import open_study
+from voirdire.core.panels import comparison
 from voirdire.core.panels.questions import QuestionSet
+from voirdire.core.panels.runs import Run
+from voirdire.core.store import runs
 from voirdire.core.store.workspace import Workspace
 from voirdire.core.trees import certification, engine, fitting, ranking, rule_comparison
 from voirdire.core.trees.chains import Chains
 from voirdire.core.trees.cohort import Cohort, Selection, select_cohort
+from voirdire.core.trees.judges import alpha_by_depth
 from voirdire.core.trees.search import Objective
 from voirdire.core.trees.study import Study
 from voirdire.core.trees.thresholds import drawn_sweep
-from voirdire.core.where import parse_where
+from voirdire.core.where import Conditions, parse_where
 from voirdire.core.words import listing
 
 
@@ -130,6 +135,29 @@ def compare_depths(study: Study, percentile: float = 25, threshold: float = 50, 
     return ranking.compare_depths(_cohort(study, selection), engine.Setting(percentile, threshold))
 
 
+def agreement(study: Study, **selection: Any) -> pd.DataFrame:
+    """Krippendorff's alpha at each depth, on the trees of the `selection` from `study`."""
+    return alpha_by_depth(_cohort(study, selection))
+
+
+def load_run(name: str, where: Conditions = ()) -> Run:
+    """The workspace's run of this `name`, on the questions whose metadata meets `where`."""
+    return runs.load_run(Workspace(), name).narrowed(parse_where(where))
+
+
+def compare_methods(run: Run, against: str | None = None) -> pd.DataFrame:
+    """A row for each method of `run` and each score: its value, or its paired difference from the method `against`."""
+    comparison.require_complete(run)
+    if against is not None and against not in run.answers:
+        raise VoirdireError(f"The run has no method “{against}”. It has: {listing(run.answers, 20)}.")
+    return comparison.score_frame(run) if against is None else comparison.paired_frame(run, against)
+
+
+def stability(run: Run) -> pd.DataFrame:
+    """How much each method of `run` varies over its repeats and shuffles."""
+    return comparison.stability_frame(run)
+
+
 def audit(
     source: Audited | QuestionSet | pd.DataFrame | str | Path,
     by: str | None = None,
@@ -166,8 +194,10 @@ def audit(
 
 
 def figure(result: object) -> go.Figure:
-    """The chart of a `result` of `audit`, `fit`, `certify`, `estimate`, `chains` or `compare_rules`."""
+    """The chart of a `result` of `audit`, `fit`, `certify`, `estimate`, `chains`, `compare_rules` or `load_run`."""
     match result:
+        case Run():
+            return methods_chart(result)
         case AuditResult():
             return result.figure()
         case fitting.Fit():

@@ -12,7 +12,7 @@ from voirdire.core.report.tree_card import has_mathematics, tree_html
 from voirdire.core.report.tree_tables import chains_table
 from voirdire.core.trees.chains import Chains, has_step_truths
 from voirdire.core.trees.counts import OUTCOMES
-from voirdire.core.trees.drilldown import errors_first, matching, tree_detail
+from voirdire.core.trees.drilldown import errors_first, matching
 from voirdire.core.trees.engine import describe_setting
 from voirdire.core.trees.reasons import reason_table
 from voirdire.core.words import score, shorten
@@ -58,7 +58,7 @@ def _tree_list(view: View, verdicts: pd.DataFrame) -> str | None:
 
 
 def _tree(view: View, tree: str) -> None:
-    offers_math, math = has_mathematics(tree_detail(view.evaluation, tree)), "math" in st.query_params
+    offers_math, math = stored.remembered(has_mathematics, view.study), "math" in st.query_params
     with st.container(horizontal=True, vertical_alignment="center"):
         tag_editor(view.study, view.cohort.depth, tree)
         if offers_math:

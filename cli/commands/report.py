@@ -5,13 +5,13 @@ from pathlib import Path
 import click
 
 from voirdire.cli import options as shared
-from voirdire.cli.cohorts import evaluate_and_advise, open_cohort
+from voirdire.cli.cohorts import cohort_of, evaluate_and_advise
 from voirdire.cli.import_options import import_words, reading_judgments
 from voirdire.cli.output import json_option, show
 from voirdire.core.errors import VoirdireError
 from voirdire.core.formats.export import write_file
 from voirdire.core.formats.options import ImportOptions
-from voirdire.core.lookup import is_run
+from voirdire.core.lookup import is_run, open_study
 from voirdire.core.store.runs import load_run
 from voirdire.core.store.workspace import Workspace
 from voirdire.core.trees.cohort import Selection
@@ -41,16 +41,17 @@ def report_command(
     as_json: bool,
 ) -> None:
     """Write one HTML file that opens offline."""
-    from voirdire.core.report.documents import run_report, study_report
+    from voirdire.core.report.documents import choices_report, run_report, study_report
 
     if path.suffix.lower() not in (".html", ".htm"):
         raise VoirdireError(f"A report is an .html file, and “{path.name}” is not.")
-    workspace = Workspace()
+    workspace, named = Workspace(), [reference, *import_words(options)]
     if is_run(workspace, reference):
         report = run_report(load_run(workspace, reference).narrowed(selection.where))
+    elif (study := open_study(workspace, reference, options)).about.measure == "choice":
+        report = choices_report(study, selection, named)
     else:
-        named = [reference, *import_words(options)]
-        cohort = open_cohort(reference, options, selection)
+        cohort = cohort_of(study, selection)
         evaluate_and_advise(cohort, setting)
         report = study_report(cohort, setting, objective, seed, named, math=math)
     write_file(path, report)

@@ -12,6 +12,7 @@ from voirdire.core.trees.study import Study
 
 
 def credences_chart(study: Study) -> go.Figure:
+    """How the credences of `study` are spread, in its true and its false trees."""
     truth = study.trees["truth"].to_numpy(float, na_value=-1)[study.tree_of_step[study.judgments["step_row"]]]
     traces = []
     for value, name, colour in (
@@ -41,6 +42,7 @@ def credences_chart(study: Study) -> go.Figure:
 
 
 def answers_chart(question_set: QuestionSet) -> go.Figure:
+    """How often each letter is the right one, in each split of `question_set`."""
     traces = []
     for split in SPLITS:
         counts = Counter(LETTERS[right] for question in question_set.split(split) for right in question.right or ())
@@ -52,6 +54,7 @@ def answers_chart(question_set: QuestionSet) -> go.Figure:
 
 
 def coverage_chart(steps: pd.DataFrame, target: int) -> go.Figure:
+    """How many `steps`, as `coverage` gives them, have each number of judgments up to the `target`."""
     labels = [*map(str, range(target)), f"{target} or more"]
     traces = [
         {

@@ -27,7 +27,7 @@ GUIDE = {"color": GREY, "width": 1, "dash": "dot"}
 
 
 def literal(text: str, most: int = 400, width: int = 70) -> str:
-    """Users' text for a label or a hover, where Plotly would read HTML."""
+    """Users' `text` where Plotly would read HTML: `most` characters of it, in lines of `width`."""
     text = shorten(" ".join(text.split()), most)
     # textwrap would take most of the time that a dot plot needs.
     lines = re.findall(rf"\S.{{0,{width - 1}}}(?= |$)|\S{{{width}}}", text)
@@ -35,12 +35,16 @@ def literal(text: str, most: int = 400, width: int = 70) -> str:
 
 
 def axis(title: str = "", **settings: Any) -> dict[str, Any]:
+    """An axis with this `title`; `settings` go to Plotly."""
     defaults = {"gridcolor": GRID_LINE, "zeroline": False, "automargin": True, "fixedrange": True}
     return {"title": {"text": title, "standoff": 6}, **defaults, **settings}
 
 
 def named_rows(labels: Sequence[str], most: int = 34, **settings: Any) -> dict[str, Any]:
-    """A y axis whose rows 0, 1, 2… read from the top. Positions, not categories, so that 007 stays text."""
+    """A y axis whose rows 0, 1, 2… read from the top, with `labels` of `most` characters; `settings` go to Plotly.
+
+    The rows are positions, not categories, so that 007 stays text.
+    """
     ticks: dict[str, Any] = {
         "tickvals": list(range(len(labels))),
         "ticktext": [literal(label, most) for label in labels],
@@ -49,7 +53,10 @@ def named_rows(labels: Sequence[str], most: int = 34, **settings: Any) -> dict[s
 
 
 def figure(traces: Sequence[dict[str, Any]], height: int = 320, note: str = "", **layout: Any) -> go.Figure:
-    """`note` says that data is simulated or model-labelled, and goes wherever the chart goes."""
+    """`traces` in the theme, `height` pixels high, with Plotly's `layout` settings.
+
+    `note` says that data is simulated or model-labelled, and goes wherever the chart goes.
+    """
     defaults = {
         "template": {},
         "height": height,

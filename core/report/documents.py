@@ -1,49 +1,31 @@
 """One self-contained HTML file for a study or for a run."""
 
-import shlex
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict
-from functools import partial
-from typing import Any, TypeAlias
+from typing import Any
 
 import pandas as pd
-import plotly.graph_objects as go
 from markupsafe import Markup
 from plotly.offline import get_plotlyjs
 
 from voirdire import __version__
 from voirdire.core.auditing import audit_of
 from voirdire.core.charts.explorer import asset, explorer_data, figure_data
-from voirdire.core.charts.heatmap import certificate_heatmap, fit_heatmap
-from voirdire.core.charts.statistics import chains_chart, rules_chart, share_chart
 from voirdire.core.errors import CannotCompute
 from voirdire.core.panels.runs import Run
-from voirdire.core.report import tree_tables
-from voirdire.core.report.audit import audit_sections, credence_sections
-from voirdire.core.report.fragments import CARDS_CSS, render, table_html
+from voirdire.core.report.audit import audit_sections
+from voirdire.core.report.fragments import CARDS_CSS, Part, render, table_html
 from voirdire.core.report.runs import run_facts, run_sections
-from voirdire.core.report.tree_card import anchor, tree_html
-from voirdire.core.trees.certification import certify
-from voirdire.core.trees.chains import Chains, has_step_truths
-from voirdire.core.trees.cohort import Cohort
-from voirdire.core.trees.drilldown import errors_first
-from voirdire.core.trees.engine import Evaluation, Setting, Sweep, describe_setting, evaluate
-from voirdire.core.trees.fitting import fit
-from voirdire.core.trees.ranking import compare_depths
-from voirdire.core.trees.reasons import reason_table
-from voirdire.core.trees.rule_comparison import compare_rules
+from voirdire.core.report.studies import errors_shown, report_command, study_sections
+from voirdire.core.report.tree_card import anchor
+from voirdire.core.trees.cohort import Cohort, Selection
+from voirdire.core.trees.engine import Setting, describe_setting, evaluate
 from voirdire.core.trees.search import Objective
+from voirdire.core.trees.study import Study
 from voirdire.core.trees.thresholds import drawn_sweep, with_threshold
-from voirdire.core.where import where_texts
-from voirdire.core.words import count
-
-_MOST_ERRORS = 40
-
-# A part is a sentence, a table, HTML, or a chart with its title.
-Part: TypeAlias = str | pd.DataFrame | tuple[str, go.Figure]
 
 
-def _document(title: str, lead: str, sections: dict[str, Callable[[], Sequence[Part]]], **embedded: Any) -> bytes:
+def _document(title: str, lead: str, sections: Mapping[str, Callable[[], Sequence[Part]]], **embedded: Any) -> bytes:
     charts: list[dict[str, Any]] = []
 
     def shown(part: Part) -> str:
@@ -75,63 +57,8 @@ def _facts(**facts: object) -> pd.DataFrame:
     return pd.DataFrame([*rows, ("Voirdire", __version__)], columns=["Setting", "Value"])
 
 
-def _study_command(cohort: Cohort, setting: Setting, objective: Objective, seed: int, reference: Sequence[str]) -> str:
-    selection = cohort.selection
-    options = {
-        "depth": cohort.depth,
-        "min-judgments": selection.min_judgments,
-        "panel": selection.panel,
-        **asdict(setting),
-        "rule": selection.rule,
-        "tree-rule": selection.tree_rule,
-        "objective": objective.name,
-        "min-precision": objective.min_precision,
-        "seed": seed,
-    }
-    words = ["voirdire", "report", *reference, *(f"--{name}={value}" for name, value in options.items())]
-    words += [f"--exclude-judge={judge}" for judge in selection.excluded_judges]
-    words += [f"--where={condition}" for condition in where_texts(selection.where)]
-    return shlex.join([*words, *["--drop-contaminated"] * selection.drop_contaminated, "--to", "report.html"])
-
-
-def _held_out(swept: Sweep, goal: Objective, seed: int) -> list[Part]:
-    fitted = fit(swept.cohort, goal, seed=seed)
-    where = describe_setting(swept.cohort, fitted.setting) if fitted.setting else "nothing"
-    found = f"The search for the {goal} found {where}. {fitted.conclusion}"
-    return [found, fitted.to_frame(), (fitted.metric.capitalize(), fit_heatmap(swept, fitted))]
-
-
-def _guarantee(swept: Sweep, goal: Objective, seed: int) -> list[Part]:
-    certificate = certify(swept.cohort, goal.min_precision or Objective.min_precision, seed=seed)
-    drawn = [("Guaranteed precision", certificate_heatmap(swept, certificate))] if certificate.setting else []
-    return [certificate.conclusion, *drawn]
-
-
-def _share_true(evaluation: Evaluation) -> list[Part]:
-    estimate = evaluation.share_true()
-    drawn = ("Share of true trees", share_chart(estimate))
-    return [f"{estimate.conclusion} {estimate.warning}", tree_tables.share_table(estimate), drawn]
-
-
-def _first_errors(evaluation: Evaluation) -> list[Part]:
-    chains = Chains.of(evaluation)
-    drawn = [("Step AUROC", chains_chart(chains))] if chains.panel.step_auroc else []
-    return [chains.conclusion, tree_tables.chains_table(chains.judges.head(200)), *drawn]
-
-
-def _rules(cohort: Cohort, percentile: float, seed: int) -> list[Part]:
-    compared = compare_rules(cohort, percentile, seed)
-    drawn = ("AUROC by rule", rules_chart(compared))
-    return [compared.conclusion, tree_tables.rules_table(compared), drawn]
-
-
-def _errors(evaluation: Evaluation, swept: Sweep, errors: Sequence[str], math: bool) -> list[Part]:
-    reasons, shown = reason_table(evaluation), errors[:_MOST_ERRORS]
-    return [
-        f"{len(shown)} of {count(len(errors), 'error')}, false positives first." if errors else "There are none.",
-        *([reasons] if len(reasons) else []),
-        *(tree_html(evaluation, swept, tree, unfolded=False, math=math) for tree in shown),
-    ]
+def _title(study: Study) -> str:
+    return f"{study.name} ({study.provenance})" if study.provenance else study.name
 
 
 def study_report(
@@ -153,37 +80,34 @@ def study_report(
         reference: How a command names the study, where that is not just its stored name.
         math: Whether TeX in claims is typeset.
     """
-    study, goal, at = cohort.require_trees().study, objective or Objective(), describe_setting(cohort, setting)
-    swept, evaluation, note = drawn_sweep(cohort), evaluate(cohort, setting), study.provenance
-    errors = errors_first(evaluation).query("outcome in ('fp', 'fn')")["tree"].tolist()
-    command = _study_command(cohort, setting, goal, seed, [*(reference or [study.name]), *["--math"] * math])
-    sections: dict[str, Callable[[], Sequence[Part]] | None] = {
-        "Explore": lambda: [Markup('<div id="explorer"></div>')],
-        f"At {at}": lambda: [tree_tables.metrics_table(evaluation.counts)],
-        "First errors": partial(_first_errors, evaluation) if has_step_truths(cohort) else None,
-        "What survives on held-out trees": partial(_held_out, swept, goal, seed),
-        "What can be guaranteed": partial(_guarantee, swept, goal, seed),
-        "How many are true": None if cohort.has_truth.all() else partial(_share_true, evaluation),
-        "Rules compared": partial(_rules, cohort, setting.percentile, seed),
-        "Depths compared": (
-            (lambda: [tree_tables.depths_table(compare_depths(cohort, setting))]) if len(study.depths) > 1 else None
-        ),
-        **audit_sections(audit_of(study, cohort.selection, setting.threshold)),
-        **credence_sections(cohort),
-        f"Errors at {at}": partial(_errors, evaluation, swept, errors, math) if cohort.has_truth.any() else None,
-        "How this was made": lambda: [
-            _facts(setting=at, seed=seed, data_fingerprint=study.fingerprint, command=command)
-        ],
-    }
+    study, goal, evaluation = cohort.require_trees().study, objective or Objective(), evaluate(cohort, setting)
+    flags = {**asdict(setting), "objective": goal.name, "min_precision": goal.min_precision, "seed": seed}
+    command = report_command([*(reference or [study.name]), *["--math"] * math], cohort.selection, **flags)
+    facts = _facts(
+        setting=describe_setting(cohort, setting), seed=seed, data_fingerprint=study.fingerprint, command=command
+    )
+    swept = drawn_sweep(cohort)
     explored = with_threshold(swept, setting.threshold)
     return _document(
-        f"{study.name} ({note})" if note else study.name,
+        _title(study),
         f"Depth {cohort.depth}: {cohort.describe()}. {cohort.describe_left_out()} {study.about.credit}",
-        {heading: parts for heading, parts in sections.items() if parts},
+        {
+            "Explore": lambda: [Markup('<div id="explorer"></div>')],
+            **study_sections(evaluation, swept, goal, seed, math),
+            "How this was made": lambda: [facts],
+        },
         explorer=explorer_data(explored, [explored], ("precision", "accuracy")),
         setting={"percentile": round(setting.percentile), "threshold": setting.threshold},
-        anchors=[(tree, anchor(tree)) for tree in errors[:_MOST_ERRORS]],
+        anchors=[(tree, anchor(tree)) for tree in errors_shown(evaluation)],
     )
+
+
+def choices_report(study: Study, selection: Selection | None = None, reference: Sequence[str] = ()) -> bytes:
+    """The audit of the `selection` from a `study` of categories. `reference` is as in `study_report`."""
+    command = report_command(reference or [study.name], selection or Selection())
+    facts = _facts(data_fingerprint=study.fingerprint, command=command)
+    sections = {**audit_sections(audit_of(study, selection)), "How this was made": lambda: [facts]}
+    return _document(_title(study), study.about.credit, sections)
 
 
 def run_report(run: Run) -> bytes:

@@ -1,11 +1,12 @@
-"""Tables, a tree up close, and a question's verdict."""
+"""The templates that pages and reports share, and a table as HTML."""
 
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
+import plotly.graph_objects as go
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
@@ -17,6 +18,9 @@ from voirdire.core.words import decimal, plain, score
 
 _FOLDER = Path(__file__).parent
 CARDS_CSS = "".join((_FOLDER / name).read_text(encoding="utf-8") for name in ("cards.css", "verdicts.css"))
+
+# A report's part is a sentence, a table, HTML, or a chart with its title.
+Part: TypeAlias = str | pd.DataFrame | tuple[str, go.Figure]
 
 
 @cache

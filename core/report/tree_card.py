@@ -7,10 +7,11 @@ from markupsafe import Markup, escape
 
 from voirdire.core.report.fragments import render
 from voirdire.core.report.mathematics import has_formulas, typeset
-from voirdire.core.trees.drilldown import TreeDetail, tree_detail
+from voirdire.core.trees.drilldown import tree_detail
 from voirdire.core.trees.engine import Evaluation, Sweep
 from voirdire.core.trees.explanations import findings
 from voirdire.core.trees.rules import Rule
+from voirdire.core.trees.study import Study
 
 
 def anchor(tree: str) -> str:
@@ -18,10 +19,10 @@ def anchor(tree: str) -> str:
     return f"tree-{sha256(tree.encode()).hexdigest()[:12]}"
 
 
-def has_mathematics(detail: TreeDetail) -> bool:
-    """Whether typesetting would change the card of `detail`."""
-    explanations = (judgment["explanation"] for step in detail.steps for judgment in step.judgments)
-    return any(map(has_formulas, [detail.context, *(step.view.claim for step in detail.steps), *explanations]))
+def has_mathematics(study: Study) -> bool:
+    """Whether typesetting would change some card of `study`."""
+    columns = (study.trees["context"], study.steps["claim"], study.steps["evidence"], study.judgments["explanation"])
+    return any(has_formulas(text) for texts in columns for text in texts[texts.str.contains(r"[$\\]")])
 
 
 def tree_html(evaluation: Evaluation, sweep: Sweep, tree: str, *, unfolded: bool = True, math: bool = False) -> Markup:

@@ -7,7 +7,7 @@ them, the chance that any setting below the floor passes is at most one minus th
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from typing import Any
 
 import numpy as np
@@ -61,10 +61,10 @@ class Certificate:
             )
         none = f"No setting can be certified for a precision of {floor} with {sure}."
         if self.more_trees is None:
-            return f"{none} The best one seen is too near that floor, or below it, to say how many more trees would do."
+            return f"{none} None stands reliably enough above that floor to say how many more trees would do."
         return (
-            f"{none} About {count(self.more_trees, 'more tree')} of known truth would be needed, if the best setting "
-            "seen is as good as it looks; it was picked with hindsight, so expect to need more."
+            f"{none} About {count(self.more_trees, 'more tree')} of known truth would be needed, if the most promising "
+            "setting is as good as it looks. That is a rough guess, and more likely too low than too high."
         )
 
     def to_dict(self) -> dict[str, Any]:
@@ -97,14 +97,16 @@ def _cell_counts(thresholds: Thresholds, truth: Bools) -> tuple[Ints, Ints]:
     return count_accepted(thresholds.beaten[:, truth], width), count_accepted(thresholds.beaten[:, ~truth], width)
 
 
-def _start(thresholds: Thresholds, truth: Bools, floor: float) -> tuple[int, float]:
-    """The row and the threshold with the strongest evidence. Of equals, the lowest row and its highest threshold."""
-    tp, fp = _cell_counts(thresholds, truth)
-    # In a large study many p-values are 0 as floats; of those, the cell with the fewest false trees is safest.
-    p_values = _p_values(tp, fp, floor)
-    strongest = p_values == p_values.min()
-    rows, columns = np.nonzero(strongest & (fp == fp[strongest].min()))
-    return int(rows[0]), float(thresholds.values[rows[0], columns[rows == rows[0]][-1]])
+def _start(cohort: Cohort, rule: Rule, scores: Floats, truth: Bools, floor: float) -> tuple[int, float]:
+    """The row of `scores` that ranks the trees best, and its threshold with the strongest evidence."""
+    from scipy.stats import rankdata
+
+    # By AUROC, which is steadier in a small sample than any one cell's counts.
+    row = int(np.argmax([rankdata(one)[truth].sum() for one in scores]))
+    thresholds = candidate_thresholds(cohort, rule, scores[row : row + 1])
+    p_values = _p_values(*_cell_counts(thresholds, truth), floor)[0]
+    # Of equals the highest is the safest, and the lower ones are tested after it.
+    return row, float(thresholds.values[0, p_values == p_values.min()][-1])
 
 
 def _lowest_passing(scores: Floats, truth: Bools, start: float, floor: float, risk: float) -> float | None:
@@ -115,20 +117,26 @@ def _lowest_passing(scores: Floats, truth: Bools, start: float, floor: float, ri
     return float(tried[passing][-1]) if passing[0] else None
 
 
-def _more_trees(thresholds: Thresholds, truth: Bools, floor: float, risk: float) -> int | None:
-    """Until the most promising cell would pass four times in five, with half an error added to those that it made."""
+def _trees_to_pass(tp: int, fp: int, among: int, floor: float, risk: float) -> float:
+    """The size at which a cell with these counts `among` so many trees would pass four times in five; 0 for none."""
+    error_rate = (fp + 0.5) / (tp + fp + 1)  # with half an error added, since a few clean verdicts prove little
+    if not tp or 1 - error_rate <= floor:
+        return 0
+    trees = np.geomspace(10, _MOST_TREES, 1000)
+    accepted = trees * (1 - LEARNING_SHARE) * (tp + fp) / among
+    errors = accepted * error_rate + _Z_OF_80_PERCENT * np.sqrt(accepted * error_rate * (1 - error_rate))
+    enough = _p_values(accepted - errors, errors, floor) <= risk
+    return float(trees[enough.argmax()]) if enough.any() else 0
+
+
+def _more_trees(thresholds: Thresholds, truth: Bools, failed: Counts, floor: float, risk: float) -> int | None:
+    """Going by the best of all cells, or by the one that `failed` where hindsight says that the trees were enough."""
     tp, fp = _cell_counts(thresholds, truth)
-    cell = _p_values(tp, fp, floor).argmin()
-    accepted = tp.flat[cell] + fp.flat[cell]
-    error_rate = (fp.flat[cell] + 0.5) / (accepted + 1)
-    if 1 - error_rate <= floor:
-        return None
-    trees = np.geomspace(len(truth), max(len(truth), _MOST_TREES), 1000)
-    tested = trees * (1 - LEARNING_SHARE) * accepted / len(truth)
-    errors = tested * error_rate + _Z_OF_80_PERCENT * np.sqrt(tested * error_rate * (1 - error_rate))
-    enough = _p_values(tested - errors, errors, floor) <= risk
-    more = trees[enough.argmax()] - len(truth)
-    return int(np.ceil(float(significant(more)))) if more > 0 else None
+    best = _p_values(tp, fp, floor).argmin()
+    needed = _trees_to_pass(tp.flat[best], fp.flat[best], len(truth), floor, risk)
+    if needed <= len(truth):
+        needed = _trees_to_pass(failed.tp, failed.fp, sum(astuple(failed)), floor, risk)
+    return int(np.ceil(float(significant(needed - len(truth))))) if needed > len(truth) else None
 
 
 def certify(cohort: Cohort, min_precision: float = 0.9, confidence: float = 0.9, seed: int = 0) -> Certificate:
@@ -149,10 +157,12 @@ def certify(cohort: Cohort, min_precision: float = 0.9, confidence: float = 0.9,
     by_name = np.argsort(np.argsort(np.array(cohort.trees, dtype=object)[cohort.has_truth]))
     learning = np.random.default_rng(seed).permutation(len(truth))[by_name] < LEARNING_SHARE * len(truth)
 
-    row, start = _start(candidate_thresholds(cohort, rule, scores[:, learning]), truth[learning], min_precision)
-    lowest = _lowest_passing(scores[row, ~learning], truth[~learning], start, min_precision, risk)
+    row, start = _start(cohort, rule, scores[:, learning], truth[learning], min_precision)
+    tested, tested_truth = scores[row, ~learning], truth[~learning]
+    lowest = _lowest_passing(tested, tested_truth, start, min_precision, risk)
     if lowest is None:
-        more = _more_trees(candidate_thresholds(cohort, rule, scores), truth, min_precision, risk)
+        failed = Counts.of(tested > start, tested_truth, ~tested_truth)
+        more = _more_trees(candidate_thresholds(cohort, rule, scores), truth, failed, min_precision, risk)
         return Certificate(cohort, min_precision, confidence, seed, None, [], None, more)
 
     offered = np.union1d(candidate_thresholds(cohort, rule, scores[row : row + 1]).values, start)[::-1]

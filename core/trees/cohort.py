@@ -11,6 +11,8 @@ import pandas as pd
 
 from voirdire.core.arrays import Bools, Floats, Ints, group_means, starts_of
 from voirdire.core.errors import CannotCompute
+from voirdire.core.judgments.table import JudgmentTable
+from voirdire.core.trees.judgment_table import study_table
 from voirdire.core.trees.selection import JUDGED_BY, Selection, admitted_judgments, panel_judgments, selected_steps
 from voirdire.core.trees.structure import levels
 from voirdire.core.trees.study import Study
@@ -106,6 +108,11 @@ class Cohort:
     def stated_credences(self) -> Floats:
         """The judges' own numbers, in the order of `credences`."""
         return np.where(self.branches.against[self.step_of_judgment], _mirrored(self.credences), self.credences)
+
+    @cached_property
+    def judgment_table(self) -> JudgmentTable:
+        """These trees' steps as items, with every variant and failure as the judges gave it."""
+        return study_table(self.study, self.selection, self.trees)
 
     @property
     def size(self) -> dict[str, int]:

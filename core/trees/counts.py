@@ -18,6 +18,7 @@ OUTCOMES = {"fp": "False positive", "fn": "False negative", "tp": "True positive
 
 
 def metric_label(metric: str) -> str:
+    """`metric` as a heading."""
     return metric.capitalize()
 
 
@@ -30,11 +31,12 @@ class Counts:
 
     @classmethod
     def of(cls, accepted: Bools, is_true: Bools, is_false: Bools) -> Counts:
+        """From a verdict a tree in `accepted`. A tree that neither `is_true` nor `is_false` is not counted."""
         cells = (accepted & is_true, accepted & is_false, ~accepted & is_true, ~accepted & is_false)
         return cls(*(int(np.sum(cell)) for cell in cells))
 
     def fraction(self, metric: str) -> tuple[int, int]:
-        """The metric's numerator and denominator."""
+        """The numerator and the denominator of `metric`."""
         return {
             "precision": (self.tp, self.tp + self.fp),
             "recall": (self.tp, self.tp + self.fn),
@@ -43,6 +45,7 @@ class Counts:
         }[metric]
 
     def metric(self, metric: str) -> float | None:
+        """The value of `metric`, a key of METRICS."""
         hits, total = self.fraction(metric)
         return hits / total if total else None
 

@@ -78,7 +78,8 @@ def objections(detail: TreeDetail) -> str:
     by_judge = defaultdict(list)
     for _, credence, judge, step in sorted(found, key=lambda objection: objection[:3]):
         stated = score(100 - credence if step.against_root else credence)
-        by_judge[judge].append(f"{stated} on {step.title.lower()}{', a known flaw' if step.is_flaw else ''}")
+        kind = "true " if step.against_root else "flawed "
+        by_judge[judge].append(f"{stated} on {kind * step.is_flaw}{step.title.lower()}")
     objectors = [f"{judge} ({listing(said, 3)})" for judge, said in by_judge.items()]
     return f"{'; '.join(objectors)}." if objectors else "No judge: every credence was above the threshold."
 

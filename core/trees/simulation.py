@@ -19,8 +19,9 @@ def simulate(
     noise: float = 1.1,
     name: str = "simulated",
 ) -> Study:
-    """Half the trees are false, each through one flawed step, and every judge rates every step.
+    """A study called `name`, of so many `trees`, `steps` a tree and `judges`, drawn from `seed`.
 
+    Half the trees are false, each through one flawed step, and every judge rates every step.
     On the log-odds scale, a credence is the step's persuasiveness plus the judge's own bias (SD `bias`) plus
     noise (SD `noise`). A flawed step is less persuasive than a sound one, but often still above even odds.
     """

@@ -27,6 +27,7 @@ def _component(name: str) -> Any:
 
 
 def chart(title: str, figure: go.Figure, key: str = "") -> None:
+    """`figure` under its `title`, with buttons that save it. `key` tells apart two charts of one title."""
     data = {"title": title, "figure": figure.to_json(), "plotly": plotly_script.ADDRESS}
     _component("chart")(key=f"chart-{key or title}", data=data)
 

@@ -14,7 +14,10 @@ _MOST_ROWS = 100
 
 
 def download(label: str, file_name: str, contents: Callable[[], bytes], key: str = "", *, quiet: bool = False) -> None:
-    """The file is made when the button is pressed."""
+    """A button with this `label`, which saves `file_name`, and calls `contents` only when it is pressed.
+
+    `key` tells apart two buttons of one label. A `quiet` button has no frame.
+    """
     st.download_button(
         label,
         contents,
@@ -28,7 +31,7 @@ def download(label: str, file_name: str, contents: Callable[[], bytes], key: str
 
 
 def table(frame: pd.DataFrame, name: str, source: str = "") -> None:
-    """`name` is unique on the page. `source` says, in the file too, that data is simulated or the like."""
+    """`frame`, whose `name` is unique on the page. `source` says in the file that data is simulated or the like."""
     with st.container(gap=None, key=f"table-{name}", horizontal_alignment="right"):
         st.html(str(table_html(frame.head(_MOST_ROWS))))
         if len(frame) > _MOST_ROWS:

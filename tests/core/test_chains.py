@@ -80,7 +80,7 @@ def test_a_flaw_is_named_among_steps_without_parents():
 def test_the_judge_who_objected_to_the_flaw_is_named_first_and_nobody_is_cut():
     study = chains_of({"t": (15, *[[10, 90, 90]] * 14, [90, 90, 20])})
     objected = found_in(study, "t", percentile=50)["Who objected"]
-    assert objected.startswith("j2 (20 on step 15, a known flaw); j0 (10 on step 1, ") and "11 more" in objected
+    assert objected.startswith("j2 (20 on flawed step 15); j0 (10 on step 1, ") and "11 more" in objected
 
 
 def test_mathematics_is_typeset_and_nothing_else_becomes_markup():

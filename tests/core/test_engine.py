@@ -116,7 +116,7 @@ def test_where_a_false_positive_got_through(expert, finding):
     cohort = select_cohort(read("tree,truth,step,parent,expert_credence,judge,credence\n" + rows))
     detail = tree_detail(evaluate(cohort, Setting()), "t")
     assert how_it_got_through(detail).startswith(finding)
-    assert objections(detail) == f"bo (45 on subclaim 1{', a known flaw' * (expert < 50)})."
+    assert objections(detail) == f"bo (45 on {'flawed ' * (expert < 50)}subclaim 1)."
 
 
 def judged(study, credence_of, judge="ann", kind="person"):

@@ -138,11 +138,16 @@ def test_a_judge_counts_once_on_a_step_and_a_failure_not_at_all():
     assert select_cohort(study, Selection(min_judgments=3)).left_out == {"t": 2}
 
 
+def choices():
+    study = study_of({f"t{i}": (None, [1, 1]) for i in range(6)})
+    about = replace(study.about, measure="choice", categories=["A", "B"])
+    judgments = study.judgments.assign(credence=None, choice=list("AB" * 6))
+    return replace(study, about=about, trees=study.trees.assign(category="A"), judgments=judgments)
+
+
 @pytest.mark.parametrize("command", ["evaluate", "fit", "estimate", "certify"])
 def test_a_study_of_categories_is_sent_to_the_audit(workspace, command):
-    study = study_of({"t": (None, [1])})
-    about = replace(study.about, measure="choice", categories=["A", "B"])
-    save_study(workspace, replace(study, about=about, judgments=study.judgments.assign(credence=None, choice="A")))
+    save_study(workspace, study := choices())
     assert "`voirdire audit`" in cli_error(command, study.name)
 
 
@@ -165,3 +170,17 @@ def test_load_takes_a_sheet_and_the_judges_columns(tmp_path):
     assert (list(study.judges), len(study.trees)) == (["ann", "bo"], 2)
     with pytest.raises(vd.VoirdireError, match="no option “deep”"):
         vd.evaluate(study, deep=2)
+
+
+def test_a_cohort_gives_the_table_of_judgments():
+    cohort = select_cohort(study_of({"a": (True, [90, 70]), "b": (False, [20])}), Selection(min_judgments=2))
+    assert cohort.judgment_table.to_frame()[["judge", "credence", "truth"]].to_numpy().tolist() == [
+        ["j0", 90, "true"],
+        ["j1", 70, "true"],
+    ]
+
+
+def test_the_report_on_a_study_of_categories_is_its_audit(workspace, tmp_path):
+    save_study(workspace, choices())
+    cli("report", "study", "--to", tmp_path / "r.html")
+    assert "<h2>Whom to trust</h2>" in (page := (tmp_path / "r.html").read_text()) and "<h2>Explore" not in page
