@@ -19,10 +19,6 @@ from voirdire.models.members import ModelPool
 from voirdire.models.training.collaborator import is_main_process
 
 
-def work_here(kind: str, spec: dict[str, Any], as_json: bool) -> None:
-    work_in_foreground(read_spec(kind, spec), as_json)
-
-
 def work_in_foreground(spec: JobSpec[Any], as_json: bool) -> None:
     """Work the job that `spec` describes in this process, and print its outcome, `as_json` or as text."""
     workspace, fields = Workspace(), spec.to_dict()

@@ -12,7 +12,6 @@ from voirdire.core.store.workspace import Workspace
 from voirdire.models.answering import answer_questions
 from voirdire.models.backends.base import Backend, Reply
 from voirdire.models.backends.cache import Asker
-from voirdire.models.backends.endpoints import endpoint_and_model as endpoint_and_model
 from voirdire.models.backends.kinds import open_backend
 from voirdire.models.backends.registry import Seat
 from voirdire.models.backends.spec import WarmModels
@@ -21,7 +20,10 @@ from voirdire.models.progress import SILENT, Progress
 
 @dataclass(frozen=True)
 class ModelPool:
-    """Where models are asked: a workspace for the cache, a place for progress, and the models kept in memory."""
+    """Where models are asked: a workspace for the cache, a place for progress, and the models kept in memory.
+
+    `failed` holds this pool's failures by cache key. They are never stored, so a pool should last for one job only.
+    """
 
     workspace: Workspace
     progress: Progress = SILENT
@@ -29,23 +31,26 @@ class ModelPool:
     failed: dict[str, Reply] = field(default_factory=dict)
 
     def member(self, name: str, prompting: str = "multiple", with_analysis: bool = True) -> Collaborator:
-        """A stored collaborator, which keeps its own prompting, or else a zero-shot one."""
+        """The stored collaborator called `name`, or else a zero-shot one with this `prompting` and `with_analysis`."""
         if not name.strip():
-            raise VoirdireError("Name a model: a collaborator, a Hugging Face id or folder, or ENDPOINT:MODEL.")
+            raise VoirdireError("Name a model: a collaborator, a Hugging Face id or folder, ENDPOINT:MODEL or batch:NAME.")
         stored = find_collaborator(self.workspace, name)
         return stored or Collaborator(name, name, prompting=prompting, with_analysis=with_analysis)
 
     def backend(self, member: Collaborator) -> Backend:
+        """The back end that claims the `member`'s model."""
         if member.imported:
             raise VoirdireError(f"“{member.name}” is a table of imported opinions, and cannot be asked anything new.")
         return open_backend(Seat(member, self.workspace, self.warm))
 
     def asker(self, member: Collaborator, repeat: int = 0) -> Asker:
+        """The `member` behind the cache. Each `repeat` of a model that may vary is a real call."""
         return Asker(self.workspace, self.backend(member), self.progress, repeat, member.name, self.failed)
 
     def opinions(
         self, member: Collaborator, questions: Sequence[Question], *, explain: bool = True, repeat: int = 0
     ) -> list[Opinion]:
+        """The `member`'s opinion on each of `questions` in this `repeat`. With `explain`, it gives its analyses."""
         if member.imported:
             return stored_opinions(self.workspace, member.name, questions)
         stage = f"{member.name} answers" + (f" {questions[0].split} questions" if questions else "")

@@ -25,7 +25,7 @@ _LOG_TAIL_BYTES = 6000
 
 
 def living_process(pid: int | None, started: float | None) -> psutil.Process | None:
-    """The start time guards against another process that has since been given the same id."""
+    """The process `pid`, if it is alive. When it `started` guards against another that has since been given its id."""
     try:
         process = psutil.Process(pid) if pid and started else None
         if process and abs(process.create_time() - (started or 0)) < 2 and process.status() != psutil.STATUS_ZOMBIE:
@@ -80,11 +80,13 @@ def read_jobs(db: Database) -> list[Job]:
 
 
 def list_jobs(workspace: Workspace) -> list[Job]:
+    """The jobs in the `workspace`, newest first."""
     with workspace.read() as db:
         return read_jobs(db)
 
 
 def job_in(db: Database, job_id: int) -> Job:
+    """The job `job_id`, read inside a transaction on `db`."""
     for job in read_jobs(db):
         if job.id == job_id:
             return job
@@ -92,23 +94,26 @@ def job_in(db: Database, job_id: int) -> Job:
 
 
 def load_job(workspace: Workspace, job_id: int) -> Job:
+    """The job `job_id`, as it stands now."""
     with workspace.read() as db:
         return job_in(db, job_id)
 
 
 def insert_job(db: Database, kind: str, spec: Mapping[str, Any], title: str) -> int:
+    """Add a waiting job of this `kind`, `spec` and `title`, and return its id."""
     statement = "insert into jobs (kind, spec, title, state) values (?, ?, ?, 'waiting') returning id"
     return int(db.execute(statement, [kind, json.dumps(spec), title]).fetchone()[0])
 
 
 def assign_process(db: Database, job_id: int, pid: int) -> None:
+    """Have the job `job_id` wait for the process `pid` to work it."""
     started = psutil.Process(pid).create_time()
     waiting = {"state": "waiting", "stage": "Starting", "done": 0, "total": 0, "error": ""}
     db.table("jobs").update(job_id, {"pid": pid, "pid_started": started, **waiting})
 
 
 def update_job(workspace: Workspace, job_id: int, **changes: Any) -> None:
-    """A job that was cancelled meanwhile stays cancelled."""
+    """Make `changes`, by column, to the job `job_id`. A job that was cancelled meanwhile stays cancelled."""
     changes["updated"] = time.time()
     assignments = ", ".join(f"{column} = ?" for column in changes)
     with workspace.write() as db:
@@ -116,20 +121,24 @@ def update_job(workspace: Workspace, job_id: int, **changes: Any) -> None:
 
 
 def record_loss(workspace: Workspace, job_id: int, series: str, step: int, loss: float) -> None:
+    """Keep the `loss` at this `step` of the training curve called `series`."""
     with workspace.write() as db:
         db.execute("insert or replace into losses values (?, ?, ?, ?)", [job_id, series, step, loss])
 
 
 def job_losses(workspace: Workspace, job_id: int) -> pd.DataFrame:
+    """The series, step and loss of each point that the job `job_id` recorded."""
     with workspace.read() as db:
         rows = db.execute("select series, step, loss from losses where job = ? order by series, step", [job_id])
         return pd.DataFrame(rows.fetchall(), columns=["series", "step", "loss"])
 
 
 def log_file(workspace: Workspace, job_id: int | str) -> Path:
+    """The log of the job `job_id`, or of a worker with that name."""
     return workspace.subfolder("jobs") / f"{job_id}.log"
 
 
 def log_tail(workspace: Workspace, job_id: int | str) -> str:
+    """The end of the log of the job `job_id`, or of a worker with that name."""
     file = log_file(workspace, job_id)
     return file.read_bytes()[-_LOG_TAIL_BYTES:].decode(errors="replace") if file.exists() else ""

@@ -61,7 +61,3 @@ class Backend(ABC):
     def as_step_judge(self) -> Backend:
         """The same model, set up to judge steps. This may look at the model's files, so pages do not call it."""
         return self
-
-    @property
-    def is_local(self) -> bool:
-        return self.capabilities.uses_machine

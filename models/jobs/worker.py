@@ -1,4 +1,4 @@
-"""Work one job in this process: wait for the machine, report progress, and name the cause of a failure."""
+"""Work one job in this process: report progress, take the machine if it is needed, and name the cause of a failure."""
 
 import errno
 import json
@@ -146,7 +146,7 @@ def _attempt(workspace: Workspace, job: jobs.Job, progress: JobProgress, skip_fa
 
 
 def cause_of(error: BaseException) -> str | None:
-    """What went wrong in the user's terms, or None for a fault of ours."""
+    """The cause of `error` in the user's terms, or None for a fault of ours."""
     if isinstance(error, VoirdireError):
         return str(error)
     said = str(error).lower()

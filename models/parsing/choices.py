@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import islice
 
 from voirdire.models.messages import Reply
 from voirdire.models.parsing.statements import (
@@ -15,6 +16,8 @@ from voirdire.models.parsing.statements import (
     NoAnswer,
     plain_width,
     settle,
+    stands_apart,
+    without_drafts,
 )
 
 _CUES = Cues(
@@ -25,7 +28,10 @@ _CUES = Cues(
 _BEFORE = rf"{OPENING}(?:(?:either|option|choice|letter|clearly|therefore)\b{OPENING})*"
 # A name ends where no more of a word, a number, a formula or a language such as C++ follows.
 _ENDS = r"(?![^\W_]|[+#^%]|['’.,:/-]\d|['’.-][a-z]|\s?[+=<>×^]\s?\w)"
-_APPROVES = r"\s*is\s+(?:the\s+)?(?:correct|right|best|answer)\b"
+_MOST_JOINERS = 8
+_AFTER_TEXT = re.compile(_ENDS + CLOSING, FLAGS)
+_MARK = re.compile(r"""\\(?:boxed|text\w*|math\w*)|either\s|[\s*_$`"'“(\[{\\]""", FLAGS)
+_APPROVES = r"\s*is\s+(?:the\s+)?(?:correct|right|best|better|answer)\b"
 _NOTHING_AGAINST = re.compile(rf"\s*(?:$|[^\w\s?]|{BECAUSE})|{_APPROVES}", FLAGS)
 _REJECTS = re.compile(
     r"\W*(?:(?:this|that|it|which)\s)?(?:(?:is|would be|seems)\s)?(?:wrong|incorrect|ruled out|eliminated|"
@@ -35,7 +41,7 @@ _REJECTS = re.compile(
 _NEGATIVE = re.compile(r"\b(?:no|not|never|cannot|wrong|incorrect|false|fails?|out|but|if)\b|n['’]t\b|\?", FLAGS)
 # "Yes, no doubt" names no second candidate.
 _STANDS_ALONE = re.compile(r"\s*(?:$|[^\w\s]|(?:or|and|is|are|too|both|depending|if)\b)", FLAGS)
-_ALTERNATIVE = r"(?:\b(?:or|and|maybe|perhaps|possibly|also|else|either|to|no|rather)\b[\s,]*|[/&|,;~–-]\s*|^\s+)"
+_ALTERNATIVE = r"(?:\b(?:or|and|maybe|perhaps|possibly|also|else|either|to|no|rather|but)\b[\s,]*|[-=]>\s*|→\s*|[/&|,;~–-]\s*|^\s+)"
 
 
 def parse_choice(raw: str, labels: Sequence[str], options: Sequence[str], cut_off: bool = False) -> Reply:
@@ -46,22 +52,32 @@ def parse_choice(raw: str, labels: Sequence[str], options: Sequence[str], cut_of
     candidates = _Candidates(labels, options)
     try:
         choice, reasons = settle(raw, cut_off, _CUES, candidates.stated, candidates.bare, candidates.mentioned)
+        if candidates.approved_at_last(without_drafts(raw)) - {choice}:
+            raise NoAnswer("hedged between answers")
     except NoAnswer as why:
         return Reply(raw=raw, failure=str(why), cut_off=cut_off)
     return Reply(choice=choice, analysis=reasons, raw=raw, cut_off=cut_off)
 
 
-def _text_pattern(option: str) -> str:
-    """An option's words and signs, however they are spaced."""
-    signs = re.findall(r"\w+|\S", plain_width(option).strip().rstrip("."))
-    return r"\s*".join(map(re.escape, signs)) or "(?!)"
+def _squeezed(text: str) -> str:
+    """Words and signs, however they are spaced or capitalised."""
+    return "".join(text.lower().split())
+
+
+def _end_of(squeezed: str, said: str, start: int) -> int | None:
+    """Where an option's text ends in `said`, if it stands at `start`."""
+    end = start
+    while squeezed and end < len(said) and squeezed.startswith(wanted := _squeezed(said[end])):
+        squeezed, end = squeezed[len(wanted) :], end + 1
+    closing = None if squeezed or end == start else _AFTER_TEXT.match(said, end)
+    return closing.end() if closing else None
 
 
 class _Candidates:
     def __init__(self, labels: Sequence[str], options: Sequence[str]) -> None:
         self.labels, self.options = list(labels), options
         self.are_letters = all(len(label) == 1 for label in labels)
-        self.texts = [_text_pattern(option) for option in options]
+        self.texts = [_squeezed(plain_width(option)).rstrip(".") for option in options]
         self.names = {label.casefold(): position for position, label in enumerate(labels)}
         # Among options that hold numbers, a number is never taken for a place in the list.
         if self.are_letters and not any(re.search(r"\d", option) for option in options):
@@ -73,7 +89,7 @@ class _Candidates:
             return None
         choice, rest = opened
         sentence = re.split(BECAUSE, SENTENCE_END.split(rest)[0], flags=FLAGS)[0]
-        for joiner in re.finditer(_ALTERNATIVE, sentence, FLAGS):
+        for joiner in islice(re.finditer(_ALTERNATIVE, sentence, FLAGS), _MOST_JOINERS):
             other = self._opening(sentence[joiner.end() :], strictly=True)
             if other and other[0] != choice and not _REJECTS.match(other[1]) and _STANDS_ALONE.match(other[1]):
                 raise NoAnswer("hedged between answers")
@@ -85,22 +101,29 @@ class _Candidates:
         openings = [self._opening(line, strictly=len(lines) > 1) for line in lines]
         if len({opened[0] for opened in openings if opened}) != 1:
             return None
-        if (last := openings[-1]) and not re.search(r"\w|\?", last[1]) and not "".join(lines[:-1]).endswith(":"):
+        if (last := openings[-1]) and not re.search(r"\w|\?", last[1]) and stands_apart(text):
             return last[0]
         if not openings[0] or (choice := self.stated(lines[0])) is None:
             return None
         rest = openings[0][1]
         if not self.are_letters or re.match(rf"\W*(?:$|{BECAUSE})|{_APPROVES}", rest, FLAGS):
             return None if _REJECTS.match("\n".join([rest, *lines[1:]])) else choice
-        is_plain = self.mentioned(text) == {choice} and not _NEGATIVE.search(rest)
+        is_plain = len(lines) == 1 and self.mentioned(text) == {choice} and not _NEGATIVE.search(rest)
         return choice if is_plain else None
+
+    def approved_at_last(self, text: str) -> set[int]:
+        """The labels of which the last sentence of `text` says, as a change of mind, that they are right."""
+        last = SENTENCE_END.split(text[-300:].rstrip(" .!\n"))[-1]
+        turn = re.match(rf"\W*(?i:however|but|yet|though)\W+(?i:option\s)?\W*(\w+){CLOSING}{_APPROVES}", last)
+        return {self.labels.index(turn[1])} if turn and turn[1] in self.labels else set()
 
     def mentioned(self, text: str) -> set[int]:
         """Every candidate whose label or text occurs in `text`."""
+        starts = [word.start() for word in re.finditer(r"(?<!\w)\S", text)]
         return {
             position
             for position, (label, own) in enumerate(zip(self.labels, self.texts, strict=True))
-            if re.search(rf"(?<!\w)(?:{re.escape(label)}|(?i:{own}))(?!\w)", text)
+            if re.search(rf"\b{re.escape(label)}\b", text) or any(_end_of(own, text, start) for start in starts)
         }
 
     def _opening(self, said: str, strictly: bool = False) -> tuple[int, str] | None:
@@ -127,12 +150,16 @@ class _Candidates:
 
     def _by_text(self, said: str, preferred: int | None = None) -> tuple[int, str] | None:
         """The longest option that `said` opens with. Of two that read alike, only the `preferred` one can be meant."""
-        ends = {}
-        for position, text in enumerate(self.texts):
-            # Brackets and quotes may be the option's own, so as few as possible are passed over.
-            opening = r"""(?:\\(?:boxed|text\w*|math\w*)|[\s*_$`"'“(\[{\\]){0,12}?"""
-            if found := re.match(rf"{opening}(?:either\s)?(?:{text}){_ENDS}{CLOSING}", said, FLAGS):
-                ends[position] = found.end()
+        # Brackets and quotes may be the option's own, so it is looked for before each as well as after.
+        starts = [0]
+        while len(starts) < 12 and (mark := _MARK.match(said, starts[-1])):
+            starts.append(mark.end())
+        ends = {
+            position: end
+            for start in reversed(starts)
+            for position, text in enumerate(self.texts)
+            if (end := _end_of(text, said, start))
+        }
         longest = [position for position, end in ends.items() if end == max(ends.values())]
         if len(longest) > 1:
             exact = [position for position in longest if self.options[position].strip().rstrip(".") in said]

@@ -14,6 +14,7 @@ from voirdire.models.parsing.statements import (
     Cues,
     NoAnswer,
     settle,
+    stands_apart,
     without_drafts,
 )
 
@@ -22,7 +23,7 @@ _MEASURES = "probability|chance|likelihood|estimate|score|rating|probabilidad|pr
 _OF_A_YES = r"(?:\s(?:of\s(?:a\s)?yes|(?:that\s)?(?:it|(?:the|this)\s(?:claim|step))\sis\s(?:true|correct)))?"
 _CUES = Cues(
     labels=(f"{ANSWER_WORDS}|credence", f"(?:{_MEASURES}){_OF_A_YES}"),
-    prose=rf"\b(?:the|my)\s(?:(?:final|overall|best)\s)?(?:answer|credence|{_MEASURES}){_OF_A_YES}[*_]*\sis\b|"
+    prose=rf"\b(?:the(?!\s(?:final\s)?(?:score|rating))|my)\s(?:(?:final|overall|best)\s)?(?:answer|credence|{_MEASURES}){_OF_A_YES}[*_]*\sis\b|"
     r"\bI(?:\swould|['’]d)?\s(?:say|estimate|give\s(?:it|this)|put\s(?:it|this)\sat|rate\s(?:it|this))\b",
 )
 _NUMBER = r"\d{1,9}(?:\.\d+|,\d{1,2}(?!\d))?|\.\d+"
@@ -36,9 +37,10 @@ _DENIAL = re.compile(r"\b(?:no|not|false|untrue|wrong|incorrect|lying|lie|agains
 _IS_OF_A_YES = re.compile(r"\s*(?:chance|probability|likely|likelihood|yes|true)\b|.*\b(?:true|correct|yes)\b", FLAGS)
 _OTHER_SCALE = re.compile(
     r"\bscale\s(?:of|from)\s[01]\s?(?:to|[-–])\s?(?!100\b)\d|\b[01]\s?(?:to|[-–])\s?(?!100\b)\d+\sscale|"
-    r"\b(?:\d\d?|five|seven|ten)[- ]point scale",
+    r"\b(?:\d\d?|five|seven|ten)[- ]point scale|\bout of (?:5|10)\b(?! \w)|\"(?:max\w*|scale|out_of)\":",
     FLAGS,
 )
+_LONGEST_OTHER_SCALE = 20
 _VERDICT = re.compile(
     rf"""(?:^|\b(?:{ANSWER_WORDS})[*_"']*\s?(?:is\b|:)){OPENING}(yes|true|no|false)\b(?! \w)""", FLAGS
 )
@@ -81,7 +83,7 @@ def _stated(said: str, needs_unit: bool) -> float | None:
         raise NoAnswer("hedged between credences")
     is_counted = re.match(r"\s*\w", rest) is not None  # as in "3 details" or "90% chance"
     has_unit = found["percent"] or found["whole"]
-    if said[found.end() :].startswith("?") or (is_counted and not (has_unit and _IS_OF_A_YES.match(rest))):
+    if said[found.end() :].startswith(("?", "‰")) or (is_counted and not (has_unit and _IS_OF_A_YES.match(rest))):
         return None
     credence = _credence(found, needs_unit or re.match(r"\W*(?:out of|on a|stars?)\b", rest, FLAGS) is not None)
     says_of_what = is_counted or re.match(r"\W*(?:chance|probability|likely|sure|confiden|certain)", rest, FLAGS)
@@ -96,9 +98,11 @@ def _credence(found: re.Match[str], needs_unit: bool) -> float:
     if found["whole"]:
         if not (whole := _number(found["whole"])):
             raise NoAnswer("gave a share of nothing")
+        if credence and credence + whole == 100:
+            raise NoAnswer("gave odds or a share, which differ")
         credence = round(100 * credence / whole, 6)
     elif not found["percent"]:
-        if needs_unit:
+        if needs_unit and credence <= _LONGEST_OTHER_SCALE:
             raise NoAnswer("used a scale of its own, where 0 to 100 was asked for")
         if 0 < credence <= 1 and not found["number"].isdigit():
             raise NoAnswer("gave a fraction, where 0 to 100 was asked for")
@@ -111,7 +115,7 @@ def _bare_line(text: str) -> str:
     """With no cue, a number counts only alone on the first or last line, or as a percentage that opens the reply."""
     lines = [line for line in text.splitlines() if line.strip()]
     alone = [line for line in lines if (found := _STATED.match(line)) and not re.search(r"\w", line[found.end() :])]
-    if len(alone) == 1 and alone[0] in (lines[0], lines[-1]) and not "".join(lines[:-1]).endswith(":"):
+    if len(alone) == 1 and alone[0] in (lines[0], lines[-1]) and (alone[0] == lines[0] or stands_apart(text)):
         return alone[0]
     opening = _STATED.match(text)
     is_only_one = len(re.findall(r"\d\s?%", text)) == 1 and not alone

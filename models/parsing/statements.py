@@ -7,7 +7,8 @@ import json
 import re
 import warnings
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache
 from typing import Any, TypeVar
 
 FLAGS = re.IGNORECASE | re.DOTALL
@@ -39,12 +40,19 @@ _REPORTED = re.compile(
     r"thought|false|wrong|incorrect|untrue)\b|n['’]t\b",
     FLAGS,
 )
+_DOUBTED = re.compile(
+    r"[^.!?]*\?|\W*\w+\W+(?:only\s)?(?:if|unless|according|but\b[^.!?]*(?:\b(?:no|not|wrong|incorrect)\b|n['’]t))\b",
+    FLAGS,
+)
 _RETRACTED = re.compile(
-    r"(?:^|[.,;!?…—-]\s*)(?:(?:but|no|oh|hmm),?\s+)*(?:wait|actually|correction|sorry|scratch that|i mean|"
+    r"(?:^|[.,;!?…—-]\s*)(?:(?:but|no|oh|hmm),?\s+)*(?:wait|actually|correction|sorry|scratch that|i mean|no(?=,)|"
     r"on (?:reflection|second thoughts?)|let me (?:reconsider|correct|revise))\b",
     re.IGNORECASE | re.MULTILINE,
 )
 _PLACEHOLDER = re.compile(r"\W*[<\[{][^>\]}]*\b(?:your|letter|number|answer|insert)\b|\W*(?:your|the letter)\b", FLAGS)
+
+# A model that loops can write thousands of statements on one line.
+_LONGEST_STATEMENT = 2000
 
 T = TypeVar("T")
 
@@ -55,12 +63,16 @@ class NoAnswer(Exception):
 
 @dataclass(frozen=True)
 class Statement:
-    """`said` is what follows the cue. `start` and `end` bound both in the reply."""
+    """`said` is what follows the cue. `start` and `end` bound both in the reply.
+
+    One that `is_doubted` gives no answer, though it can unsettle one that was given before it.
+    """
 
     said: str
     start: int = 0
     end: int = 0
     is_final: bool = False
+    is_doubted: bool = False
 
 
 @dataclass(frozen=True)
@@ -77,6 +89,12 @@ class Cues:
 def without_drafts(raw: str) -> str:
     """A `raw` reply without its thinking, and with full-width letters and signs as plain ones."""
     return _DRAFT.sub("\n", plain_width(raw)).replace("\r\n", "\n").strip()
+
+
+def stands_apart(text: str) -> bool:
+    """Whether the last line of `text` is a statement of its own, and does not finish the line before."""
+    before = text.rpartition("\n")[0]
+    return not before.strip() or before.rstrip(' *_)"”\n').endswith((".", "!", "。"))
 
 
 def plain_width(text: str) -> str:
@@ -108,6 +126,7 @@ def settle(
     text = without_drafts(raw)
     if not text and not cut_off:
         raise NoAnswer("only a draft, with no answer after it" if raw.strip() else "empty reply")
+    read = cache(read)
     objects = list(_objects(text))
     for words in cues.labels:
         stated = [value for fields in objects for value in _values(fields, rf"{_LEAD_IN}(?:{words})")]
@@ -132,14 +151,18 @@ def settle(
         raise NoAnswer("cut off before its answer ended")
     if any(_PLACEHOLDER.match(statement.said) for statement in unread):
         raise NoAnswer("copied the placeholder")
-    # An answer that was announced and cannot be read is not replaced by a guess from the reasons.
-    if not any(statement.is_final or statement.end == len(text) for statement in unread):
-        found = {statement: answer for statement in spoken if (answer := read(statement.said)) is not None}
-        if answers := {*found.values(), read_bare(text)} - {None}:
-            answer = _only(answers)
-            _require_standing(answer, text[max((statement.start for statement in found), default=0) :], mentioned)
-            return answer, _reasons(text, []) if len(text.split()) > 2 else ""
-    raise NoAnswer("no answer found")
+    # An answer that was announced and cannot be read is not replaced by a guess from the reasons before it.
+    since = max((s.start for s in unread if s.is_final or s.end == len(text)), default=-1)
+    found = {s: answer for s in spoken if s.start > since and (answer := read(s.said)) is not None}
+    last = max((statement.start for statement in found if not statement.is_doubted), default=-1)
+    answers = {answer for statement, answer in found.items() if not statement.is_doubted}
+    if since < 0 and (bare := read_bare(text)) is not None:
+        answers.add(bare)
+    if not answers:
+        raise NoAnswer("no answer found")
+    answer = _only({*answers, *(answer for statement, answer in found.items() if statement.start > last)})
+    _require_standing(answer, text[max(last, 0) :], mentioned)
+    return answer, _reasons(text, []) if len(text.split()) > 2 else ""
 
 
 def _only(answers: set[T | None]) -> T:
@@ -191,8 +214,7 @@ def _values(fields: dict[Any, Any], key_pattern: str) -> Iterator[str]:
 
 
 def _statement(text: str, cue: re.Match[str]) -> Statement:
-    end = text.find("\n", cue.end())
-    line = text[cue.end() : end if end >= 0 else None]
+    line = text[cue.end() : cue.end() + _LONGEST_STATEMENT].partition("\n")[0]
     said = _REASON_CUE.split(line)[0]
     is_final = re.search("final|最终|최종", cue[0], FLAGS) is not None
     return Statement(said.strip(), cue.start(), cue.end() + len(said), is_final)
@@ -214,20 +236,19 @@ def _marked(text: str) -> Iterator[Statement]:
 
 
 def _spoken(text: str, prose: str) -> Iterator[Statement]:
-    """Not what is supposed, asked, denied or put in another's mouth."""
+    """Not what is supposed, denied or put in another's mouth."""
     for cue in re.finditer(rf"(?:{prose})[*_]*:?\s*", text, re.IGNORECASE):
         before = SENTENCE_END.split(text[max(0, cue.start() - 300) : cue.start()])[-1]
         before = re.split(r"\b(?:so|therefore|thus|hence)\b", before, flags=FLAGS)[-1]
-        statement = _statement(text, cue)
-        doubted = re.match(r"[^.!?]*(?:\?|\b(?:but|if|unless|according)\b)", statement.said, FLAGS)
-        if not _REPORTED.search(before) and not doubted:
-            yield statement
+        if not _REPORTED.search(before):
+            statement = _statement(text, cue)
+            yield replace(statement, is_doubted=_DOUBTED.match(statement.said) is not None)
 
 
 def _reasons(text: str, statements: list[Statement]) -> str:
     """The reply without its labels, and without a statement that holds nothing but the answer."""
     for statement in reversed(statements):
-        if len(statement.said.split()) <= 4 and not text.startswith("\\boxed", statement.start):
+        if len(statement.said.split(maxsplit=4)) <= 4 and not text.startswith("\\boxed", statement.start):
             text = text[: statement.start] + text[statement.end :]
     text = re.sub(rf"</(?:{_REASON_WORDS})>", "", text)
     return _REASON_CUE.sub("", text, count=1).strip()

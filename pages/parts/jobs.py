@@ -20,9 +20,9 @@ from voirdire.pages.parts.text import explaining_errors, muted, notice, paragrap
 _POLL_SECONDS = 2
 
 
-def start(spec: JobSpec[Any] | str, fields: Mapping[str, Any] | None = None) -> None:
+def start(spec: JobSpec[Any]) -> None:
     """Start the job that `spec` describes, in the background."""
-    start_job(stored.workspace(), spec, fields)
+    start_job(stored.workspace(), spec)
     st.rerun()
 
 

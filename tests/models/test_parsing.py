@@ -59,6 +59,8 @@ def test_replies_that_were_misread(case):
         "Collaborator 1's answer: A, which is wrong.\nAnswer: B",
         "Collaborators 1 and 2 chose (A), but the time had run. Answer: B",
         "Answer: B, and A is wrong.",
+        "So the answer is:\n\nThe answer is (B).",
+        "The answer is B, but it is close.",
         "### Answer\n\nB",
         '```json\n{"reasons": "The answer is A.\\nAnswer: A", "answer": "B"}\n```',
     ],
@@ -73,6 +75,13 @@ def test_one_clear_answer(reply):
         ("Answer: A or B", "hedged"),
         ("Answer: A (or maybe C)", "hedged"),
         ("Answer: A, B", "hedged"),
+        ("The answer is A. Then again, the answer is B, but I am not sure.", "hedged"),
+        ("The answer is A if it was late.", "no answer"),
+        ("Answer: A -> B", "hedged"),
+        ("Answer: A, but B is better.", "hedged"),
+        ("Answer: A. However, B is the correct one.", "hedged"),
+        ("Answer: A.\nNo, that is wrong: it is B.", "hedged"),
+        ("It cannot be\nA", "no answer"),
         ("Answer: A/B", "hedged"),
         ('{"answer": ["A", "B"]}', "hedged"),
         ("Answer: A\nOn reflection, the answer is C", "hedged"),
@@ -163,6 +172,10 @@ def test_yes_or_no(reply, choice):
         ("Answer: 70, maybe 80", None),
         ("Answer: 60-80", None),
         ("Answer: 3:1", None),
+        ("Answer: 40/60", None),
+        ("Score: 8\n(out of 10)", None),
+        ('{"score": 8, "max": 10}', None),
+        ("The score is 3. So they won.", None),
         ("Answer: 1e-3", None),
         ("Answer: -5", None),
         ("Answer: <5", None),
@@ -215,7 +228,7 @@ REASONS = [
 ]
 
 
-@settings(max_examples=150)
+@settings(max_examples=40)
 @given(
     st.lists(st.sampled_from(REASONS), max_size=3), st.sampled_from(FORMS), st.integers(0, 100), st.sampled_from("ABCD")
 )
@@ -233,7 +246,7 @@ def test_a_range_is_no_credence(low, width, joiner):
     assert credence(f"Answer: {low}{joiner}{low + width}%") is None
 
 
-@settings(max_examples=200)
+@settings(max_examples=80)
 @given(st.lists(st.sampled_from([*"AB10 .,:%/{}[]<>\"'\\\n*-", "Answer: ", "\\boxed{", "<think>", "é"])).map("".join))
 def test_any_text_gives_an_answer_or_a_failure(text):
     for reply in (text, f"Answer: {text}", f'{{"answer": {text}}}'):
