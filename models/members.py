@@ -33,7 +33,9 @@ class ModelPool:
     def member(self, name: str, prompting: str = "multiple", with_analysis: bool = True) -> Collaborator:
         """The stored collaborator called `name`, or else a zero-shot one with this `prompting` and `with_analysis`."""
         if not name.strip():
-            raise VoirdireError("Name a model: a collaborator, a Hugging Face id or folder, ENDPOINT:MODEL or batch:NAME.")
+            raise VoirdireError(
+                "Name a model: a collaborator, a Hugging Face id or folder, ENDPOINT:MODEL or batch:NAME."
+            )
         stored = find_collaborator(self.workspace, name)
         return stored or Collaborator(name, name, prompting=prompting, with_analysis=with_analysis)
 

@@ -4,7 +4,6 @@ import os
 import subprocess
 import sys
 import threading
-from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -16,7 +15,6 @@ from voirdire.core.errors import VoirdireError
 from voirdire.core.store import jobs
 from voirdire.core.store.workspace import Workspace
 from voirdire.models.backends.endpoints import environment
-from voirdire.models.jobs.kinds import read_spec
 from voirdire.models.jobs.spec import JobSpec
 
 # Windows' own values, which `subprocess` defines only there. A hidden console, unlike none, passes to children.
@@ -53,15 +51,12 @@ def spawn(workspace: Workspace, log_name: int | str, *arguments: str) -> int:
     return process.pid
 
 
-def start_job(
-    workspace: Workspace, spec: JobSpec[Any] | str, fields: Mapping[str, Any] | None = None, *, here: bool = False
-) -> int:
+def start_job(workspace: Workspace, spec: JobSpec[Any], *, here: bool = False) -> int:
     """Start the job that `spec` describes, and return its id. Asking twice starts one job.
 
     An earlier job with the same spec that is incomplete, or awaits a batch, is taken up again.
     With `here`, this process takes the job on, and must then work it.
     """
-    spec = read_spec(spec, fields or {}) if isinstance(spec, str) else spec
     with workspace.write() as db:
         same = [job for job in jobs.read_jobs(db) if (job.kind, job.spec) == (spec.job_kind, spec.to_dict())]
         if active := [job.id for job in same if job.state in jobs.ACTIVE]:

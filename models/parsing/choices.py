@@ -41,7 +41,8 @@ _REJECTS = re.compile(
 _NEGATIVE = re.compile(r"\b(?:no|not|never|cannot|wrong|incorrect|false|fails?|out|but|if)\b|n['’]t\b|\?", FLAGS)
 # "Yes, no doubt" names no second candidate.
 _STANDS_ALONE = re.compile(r"\s*(?:$|[^\w\s]|(?:or|and|is|are|too|both|depending|if)\b)", FLAGS)
-_ALTERNATIVE = r"(?:\b(?:or|and|maybe|perhaps|possibly|also|else|either|to|no|rather|but)\b[\s,]*|[-=]>\s*|→\s*|[/&|,;~–-]\s*|^\s+)"
+_JOINING_WORDS = "or|and|maybe|perhaps|possibly|also|else|either|to|no|rather|but"
+_ALTERNATIVE = rf"(?:\b(?:{_JOINING_WORDS})\b[\s,]*|[-=]>\s*|→\s*|[/&|,;~–-]\s*|^\s+)"
 
 
 def parse_choice(raw: str, labels: Sequence[str], options: Sequence[str], cut_off: bool = False) -> Reply:

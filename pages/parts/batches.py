@@ -14,7 +14,7 @@ from voirdire.models.jobs.control import resume_job
 from voirdire.pages.parts import stored
 from voirdire.pages.parts.actions import action
 from voirdire.pages.parts.tables import download
-from voirdire.pages.parts.text import flash, muted
+from voirdire.pages.parts.text import muted, notice
 
 
 def _archive(parts: Sequence[Sequence[BatchRequest]]) -> bytes:
@@ -45,6 +45,9 @@ def batch_controls(job: Job) -> None:
     """For a `job` that awaits a batch."""
     workspace = stored.workspace()
     if requests := open_requests(workspace, job.id):
+        left_out = f"left-out-{job.id}"
+        if st.session_state.get(left_out):
+            notice(st.session_state[left_out], "warning")
         _offer(job, requests)
         # A new round has a new time, and so an empty uploader.
         key = f"replies-{job.id}-{job.updated}"
@@ -52,7 +55,7 @@ def batch_controls(job: Job) -> None:
         if not files or not action("Read the replies", primary=True, key=f"read-{job.id}"):
             return
         received = take_replies(workspace, job.id, [(file.name, file.getvalue()) for file in files])
-        flash(" ".join([f"Read {count(received.replies, 'reply', 'replies')}.", *received.warnings]))
+        st.session_state[left_out] = " ".join(received.warnings)
     elif not action("Go on", primary=True, key=f"go-on-{job.id}", help="Its replies came in through another job."):
         return
     resume_job(workspace, job.id)

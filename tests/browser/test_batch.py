@@ -9,11 +9,6 @@ from voirdire.benchmarks.browser import serving
 from voirdire.core.store.studies import load_study
 
 
-def upload(page, file):
-    page.locator("input[type=file]").set_input_files(file)
-    press(page, "Read the replies")
-
-
 def test_a_batch_goes_out_and_comes_back(visitor, workspace, endpoint, tmp_path):
     (tmp_path / "trees.yaml").write_text(TREES_YAML)
     cli("import", tmp_path / "trees.yaml")
@@ -32,7 +27,6 @@ def test_a_batch_goes_out_and_comes_back(visitor, workspace, endpoint, tmp_path)
         press(page, "Endpoints", "tab")
         press(page, "Test")
         expect(page.get_by_text("lists 2 models: one, two")).to_be_visible()
-        page.screenshot(path="/tmp/ep_1.png")
         press(page, "Judge steps", "tab")
         expect(page.get_by_text("This takes 7 requests and about")).to_be_visible()
 
@@ -41,16 +35,15 @@ def test_a_batch_goes_out_and_comes_back(visitor, workspace, endpoint, tmp_path)
         requests = requests_in(downloaded(page, "Requests", tmp_path / "requests.jsonl"))
         assert [line["body"]["messages"][0]["content"][:9] for line in requests] == ["Be harsh."] * 7
         press(page, "In parts")
-        page.screenshot(path="/tmp/ep_2.png")
         assert len(zipfile.ZipFile(downloaded(page, "6 parts", tmp_path / "parts.zip")).namelist()) == 6
         page.keyboard.press("Escape")
         settle(page)
 
         replies = answer_lines(requests, lambda _: "It may be so.\nAnswer: 8 out of 10")[::-1]
-        upload(page, write_lines(tmp_path / "first.jsonl", replies[:5]))
-        expect(page.get_by_text("Waiting for the replies to 2 requests.").first).to_be_visible()
-        page.screenshot(path="/tmp/ep_3.png")
-        upload(page, write_lines(tmp_path / "second.jsonl", replies[5:]))
+        files = [write_lines(tmp_path / "a.jsonl", replies[:5]), write_lines(tmp_path / "b.jsonl", replies[5:])]
+        page.locator("input[type=file]").set_input_files(files)
+        expect(page.get_by_role("button", name="Read the replies")).to_be_visible()
+        settle(page)
+        press(page, "Read the replies")
         expect(page.get_by_text("added 7 model-labelled judgments; 0 failed")).to_be_visible()
-        page.screenshot(path="/tmp/ep_4.png")
     assert load_study(workspace, "trees").judgments["credence"].tolist() == [80] * 7

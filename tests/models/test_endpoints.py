@@ -8,9 +8,12 @@ from stub_endpoint import prompt_of
 from voirdire import STARTING_ENVIRONMENT
 from voirdire.cli import main
 from voirdire.core.store.jobs import list_jobs
+from voirdire.core.store.question_sets import load_set
 from voirdire.core.store.runs import load_run
 from voirdire.core.store.studies import load_study
 from voirdire.models.backends.endpoints import environment, find_endpoint
+from voirdire.models.estimates import estimate_requests
+from voirdire.models.panel import PanelSpec, run_panel
 
 RUN = ["run", "civpro", "--split=dev", "--collaborator=stub:one"]
 
@@ -122,3 +125,15 @@ def test_an_endpoint_is_listed_without_its_secrets_and_can_be_tested(endpoint, m
     monkeypatch.setenv("VOIRDIRE_ENDPOINT_STUB_KEY", "wrong")
     refused = CliRunner().invoke(main, ["endpoints", "--test=stub"])
     assert refused.exit_code == 1 and "Check VOIRDIRE_ENDPOINT_STUB_KEY" in refused.stdout
+
+
+def test_the_estimate_counts_the_requests_that_a_run_then_makes(workspace, endpoint):
+    spec = PanelSpec(["stub:one"], "stub:boss", split="dev", limit=3, repeats=2)
+
+    def estimate():
+        return estimate_requests(workspace, lambda pool: run_panel(pool, load_set(workspace, "civpro"), spec))
+
+    before = estimate()
+    assert not endpoint.requests
+    cli(*RUN, "--detective=stub:boss", "--limit=3", "--repeats=2")
+    assert len(before.tokens) == len(endpoint.requests) == len(estimate().cached) and not estimate().tokens

@@ -76,7 +76,9 @@ def _cache() -> None:
     workspace = stored.workspace()
     sizes = cache_sizes(workspace)
     st.subheader("Cached replies")
-    muted(f"The cache holds {count(sum(sizes.values()), 'reply', 'replies')}. A model is not asked the same twice.")
+    muted(
+        f"The cache holds {count(sum(sizes.values()), 'reply', 'replies')}. Repeating a job asks for none of them again."
+    )
     if sizes and not is_demo():
         with st.container(horizontal=True, vertical_alignment="bottom"):
             chosen = st.selectbox("Replies of", [_EVERY_MODEL, *sizes])

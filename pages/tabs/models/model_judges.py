@@ -61,4 +61,7 @@ def show() -> None:
             jobs.start(job)
     with right:
         jobs.watch([job.job_kind])
-        table(judges_by_kind(study), "judges-so-far", study.provenance)
+        if study.judges:
+            table(judges_by_kind(study), "judges-so-far", study.provenance)
+        else:
+            muted("Nobody has judged this study yet.")
