@@ -16,6 +16,8 @@ _BENCHMARKS = {
     "ought": ("engine", "on_ought", True),
     "scale": ("engine", "at_scale", False),
     "audit": ("audit", "at_scale", False),
+    "appending": ("storage", "appending", False),
+    "judging": ("storage", "judging", False),
     "cold-start": ("dashboard", "cold_start", True),
     "slider": ("dashboard", "slider", True),
     "crowd": ("dashboard", "crowd", True),

@@ -8,14 +8,7 @@ from voirdire.benchmarks.browser import DASHBOARD, serving
 from voirdire.core.store.workspace import Workspace
 
 _PATIENCE = 600_000
-_PAGES = {
-    "Errors": ".vd-tree",
-    "Reliability": ".vd-table",
-    "Judges": ".vd-notice",
-    "Models": ".vd-verdict",
-    "Results": ".vd-table",
-    "Data": ".vd-table",
-}
+_PAGES = ("Errors", "Reliability", "Judges", "Models", "Results", "Data")
 
 
 def _open(page: Page, name: str) -> None:
@@ -36,13 +29,13 @@ def crowded_demo(browser: Browser, workspace: Workspace, visitors: int) -> list[
             page.goto(address, wait_until="commit")
         for number, page in enumerate(pages):
             page.get_by_role("slider", name="Threshold").fill(str(number))
-        detours = [list(_PAGES)[number % len(_PAGES)] for number in range(visitors)]
+        detours = [_PAGES[number % len(_PAGES)] for number in range(visitors)]
         for number, page in enumerate(pages):
             link = page.get_by_test_id("stSidebar").get_by_role("link", name=detours[number])
             expect(link).to_have_attribute("href", re.compile("threshold="), timeout=_PATIENCE)
             link.click()
-        for page, detour in zip(pages, detours, strict=True):
-            page.wait_for_selector(_PAGES[detour])
+        for page in pages:
+            page.wait_for_selector("[data-test-script-state=notRunning] .st-key-url-tab")
             faults += page.locator("[data-testid=stException], .vd-notice.error").all_inner_texts()
             _open(page, "Explore")
         for number, page in enumerate(pages):

@@ -3,7 +3,7 @@
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
-from driving import explorer_ready, open_page, press, settle
+from driving import explorer_ready, open_page, press, settle, type_in
 from helpers import wait_for
 from playwright.sync_api import expect
 
@@ -109,3 +109,13 @@ def test_back_from_a_page_that_a_chart_opened_returns_to_the_chart(visitor, addr
     page.go_back()
     explorer_ready(page)
     assert page.url == start
+
+
+def test_what_was_typed_outlasts_another_tab_and_another_page(visitor, address):
+    page = visitor(f"{address}/models?tab=Ask")
+    type_in(page, "Your question", "Is it kept?")
+    press(page, "Jobs", "tab")
+    open_page(page, "Data")
+    open_page(page, "Models")
+    press(page, "Ask", "tab")
+    expect(page.get_by_label("Your question", exact=True)).to_have_value("Is it kept?")

@@ -67,5 +67,5 @@ def visit_every_page(page, theme):
     for name in ICONS:
         open_page(page, name.capitalize())
         expect(page).to_have_title(re.compile(name.capitalize()))
-        expect(page.locator(".vd-explorer, .vd-tree, .vd-table, .vd-verdict, .js-plotly-plot").first).to_be_visible()
+        expect(page.locator(".vd-explorer[data-ready], [role=tabpanel] :is(.vd-text, .vd-table)").first).to_be_visible()
         assert not page.locator(".vd-notice.error").count()

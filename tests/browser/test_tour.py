@@ -1,0 +1,108 @@
+"""docs/demo.md, stop by stop. Each control is found by the words that the tour prints in bold."""
+
+import re
+
+from driving import explorer_ready, matrix, open_page, press, settle, slider
+from playwright.sync_api import expect
+
+from voirdire import ROOT
+from voirdire.benchmarks.browser import serving
+
+IN_BOLD = set(re.findall(r"\*\*(.+?)\*\*", " ".join((ROOT / "docs/demo.md").read_text(encoding="utf-8").split())))
+
+
+class Tourist:
+    def __init__(self, page):
+        self.page, self.used = page, set()
+
+    def opens(self, name):
+        self.used.add(name)
+        open_page(self.page, name)
+
+    def presses(self, name, role="button"):
+        self.used.add(name)
+        press(self.page, name, role)
+
+    def drags(self, name, value):
+        self.used.add(name)
+        slider(self.page, name).fill(str(value))
+        self.page.wait_for_url(re.compile(f"{name.lower()}={value}(&|$)"))
+        settle(self.page)
+
+    def sees(self, selector, text=""):
+        expect(self.page.locator(selector, has_text=text).first).to_be_visible()
+        settle(self.page)
+        assert not self.page.locator(".vd-notice.error").count()
+
+
+def on_the_embedded_data(tourist, page):
+    tourist.opens("Explore")
+    explorer_ready(page)
+    opening, threshold = matrix(page), slider(page, "Threshold").input_value()
+    assert all(opening), "the example should open with trees in each cell"
+    tourist.drags("Threshold", 100)
+    assert matrix(page)[:2] == [0, 0]
+    tourist.drags("Threshold", threshold)
+    assert matrix(page) == opening
+
+    tourist.presses("False positives")
+    page.locator(".vd-cell-list a").first.click()
+    tourist.sees(".vd-tree", "False positive")
+    tourist.opens("Errors")
+
+    tourist.opens("Reliability")
+    tourist.sees(".vd-table", "Leave-one-out")
+    tourist.presses("Guarantee", "tab")
+    tourist.sees(".vd-notice", "confidence")
+
+    tourist.opens("Judges")
+    tourist.sees("figcaption", "Judges compared")
+    page.locator("tbody a").first.click()
+    tourist.sees("figcaption", "Confusion matrix")
+    tourist.presses("Panel", "tab")
+    tourist.sees(".vd-findings-list", "best single judge")
+
+    tourist.opens("Models")
+    tourist.presses("Rescued", "radio")
+    tourist.presses("Next")
+    tourist.sees(".vd-verdict", "Detective")
+    assert "filter=Rescued" in page.url and "question=" in page.url
+
+    tourist.opens("Results")
+    tourist.sees(".vd-notice", "majority vote")
+    tourist.presses("Audit its members", "link")
+    tourist.presses("Slices", "tab")
+    tourist.sees("figcaption", "Judges by slice")
+
+
+def on_real_data(tourist, page):
+    tourist.opens("Explore")
+    tourist.presses("Get the real Ought study")
+    tourist.sees(".vd-muted", "49 trees")
+    explorer_ready(page)
+    tourist.drags("Percentile", 1)
+    tourist.drags("Threshold", 23)
+    expect(page.locator("[data-metric=precision]")).to_have_text("0.91")
+    tourist.opens("Reliability")
+    tourist.presses("Replication", "tab")
+    tourist.sees(".vd-table")
+
+    tourist.opens("Data")
+    tourist.presses("Get LLMBar")
+    tourist.sees("tbody", "GPT-4")
+    tourist.presses("Slices", "tab")
+    tourist.sees("h3", "The worst slices")
+
+    tourist.opens("Models")
+    tourist.presses("Real law questions")
+    tourist.sees(".vd-verdict", "gemini")
+
+
+def test_the_tour(visitor, real_data, tmp_path):
+    # The mirror stands in for GitHub, and is empty until the part that needs no network is over.
+    with serving(VOIRDIRE_MIRROR=str(mirror := tmp_path / "mirror")) as address:
+        tourist = Tourist(page := visitor(address))
+        on_the_embedded_data(tourist, page)
+        mirror.symlink_to(real_data("ought").parent)
+        on_real_data(tourist, page)
+    assert tourist.used == IN_BOLD
