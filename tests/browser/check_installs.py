@@ -42,10 +42,18 @@ def test_the_git_url(install, visitor):
     serve_from(install(f"git+{ROOT.as_uri()}@{commit}"), visitor)
 
 
-def test_the_lowest_versions_that_requirements_allow(install, visitor, tmp_path):
+@pytest.fixture
+def lowest(install, tmp_path):
+    """The commands of an environment with the lowest versions that requirements.txt allows, and the test tools."""
     commands = install("--resolution=lowest-direct", "--requirement", ROOT / "requirements.txt")
-    lowest = subprocess.check_output([*UV, "pip", "freeze", "--python", commands / "python"], text=True)
-    print(lowest)
-    (tmp_path / "lowest.txt").write_text(lowest)
-    serve_from(install("--constraint", tmp_path / "lowest.txt", "--editable", f"{ROOT}[dev]"), visitor)
-    subprocess.run([commands / "pytest", "--quiet", *LOWEST_TESTS], check=True, cwd=ROOT)
+    versions = subprocess.check_output([*UV, "pip", "freeze", "--python", commands / "python"], text=True)
+    (pinned := tmp_path / "lowest.txt").write_text(versions)
+    return install("--constraint", pinned, "--editable", f"{ROOT}[dev]")
+
+
+def test_serving_at_the_lowest_versions(lowest, visitor):
+    serve_from(lowest, visitor)
+
+
+def test_the_tests_at_the_lowest_versions(lowest):
+    subprocess.run([lowest / "pytest", "--quiet", *LOWEST_TESTS], check=True, cwd=ROOT)
