@@ -13,7 +13,8 @@ from voirdire.core.store.runs import load_run
 from voirdire.core.store.studies import load_study
 from voirdire.models.backends.endpoints import environment, find_endpoint
 from voirdire.models.estimates import estimate_requests
-from voirdire.models.panel import PanelSpec, run_panel
+from voirdire.models.panel import PanelSpec
+from voirdire.models.running import run_panel
 
 RUN = ["run", "civpro", "--split=dev", "--collaborator=stub:one"]
 

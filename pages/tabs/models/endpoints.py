@@ -77,7 +77,7 @@ def _cache() -> None:
     sizes = cache_sizes(workspace)
     st.subheader("Cached replies")
     muted(
-        f"The cache holds {count(sum(sizes.values()), 'reply', 'replies')}. Repeating a job asks for none of them again."
+        f"The cache holds {count(sum(sizes.values()), 'reply', 'replies')}. A rerun asks for none of them again."
     )
     if sizes and not is_demo():
         with st.container(horizontal=True, vertical_alignment="bottom"):
