@@ -4,6 +4,7 @@ from functools import partial
 
 import streamlit as st
 
+from voirdire.core.trees.study import Study
 from voirdire.pages.parts import url
 from voirdire.pages.tabs.judges import agreement, items, overview, panel, slices, trees
 from voirdire.pages.tabs.judges.subject import select_subject
@@ -20,8 +21,8 @@ def show() -> None:
         "Items": partial(items.show, subject),
         "Agreement": partial(agreement.show, subject),
     }
-    if subject.parameters["source"] is None:  # only a study has people
-        tabs["People and models"] = partial(agreement.people_and_models, subject)
+    if isinstance(subject.source, Study):  # only a study has people
+        tabs["People and models"] = partial(agreement.people_and_models, subject, subject.source)
     if subject.view:
         tabs["Disputed steps"] = partial(trees.disputed_steps, subject.view)
         tabs["Without one judge"] = partial(trees.without_one_judge, subject.view)

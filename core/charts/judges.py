@@ -80,9 +80,14 @@ def subpanels_chart(audit: Audit, *, by_cost: bool = False) -> go.Figure:
         "hovertemplate": "%{text}<extra></extra>",
     }
     whole = float(np.nanmean(audit.vote_hits))
-    label = {"text": "The whole vote", "x": 0, "xref": "paper", "y": whole, "yanchor": "bottom", "showarrow": False}
+    label = {"text": "Whole vote", "x": 1, "xref": "paper", "xanchor": "left", "y": whole, "showarrow": False}
     x_axis = axis(f"Cost of one {audit.table.noun}") if by_cost else axis("Judges who vote", dtick=1)
-    layout = {"xaxis": x_axis, "yaxis": axis("Held out, with 95% interval"), "annotations": [label]}
+    layout = {
+        "xaxis": x_axis,
+        "yaxis": axis("Held-out score"),
+        "annotations": [label],
+        "margin": {"l": 10, "r": 75, "t": 10, "b": 10},
+    }
     return figure([trace], 280, audit.table.provenance, shapes=[guide(0, whole, 1, whole, xref="paper")], **layout)
 
 
@@ -104,8 +109,8 @@ def _heatmap(
         "ygap": 2,
         **scale,
     }
-    ticks = {"tickvals": list(range(len(columns))), "ticktext": list(columns), "showgrid": False}
-    axes = {"xaxis": axis(title, **ticks), "yaxis": named_rows(list(values.index), showgrid=False)}
+    ticks = {"tickvals": list(range(len(columns))), "ticktext": list(columns), "showgrid": False, "ticks": ""}
+    axes = {"xaxis": axis(title, **ticks), "yaxis": named_rows(list(values.index), showgrid=False, ticks="")}
     row_height = 44 if any("<br>" in text for text in np.ravel(texts)) else 30 if has_room else 18
     return figure([trace], 130 + row_height * len(values), note, margin={"l": 10, "r": 14, "t": 8, "b": 10}, **axes)
 

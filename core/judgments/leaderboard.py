@@ -13,6 +13,8 @@ from voirdire.core.judgments.reference import Scoring
 from voirdire.core.judgments.table import UNKNOWN, JudgmentTable
 
 NO_ANSWER = "no answer"
+A_POSITION = "a position"
+_MOST_ORDERS = 24
 _VARIANT_KINDS = {
     "order": re.compile(r"order|swap|shuffl|revers|original|shown|position|first|^(ab|ba)$", re.IGNORECASE),
     "repeat": re.compile(r"repeat|epoch|sample|seed|trial|run", re.IGNORECASE),
@@ -69,16 +71,31 @@ def _rating_bias(table: JudgmentTable) -> Floats:
     return np.where(np.bincount(judges, shared, len(table.judges)) > 0, biases, np.nan)
 
 
-def _leanings(scoring: Scoring) -> dict[str, object]:
-    """The category that each judge names most beyond its share in the reference, and by how much."""
-    table = scoring.table
-    rows = scoring.checked[table.choices[scoring.checked] != UNKNOWN]
+def _excess(table: JudgmentTable, rows: Ints) -> Floats:
+    """Judges × categories: how many more of the judgments in `rows` name the category than the reference would."""
     judges, size, width = table.judge_of[rows], len(table.judges), len(table.categories)
     named = np.bincount(judges * width + table.choices[rows], minlength=size * width).reshape(size, width)
     due = table.right / table.right.sum(axis=1, keepdims=True).clip(1)
-    excess = named - np.column_stack([np.bincount(judges, share[table.item_of[rows]], size) for share in due.T])
-    bias = np.where(named.any(axis=1), excess.max(axis=1) / named.sum(axis=1).clip(1), np.nan)
-    return {"bias": bias, "leans_to": np.where(bias > 1e-9, np.array(table.categories)[excess.argmax(axis=1)], "")}
+    return named - np.column_stack([np.bincount(judges, share[table.item_of[rows]], size) for share in due.T])
+
+
+def _leanings(scoring: Scoring) -> dict[str, object]:
+    """The category that each judge names most beyond its share in the reference, and by how much.
+
+    A judge who always picks what is shown first leans to no category over both orders, but strongly within each.
+    """
+    table = scoring.table
+    rows = scoring.checked[table.choices[scoring.checked] != UNKNOWN]
+    answered, excess = np.bincount(table.judge_of[rows], minlength=len(table.judges)), _excess(table, rows)
+    most, leans_to = excess.max(axis=1), np.array(table.categories, dtype=object)[excess.argmax(axis=1)]
+    kinds = variant_kinds(table)
+    if table.shares_categories and 1 < len(kinds) <= _MOST_ORDERS and set(kinds.values()) == {"order"}:
+        variants = table.judgments["variant"].cat.codes.to_numpy()[rows]
+        within = sum(_excess(table, rows[variants == code]).max(axis=1) for code in np.unique(variants))
+        by_position = within - most > np.sqrt(answered * len(kinds))  # twice what chance alone would give
+        most, leans_to = np.where(by_position, within, most), np.where(by_position, A_POSITION, leans_to)
+    bias = np.where(answered > 0, most / answered.clip(1), np.nan)
+    return {"bias": bias, "leans_to": np.where(bias > 1e-9, leans_to, "")}
 
 
 def _aurocs(scoring: Scoring) -> Floats:

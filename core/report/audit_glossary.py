@@ -7,7 +7,7 @@ AUDIT_GLOSSARY = {
     "No answer": "Replies that named no usable answer; each counts as wrong.",
     "Lost": "Judgments that a server failed to give; they are not scored.",
     "Ranking (AUROC)": "The chance that a true item gets a higher credence than a false one, whatever the threshold.",
-    "Leans to": "The answer that the judge gives most beyond its share of the reference, if by 0.02 or more.",
+    "Leans to": "The answer, or the place in the order, that the judge picks too often, and the excess share.",
     "Flips": "Of the items that the judge answered in several orders or repeats, the share with differing answers.",
     "Flips with order": "Of the items that the judge answered in several orders, the share with differing answers.",
     "Flips on repeat": "Of the items that the judge was asked again, the share with differing answers.",

@@ -41,6 +41,7 @@ def test_llmbar(fetch, real_data):
     assert votes == pytest.approx([0.890, 0.381], abs=5e-4)
     assert (found["error_correlation"], found["effective_judges"]) == pytest.approx((0.358, 2.15), rel=2e-3)
     assert found["independence_fails"]
+    assert [found["judges"][name]["leans_to"] == "a position" for name in ("Falcon", "GPT-4")] == [True, False]
     said = " ".join(found["findings"])
     for words in ("GPT-4 is right 81%", "loses to the best", "from 89%", "to 38%", "Falcon", "with the order 87%"):
         assert words in said

@@ -4,7 +4,6 @@ import streamlit as st
 
 from voirdire.core.auditing import AuditResult, with_options
 from voirdire.core.charts import judges as charts
-from voirdire.core.errors import CannotCompute
 from voirdire.core.judgments import findings
 from voirdire.core.judgments.agreement import EPSILON
 from voirdire.core.judgments.audit import unless_thin
@@ -12,13 +11,15 @@ from voirdire.core.report import audit_tables as tables
 from voirdire.core.report.glossary import GLOSSARY
 from voirdire.core.trees import judges
 from voirdire.core.trees.engine import describe_setting
+from voirdire.core.trees.study import Study
 from voirdire.core.words import count, decimal, listing
 from voirdire.pages.parts import url
 from voirdire.pages.parts.components import chart
+from voirdire.pages.parts.judge_kinds import judge_kind_control
 from voirdire.pages.parts.selection import View
 from voirdire.pages.parts.stored import remembered
 from voirdire.pages.parts.tables import table
-from voirdire.pages.parts.text import explaining_errors, muted
+from voirdire.pages.parts.text import explaining_errors, muted, notice
 from voirdire.pages.tabs.judges.subject import Subject, answer
 
 _ANNOTATORS = {"0.2": "experts (ε = 0.2)", "0.15": "skilled annotators (ε = 0.15)", "0.1": "crowd workers (ε = 0.1)"}
@@ -88,18 +89,16 @@ def _verdicts(view: View) -> None:
     table(tables.panels_table(panels), "people-and-models", view.study.provenance or "partly model-labelled")
 
 
-@explaining_errors()
-def people_and_models(subject: Subject) -> None:
-    """The tab that sets the models of this `subject` against its people."""
+def people_and_models(subject: Subject, study: Study) -> None:
+    """The tab that sets the models of this `subject`, which is a `study`, against its people."""
     kinds, view = {judge.kind for judge in subject.audit.table.judges.values()}, subject.view
     has_verdicts = view is not None and bool(view.cohort.has_truth.any())
     if {"person", "model"} <= kinds:
         with explaining_errors():
             _replacing_people(subject.audit)
     elif not has_verdicts:
-        raise CannotCompute(
-            "This compares models with people, and needs judges of both kinds. A judge's kind can be changed on the "
-            "Data page."
-        )
+        notice("This compares models with people, and needs judges of both kinds. A wrong kind can be changed below.")
     if view and has_verdicts:
-        _verdicts(view)
+        with explaining_errors():
+            _verdicts(view)
+    judge_kind_control(study)

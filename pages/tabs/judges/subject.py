@@ -59,6 +59,7 @@ _LABELS = {"study": "{}", "run": "{} (run)", "set": "{} (opinions)"}
 class Subject:
     """`view` is there for a study with credences. `parameters` are those that every link on the page keeps."""
 
+    source: Audited
     audit: AuditResult
     view: View | None
     parameters: dict[str, Any]
@@ -182,4 +183,4 @@ def select_subject() -> Subject:
     narrowed = f"Where {describe_where(selection.where)}: " if selection.where else ""
     muted(narrowed + findings.describe(audit))
     kept = {"source": None if kind == "study" else kind, kind: name, "reference": st.query_params.get("reference")}
-    return Subject(audit, view, {**(view.parameters if view else {}), **kept})
+    return Subject(source, audit, view, {**(view.parameters if view else {}), **kept})
