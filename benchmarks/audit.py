@@ -41,7 +41,7 @@ def _processor_seconds(work: Callable[[], object]) -> float:
 
 
 def _against_crowd_kit() -> Comparison:
-    """Each with its own default rule for stopping, and each from a DataFrame of task, worker and label."""
+    """Each starts from its own DataFrames, and stops by its own default rule."""
     from crowdkit.aggregation import DawidSkene as Theirs
 
     crowd = simulated_crowd(1_000_000, 500)
