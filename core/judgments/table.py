@@ -41,7 +41,17 @@ JUDGMENTS: Mapping[str, tuple[str, Any]] = {
     "failure": ("category", ""),
     "tokens": ("int64", 0),
 }
-_APART_FROM_TRUTH = ("judge_of", "choices", "scored", "offered", "groups", "replies", "votes", "variant_shares")
+_APART_FROM_TRUTH = (
+    "judge_of",
+    "choices",
+    "scored",
+    "offered",
+    "shares_categories",
+    "groups",
+    "replies",
+    "votes",
+    "variant_shares",
+)
 
 
 @dataclass(frozen=True)
@@ -69,8 +79,14 @@ def _with_columns(rows: Any, columns: Mapping[str, tuple[str, Any]]) -> pd.DataF
     frame = pd.DataFrame(rows).reset_index(drop=True)
     if unknown := set(frame) - set(columns):
         raise ValueError(f"A table of judgments has no column {listing(sorted(unknown))}.")
+
+    def repeated(default: Any, dtype: str) -> Any:
+        if dtype in ("str", "category"):
+            return pd.array([default], dtype=dtype).take(np.zeros(len(frame), dtype=np.intp))
+        return pd.Series(np.broadcast_to(np.array(default, dtype), len(frame)), dtype=dtype, copy=False)
+
     filled = {
-        name: frame[name].astype(dtype) if name in frame else pd.Series([default], dtype=dtype).repeat(len(frame)).array
+        name: frame[name].astype(dtype) if name in frame else repeated(default, dtype)
         for name, (dtype, default) in columns.items()
     }
     return pd.DataFrame(filled, index=frame.index, copy=False)
@@ -215,6 +231,8 @@ class JudgmentTable:
 
     def _votes(self, kept: Bools) -> Votes:
         rows = np.flatnonzero(kept)
+        if len(rows) == len(kept):
+            return Votes(rows, self.item_of, self.judge_of, self.choices)
         return Votes(rows, self.item_of[rows], self.judge_of[rows], self.choices[rows])
 
     def tally(self, weights: Floats | None = None) -> Floats:

@@ -75,13 +75,6 @@ def leaders(probabilities: Floats) -> Bools:
     return np.asarray((probabilities >= probabilities.max(axis=1, keepdims=True) - 1e-9) & (probabilities > 0))
 
 
-def softmax(scores: Floats, table: JudgmentTable) -> Floats:
-    """Probabilities from `scores` on a log scale, among what each of the `table`'s items offers and got a vote on."""
-    scores = np.where(table.offered, scores, -np.inf)
-    answered = np.bincount(table.votes.items, minlength=len(scores)) > 0
-    return shares(np.exp(scores - scores.max(axis=1, keepdims=True)) * answered[:, None])
-
-
 def credit(probabilities: Floats, right: Bools | Floats) -> Floats:
     """What each item earns: 1 if its likeliest category is `right`, 1/k if that is among k tied ones, else 0."""
     tied = leaders(probabilities)

@@ -7,8 +7,8 @@ from typing import Any, Self
 
 import numpy as np
 
-from voirdire.core.arrays import Floats
-from voirdire.core.judgments.aggregators import Aggregator, shares, softmax
+from voirdire.core.arrays import Bools, Floats
+from voirdire.core.judgments.aggregators import Aggregator
 from voirdire.core.judgments.table import JudgmentTable
 
 _FLOOR = 1e-10
@@ -20,8 +20,8 @@ def _ballots(table: JudgmentTable) -> Any:
     from scipy import sparse
 
     (items, width), votes = table.shape, table.votes
-    cells = (votes.items, votes.judges * width + votes.choices)
-    return sparse.csr_array((np.ones(len(votes.rows)), cells), shape=(items, len(table.judges) * width))
+    cells = (votes.items.astype(np.int32), (votes.judges * width + votes.choices).astype(np.int32))
+    return sparse.coo_array((np.ones(len(votes.rows)), cells), shape=(items, len(table.judges) * width))
 
 
 class DawidSkene(Aggregator):
@@ -32,7 +32,7 @@ class DawidSkene(Aggregator):
     about = "Learns each judge's confusions from the votes alone, assuming that judges err independently."
     order = 10
 
-    def __init__(self, most_rounds: int = 100, tolerance: float = 1e-6) -> None:
+    def __init__(self, most_rounds: int = 100, tolerance: float = 1e-5) -> None:
         """Fitting ends after `most_rounds`, or once the log-likelihood gains less than `tolerance` a vote."""
         self.most_rounds, self.tolerance = most_rounds, tolerance
 
@@ -41,35 +41,41 @@ class DawidSkene(Aggregator):
         return len(table.judges) * len(table.categories) ** 2 <= _MOST_CONFUSION_CELLS
 
     def fit(self, table: JudgmentTable) -> Self:
-        tally = table.tally()
-        voted_on = tally.any(axis=1)
-        ballots = _ballots(table)[voted_on]
-        # Categories × items: numpy reduces along a long axis many times faster than along a short one.
-        beliefs, likelihood = shares(tally[voted_on]).T, -np.inf
-        barred = np.where(table.offered[voted_on].T, 0, -np.inf)
-        self._maximise(ballots, beliefs)
-        for _ in range(self.most_rounds if voted_on.any() else 0):
-            scores = np.ascontiguousarray(self._scores(ballots).T) + barred
-            peak = scores.max(axis=0)
-            beliefs = np.exp(scores - peak)
-            totals = beliefs.sum(axis=0)
-            self._maximise(ballots, beliefs / totals)
-            earlier, likelihood = likelihood, (peak + np.log(totals)).sum() / len(table.votes.rows)
-            if likelihood - earlier < self.tolerance:
+        # Beliefs are categories × items: numpy reduces along a long axis many times faster than along a short one.
+        ballots, tally = _ballots(table), np.ascontiguousarray(table.tally().T)
+        votes, by_ballot, likelihood = tally.sum(axis=0), ballots.T, -np.inf
+        cast = by_ballot @ np.ones(len(votes))
+        self._maximise(by_ballot, cast, tally / votes.clip(1))
+        for _ in range(self.most_rounds):
+            beliefs, beyond_first = self._expect(table, ballots, votes > 0)
+            earlier, likelihood = likelihood, beyond_first + cast @ np.log(self.confusions[:, :, 0]).ravel()
+            self._maximise(by_ballot, cast, beliefs)
+            if likelihood - earlier <= self.tolerance * max(ballots.nnz, 1):
                 break
         return self
 
-    def _maximise(self, ballots: Any, beliefs: Floats) -> None:
-        width = len(beliefs)
-        counts = (ballots.T @ beliefs.T).reshape(-1, width, width).clip(_FLOOR)
+    def _maximise(self, by_ballot: Any, cast: Floats, beliefs: Floats) -> None:
+        """Beliefs sum to 1, so the first category's counts are what the others leave of the ballots `cast`."""
+        width, totals, others = len(beliefs), beliefs.sum(axis=1), [by_ballot @ row for row in beliefs[1:]]
+        counts = np.column_stack([cast - sum(others), *others]).reshape(-1, width, width).clip(_FLOOR)
         self.confusions: Floats = counts / counts.sum(axis=1, keepdims=True)
-        self.priors: Floats = (beliefs.sum(axis=1) / max(beliefs.shape[1], 1)).clip(_FLOOR)
+        self.priors: Floats = (totals / max(totals.sum(), 1)).clip(_FLOOR)
 
-    def _scores(self, ballots: Any) -> Floats:
-        return np.asarray(ballots @ np.log(self.confusions).reshape(-1, len(self.priors)) + np.log(self.priors))
+    def _expect(self, table: JudgmentTable, ballots: Any, voted_on: Bools) -> tuple[Floats, float]:
+        """The beliefs, 0 for an item without a vote; and the log-likelihood, less that of the first category alone."""
+        logs, beliefs = np.log(self.confusions).reshape(-1, len(self.priors)), np.empty(table.shape[::-1])
+        for category, prior in enumerate(np.log(self.priors)):
+            beliefs[category] = prior + ballots @ (logs[:, category] - logs[:, 0]) if category else prior
+        if not table.shares_categories:
+            beliefs[~table.offered.T] = -np.inf
+        beliefs -= (peak := beliefs.max(axis=0))
+        totals = np.exp(beliefs, out=beliefs).sum(axis=0)
+        beliefs *= voted_on / totals
+        return beliefs, float((peak + np.log(totals)) @ voted_on)
 
     def predict_proba(self, table: JudgmentTable) -> Floats:
-        return softmax(self._scores(_ballots(table)), table)
+        voted_on = np.bincount(table.votes.items, minlength=len(table.items)) > 0
+        return self._expect(table, _ballots(table), voted_on)[0].T
 
 
 AGGREGATOR = DawidSkene

@@ -10,7 +10,7 @@ from typing import Any, Self
 import numpy as np
 
 from voirdire.core.arrays import Floats
-from voirdire.core.judgments.aggregators import Aggregator, softmax
+from voirdire.core.judgments.aggregators import Aggregator, shares
 from voirdire.core.judgments.table import JudgmentTable
 
 _RIDGE = 1.0
@@ -68,7 +68,8 @@ class Weighted(Aggregator):
         return self
 
     def predict_proba(self, table: JudgmentTable) -> Floats:
-        return softmax((_support(table) @ self._coefficients).reshape(table.shape[::-1]).T, table)
+        scores = np.where(table.offered, (_support(table) @ self._coefficients).reshape(table.shape[::-1]).T, -np.inf)
+        return shares(np.exp(scores - scores.max(axis=1, keepdims=True)) * table.tally().any(axis=1, keepdims=True))
 
 
 AGGREGATOR = Weighted
