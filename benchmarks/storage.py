@@ -88,17 +88,26 @@ def _judge(address: str, token: str) -> list[float]:
     return waits
 
 
-def _waits(folder: str, steps: int) -> list[float]:
+def _crowded(folder: str, steps: int) -> dict[str, float]:
     workspace, _, tokens = _stored(folder, steps)
     command = [*DASHBOARD[:3], "collect", "study", "--quiet", "--port"]
     with serving(command, VOIRDIRE_HOME=str(workspace.folder)) as address, ThreadPoolExecutor(_JUDGES) as pool:
-        return [wait for waits in pool.map(partial(_judge, address), tokens) for wait in waits]
+        _judge(address, tokens[0])  # the first visit fills the queue
+        server = load_collection(workspace, "study").server
+        assert server
+        before = sum(server.cpu_times()[:2])
+        waits = [wait for own in pool.map(partial(_judge, address), tokens) for wait in own]
+        used = sum(server.cpu_times()[:2]) - before
+    return {
+        "The server's processor time for an answer and the next page": used / len(waits),
+        f"The median wait of {_JUDGES} judges for their next page": statistics.median(waits),
+        "The longest wait": max(waits),
+    }
 
 
 def judging() -> Iterator[Comparison]:
     """Thirty judges who answer at once and without a pause, on 40,000 steps against 4,000."""
     with tempfile.TemporaryDirectory() as folder:
-        small, large = (_waits(folder, steps) for steps in (4_000, 40_000))
-    for name, summary in (("Median", statistics.median), ("Longest", max)):
-        work = f"{name} wait of {_JUDGES} judges for their next step, at 40,000 steps against 4,000"
-        yield Comparison(work, summary(large), summary(small), 2)
+        small, large = (_crowded(folder, steps) for steps in (4_000, 40_000))
+    for work in small:
+        yield Comparison(f"{work}, at 40,000 steps against 4,000", large[work], small[work], 2)

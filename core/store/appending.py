@@ -77,8 +77,8 @@ def _store_additions(db: Database, key: int, before: Study, step_keys: Ints, aft
     _fill(db, "trees", "study = :study and tree = :tree", before.trees, after.trees.assign(study=key))
     _fill(db, "steps", "key = :key", before.steps, after.steps.iloc[: len(step_keys)].assign(key=step_keys))
     for table in ("trees", "retired", "tags"):
-        added = getattr(after, table).iloc[len(getattr(before, table)) :]
-        insert_rows(db, table, added.fillna({"arrived": now}).assign(study=key))
+        if len(added := getattr(after, table).iloc[len(getattr(before, table)) :]):
+            insert_rows(db, table, added.fillna({"arrived": now}).assign(study=key))
     step_keys = np.concatenate([step_keys, insert_steps(db, key, after.steps.iloc[len(step_keys) :])])
 
     answered = pd.MultiIndex.from_frame(before.judgments.loc[before.judgments["failure"] == "", JUDGMENT_KEY])

@@ -6,7 +6,7 @@ import json
 import uuid
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
@@ -78,9 +78,21 @@ TABLES: Mapping[str, Schema] = {
 }
 
 
+@cache
+def _empty(dtypes: tuple[tuple[str, str], ...]) -> pd.DataFrame:
+    return pd.DataFrame({name: pd.Series(dtype=dtype) for name, dtype in dtypes})
+
+
 def conform(rows: Any, schema: Schema) -> pd.DataFrame:
     """Exactly the columns and types of `schema`, from any `rows` that make a DataFrame."""
     frame = pd.DataFrame(rows).reset_index(drop=True)
+    if frame.shape == (0, 0):
+        return _empty(tuple((name, dtype) for name, (dtype, _) in schema.items())).copy(deep=False)
+    if list(frame.columns) == list(schema) and all(
+        column.dtype == dtype and (default is None or not column.hasnans)
+        for (_, column), (dtype, default) in zip(frame.items(), schema.values(), strict=True)
+    ):
+        return frame  # the usual case, since every changed copy of a study passes through here
     columns = {}
     for name, (dtype, default) in schema.items():
         if name not in frame:

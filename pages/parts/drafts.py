@@ -81,9 +81,11 @@ def start_draft(study: str, base: Outline | None) -> Draft:
     return draft
 
 
-def keep(draft: Draft) -> None:
-    """Bring the workspace's copy of `draft` up to date, and name it in the URL."""
+def keep(draft: Draft, *, was_shown: bool) -> None:
+    """Bring the workspace's copy of `draft` up to date, and name it in the URL. It `was_shown` in the last run."""
     wanted = deepcopy(draft.unsaved) if draft.is_changed else None
+    # A URL that has lost the token under an untouched editor is the Back button's doing, which must not be undone.
+    may_name = not was_shown or wanted != draft.in_workspace
     try:
         if wanted and wanted != draft.in_workspace:
             keep_draft(stored.workspace(), draft.token, wanted)
@@ -92,7 +94,7 @@ def keep(draft: Draft) -> None:
         draft.in_workspace = wanted
     except CannotStore as error:
         notice(f"A reload would lose this draft. {error}", "warning")
-    if wanted and st.query_params.get("draft") != draft.token:
+    if wanted and may_name and st.query_params.get("draft") != draft.token:
         url.update(draft=draft.token)
 
 

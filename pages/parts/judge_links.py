@@ -11,6 +11,8 @@ from voirdire.core.formats.export import csv_bytes
 from voirdire.pages.parts.tables import download
 
 _STYLE = """<style>
+.vd-table.vd-judge-links td { min-width: 0; white-space: nowrap; vertical-align: middle; }
+.vd-table.vd-judge-links td:has(code) { width: 100%; min-width: 12rem; white-space: normal; }
 .vd-judge-links code { overflow-wrap: anywhere; color: inherit; background: none; padding: 0; font-size: .8rem; }
 .vd-judge-links button { min-width: 4.5rem; border: 1px solid #8886; border-radius: .4rem; background: none; }
 </style>"""

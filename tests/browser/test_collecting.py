@@ -6,7 +6,7 @@ from subprocess import PIPE
 from threading import Thread
 
 import psutil
-from driving import choose, explorer_ready, matrix, open_page, press, type_in
+from driving import choose, explorer_ready, matrix, open_page, press, settle, type_in
 from helpers import COMMAND, TREES_YAML, read, wait_for
 from playwright.sync_api import expect
 
@@ -40,6 +40,10 @@ def test_write_a_tree_have_two_people_judge_it_and_explore(workspace, visitor):
         type_in(page, "Quotes, one a line", "were drenched", nth=1)
         expect(page.get_by_text("“were drenched” is not in the source text.")).to_be_visible()
         type_in(page, "Quotes, one a line", "were soaked", nth=1)
+        page.go_back()
+        settle(page)
+        assert "draft=" not in page.url
+        page.go_forward()
         page.reload()
         expect(page.get_by_label("Subclaim 1")).to_have_value("They got wet.")
         press(page, "Save tree")

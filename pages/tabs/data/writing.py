@@ -142,13 +142,14 @@ def show() -> None:
         budget = _budget(study, draft) if draft else 0
         other_drafts(draft)
     if draft:
+        was_shown = draft.key("name") in st.session_state
         left, right = st.columns([2, 3], gap="large")
         with left:
             _about_tree(draft, is_new=tree is None)
         with right:
             _versions(draft, budget)
         with left:
-            keep(draft)
+            keep(draft, was_shown=was_shown)
             saving(study, draft, budget)
     elif tree:
         _truth_alone(study, tree)
