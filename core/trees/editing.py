@@ -53,7 +53,7 @@ def with_judgments(
     new = keys.assign(step_row=rows, judge=judge, **{name: [getattr(one, name) for one in rated] for name in given})
     current = np.array([views.get(row) == one.seen for row, one in zip(rows, rated, strict=True)], dtype=bool)
     judgments = pd.concat([study.judgments, conform(new[current], JUDGMENTS)], ignore_index=True)
-    late = new[~current].assign(seen=[rated[row].seen.to_json() for row in np.flatnonzero(~current)])
+    late = new[~current].assign(seen=[rated[row].seen.to_json() for row in np.flatnonzero(~current).tolist()])
     return replace(
         with_judges(study, {judge: kind}, {judge: identity} if identity else {}),
         judgments=without_replaced_failures(judgments).drop_duplicates(JUDGMENT_KEY),

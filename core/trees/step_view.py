@@ -12,13 +12,13 @@ from typing import Any
 
 from voirdire.core.trees.study import Study, records
 
-_SEPARATOR = re.compile(r"[\s,;]*")
+_SEPARATOR = re.compile(r"[\s,;:]*")
 
 
 def split_quotes(text: str) -> tuple[str, ...]:
     """The quotes in a `text` that sets them between backticks, balanced or not.
 
-    The comma or semicolon with which people list their quotes is not one of them.
+    The comma, semicolon or colon with which people list their quotes is not one of them.
     """
     return tuple(part.strip() for part in re.split(r"`+", text) if not _SEPARATOR.fullmatch(part))
 
@@ -70,7 +70,7 @@ class StepView:
     def from_json(cls, text: str) -> StepView:
         """The view that `to_json` wrote as `text`, in this version or an earlier one."""
         fields = json.loads(text)
-        return cls(**{name: tuple(value) if isinstance(value, list) else value for name, value in fields.items()})
+        return cls(**fields | {name: tuple(fields.get(name, ())) for name in ("subclaims", "earlier")})
 
 
 def views_of(steps: Sequence[Mapping[str, Any]], contexts: Mapping[str, str]) -> list[StepView]:

@@ -1,5 +1,6 @@
 import re
 from contextlib import ExitStack, closing, contextmanager
+from dataclasses import replace
 from http.client import HTTPConnection
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from subprocess import PIPE
@@ -14,7 +15,7 @@ from voirdire.benchmarks.browser import DASHBOARD, free_port, serving
 from voirdire.core.store.appending import append_study
 from voirdire.core.store.links import Site, invite, load_collection
 from voirdire.core.store.studies import delete_study, load_study, save_study
-from voirdire.core.trees.study import Study
+from voirdire.core.trees.study import About, Study
 
 
 def judge(page, credence, button="Submit"):
@@ -201,6 +202,19 @@ def test_a_judge_behind_a_proxy_corrects_an_answer_and_loses_nothing_typed(works
             assert page.url.startswith(public) and page.goto(link.replace(public, f"http://localhost:{port}")).ok
     assert load_study(workspace, "sums").judgments["credence"].tolist() == [20, 70, 90]
     assert load_collection(workspace, "sums").site == Site("localhost", int(port), public)
+
+
+def test_a_study_of_ratings_asks_people_for_a_rating(workspace, visitor):
+    study = read("tree,claim,judge,credence\nt,Clear.,,\n")
+    save_study(workspace, replace(study, about=About(measure="ordinal", scale=[1, 4])))
+    invite(workspace, "study", ["first"], 1)
+    with serving([*COMMAND, "collect", "study", "--port"]) as address:
+        page = visitor(f"{address}/judge/{load_collection(workspace, 'study').tokens['first']}")
+        page.get_by_role("radio", name="2").check()
+        page.get_by_role("button", name="Submit").click()
+        page.get_by_role("link", name="Change your last answer").click()
+        expect(page.get_by_role("radio", name="2")).to_be_checked()
+    assert load_study(workspace, "study").judgments["credence"].tolist() == [100 / 3]
 
 
 def test_a_judges_browser_receives_one_step_and_nothing_else(workspace, visitor):

@@ -3,6 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import pytest
+from app_pages import labelled, shown
 from helpers import TREES_YAML, cli, cli_error, read
 
 from voirdire.core.errors import VoirdireError
@@ -163,8 +164,20 @@ def test_a_judges_kind_can_be_changed_and_only_people_count_toward_the_target(wo
     assert "revoke the link" in cli_error("kind", "study", "j0", "--to", "model")
 
 
+def test_a_chains_truth_and_a_judges_kind_are_changed_on_the_page(workspace):
+    save_study(workspace, replace(chain("ab"), judges={"gpt": "person"}))
+    app = shown("data", tab="Write trees", study="study", tree="c")
+    labelled(app.selectbox, "Its truth").set_value(2)
+    labelled(app.button, "Save the truth").click().run()
+    app = shown("data", tab="Studies", study="study")
+    labelled(app.multiselect, "These judges").set_value(["gpt"])
+    labelled(app.button, "Change their kind").click().run()
+    study = load_study(workspace, "study")
+    assert (study.trees["truth"].tolist(), study.judges) == ([False], {"gpt": "model"})
+
+
 def test_a_comma_between_quotes_is_no_quote():
-    assert split_quotes("`one`, `two, three` ; `four`,") == ("one", "two, three", "four")
+    assert split_quotes("`one`, `two, three` ; `four`:") == ("one", "two, three", "four")
 
 
 @pytest.mark.parametrize("address", ["example.org", "ftp://example.org", "https://example.org/?a=1", "http://x:port"])
