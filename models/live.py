@@ -11,9 +11,8 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from voirdire.core.panels.opinions import Opinion
+from voirdire.core.panels.opinions import Answers, Opinion
 from voirdire.core.panels.questions import Question
-from voirdire.core.panels.runs import Answers
 from voirdire.core.store.jobs import log_file, log_tail
 from voirdire.core.store.workspace import Workspace
 from voirdire.models.backends.rounds import AwaitingReplies

@@ -153,7 +153,7 @@ def settle(
         raise NoAnswer("copied the placeholder")
     # An answer that was announced and cannot be read is not replaced by a guess from the reasons before it.
     since = max((s.start for s in unread if s.is_final or s.end == len(text)), default=-1)
-    found = {s: answer for s in spoken if s.start > since and (answer := read(s.said)) is not None}
+    found = {s: reading for s in spoken if s.start > since and (reading := read(s.said)) is not None}
     last = max((statement.start for statement in found if not statement.is_doubted), default=-1)
     answers = {answer for statement, answer in found.items() if not statement.is_doubted}
     if since < 0 and (bare := read_bare(text)) is not None:

@@ -176,7 +176,7 @@ def list_models(endpoint: Endpoint, seconds: float) -> Response:
     """The `endpoint`'s response within `seconds`, with the sorted names of its models as payload if it gave any."""
     connection = Connection(endpoint)
     with start_blocking_portal() as portal, portal.wrap_async_context_manager(connection.client):
-        response = portal.call(connection.send, None, seconds)
+        response: Response = portal.call(connection.send, None, seconds)
     if isinstance(listed := field(response.payload, "data"), list):
         return replace(response, payload=sorted(str(name) for model in listed if (name := field(model, "id"))))
     return response

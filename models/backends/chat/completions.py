@@ -19,7 +19,7 @@ def field(value: Any, *path: str | int) -> Any:
     """What lies at `path` in a server's JSON `value`, or None, whatever shape that has."""
     for step in path:
         try:
-            value = value[step] if isinstance(value, dict | list) else None
+            value = None if isinstance(value, str) else value[step]
         except (LookupError, TypeError):
             return None
     return value

@@ -1,7 +1,5 @@
 """The endpoints that are set up, a test of each, how to add one, and the cache of replies."""
 
-from functools import partial
-
 import pandas as pd
 import streamlit as st
 
@@ -76,18 +74,18 @@ def _cache() -> None:
     workspace = stored.workspace()
     sizes = cache_sizes(workspace)
     st.subheader("Cached replies")
-    muted(
-        f"The cache holds {count(sum(sizes.values()), 'reply', 'replies')}. A rerun asks for none of them again."
-    )
+    muted(f"The cache holds {count(sum(sizes.values()), 'reply', 'replies')}. A rerun asks for none of them again.")
     if sizes and not is_demo():
         with st.container(horizontal=True, vertical_alignment="bottom"):
             chosen = st.selectbox("Replies of", [_EVERY_MODEL, *sizes])
             model = None if chosen == _EVERY_MODEL else chosen
             replies = count(sizes[model] if model else sum(sizes.values()), "reply", "replies")
             consequence = f"{replies} will be asked for again when next needed. Runs and judgments stay."
-            confirmed_deletion(
-                "Clear", consequence, partial(clear_cache, workspace, model), f"Cleared {replies}.", "cache"
-            )
+
+            def clear() -> None:
+                clear_cache(workspace, model)
+
+            confirmed_deletion("Clear", consequence, clear, f"Cleared {replies}.", "cache")
 
 
 @explaining_errors()
