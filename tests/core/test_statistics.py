@@ -193,6 +193,7 @@ def test_auroc_intervals_hold_their_level(true, false, shift, spread):
         one = ranking.auroc(first, truth)
         gap, _ = ranking.auroc_difference(first, np.where(truth, shift / 2 + noise, spread * noise), truth)
         covered.append((one.low <= area <= one.high, gap.low <= area - weaker <= gap.high))
+    print("Coverage of the AUROC, and of a difference:", np.mean(covered, axis=0))
     assert (np.mean(covered, axis=0) >= 0.93).all()  # two standard errors below 0.95
 
 
