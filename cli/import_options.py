@@ -7,55 +7,71 @@ import click
 
 from voirdire.cli.options import Decorator, options_as_object
 from voirdire.core.errors import VoirdireError
-from voirdire.core.formats.options import DECISIONS, ImportOptions
+from voirdire.core.formats.options import ALSO_ANSWERED_BY, DECISIONS, EVERY_JUDGE, ImportOptions
 
-_STUDY_DECISIONS = ("bad_credences", "duplicates", "conflicts", "missing_parents", "bad_quotes")
+_QUESTION_DECISIONS = ("answers", "bad_answers")
+
+# Field of ImportOptions -> its flag, what follows the flag, whether it may be repeated, and its help.
+_FLAGS = {
+    "mapping": ("--map", "ROLE=COLUMN", True, "Name a role's column."),
+    "sheet": ("--sheet", "NAME", False, "The sheet of an XLSX file."),
+    "split": ("--split", "SPLIT", False, "train, dev or test, for all questions."),
+    "format": ("--format", "NAME", False, "The file's format. Default: as its content shows."),
+    "scale": ("--scale", "LO:HI", False, "The credences' scale, such as 0:1 or 1:5."),
+    "judge_scales": ("--judge-scale", "JUDGE=LO:HI", True, "The scale of a judge who used another."),
+    "levels": ("--levels", "LOW,…,HIGH", False, "The words of a rating scale, in order."),
+    "missing": ("--missing", "VALUE", True, "A value that means no answer, such as 99."),
+    "judge_kinds": ("--judge-kind", "[JUDGE=]KIND", True, "person, model, simulated or detective, for one or all."),
+    "judge_columns": ("--judge-column", "COLUMN", True, "A judge of a wide table."),
+    "item_columns": ("--item-column", "COLUMN", True, "An item of a survey."),
+}
 
 
-def _flag(decision: str) -> str:
-    return "--" + decision.replace("_", "-")
+def _flag(name: str) -> str:
+    return _FLAGS[name][0] if name in _FLAGS else "--" + name.replace("_", "-")
 
 
 def how_to_decide(decision: str) -> str:
-    if decision in DECISIONS:
-        return f"{_flag(decision)} {'|'.join(DECISIONS[decision][1])}"
-    return {"map": "--map ROLE=COLUMN", "scale": "--scale LO:HI", "sheet": "--sheet NAME"}[decision]
+    """The flags that answer the question `decision`."""
+    names = ["mapping" if decision == "map" else decision, *ALSO_ANSWERED_BY.get(decision, [])]
+    first, *others = (f"{_flag(n)} {'|'.join(DECISIONS[n][1]) if n in DECISIONS else _FLAGS[n][1]}" for n in names)
+    return f"{first} (see also {' and '.join(others)})" if others else first
 
 
-def _import_options(mapping: Sequence[str], **given: Any) -> ImportOptions:
-    if malformed := [pair for pair in mapping if "=" not in pair]:
-        raise VoirdireError(f"--map takes ROLE=COLUMN, not “{malformed[0]}”.")
-    roles = {pair.partition("=")[0].strip().lower(): pair.partition("=")[2].strip() for pair in mapping}
-    decisions = {name: choice for name in DECISIONS if (choice := given.pop(name, None))}
-    return ImportOptions(roles, decisions=decisions, **given)
+def _pairs(name: str, texts: Sequence[str]) -> dict[str, str]:
+    if name != "judge_kinds" and (malformed := [text for text in texts if "=" not in text]):
+        raise VoirdireError(f"{_FLAGS[name][0]} takes {_FLAGS[name][1]}, not “{malformed[0]}”.")
+    if name == "mapping":
+        return {text.partition("=")[0].strip().lower(): text.partition("=")[2].strip() for text in texts}
+    return {text.rpartition("=")[0].strip() or EVERY_JUDGE: text.rpartition("=")[2].strip() for text in texts}
 
 
-def _reading(decisions: Sequence[str], keys: Sequence[str], *own: Decorator) -> Decorator:
-    return options_as_object(
-        "options",
-        _import_options,
-        ["mapping", "sheet", *keys, *decisions],
-        click.option("--map", "mapping", multiple=True, metavar="ROLE=COLUMN", help="Name a role's column."),
-        click.option("--sheet", help="The sheet of an XLSX file."),
-        *own,
-        *(click.option(_flag(d), type=click.Choice(DECISIONS[d][1]), help=f"{DECISIONS[d][0]}.") for d in decisions),
-    )
+def _import_options(**given: Any) -> ImportOptions:
+    paired = {name: _pairs(name, given[name]) for name in ("mapping", "judge_scales", "judge_kinds") if name in given}
+    return ImportOptions.from_keywords(**given | paired)
 
 
-reading_judgments = _reading(
-    _STUDY_DECISIONS,
-    ["scale", "judge_columns"],
-    click.option("--scale", metavar="LO:HI", help="The credences' scale, such as 0:1 or 1:5."),
-    click.option("--judge-column", "judge_columns", multiple=True, help="A judge of a wide table."),
-)
-reading_answers = _reading(
-    ("answers", "bad_answers"), ["split"], click.option("--split", help="train, dev or test, for all questions.")
-)
+def _option(name: str) -> Decorator:
+    if name in DECISIONS:
+        return click.option(_flag(name), name, type=click.Choice(DECISIONS[name][1]), help=f"{DECISIONS[name][0]}.")
+    flag, metavar, multiple, help_text = _FLAGS[name]
+    return click.option(flag, name, metavar=metavar, multiple=multiple, help=help_text)
+
+
+def _reading(*names: str) -> Decorator:
+    return options_as_object("options", _import_options, names, *map(_option, names))
+
+
+reading_judgments = _reading(*(n for n in (*_FLAGS, *DECISIONS) if n not in ("split", *_QUESTION_DECISIONS)))
+reading_answers = _reading("mapping", "sheet", "split", *_QUESTION_DECISIONS)
 
 
 def import_words(options: ImportOptions) -> list[str]:
-    """The flags that give these options again."""
-    pairs = [("map", f"{role}={column}") for role, column in options.mapping.items()]
-    pairs += [("judge_column", column) for column in options.judge_columns]
-    pairs += [("scale", options.scale or ""), ("sheet", options.sheet or ""), *options.decisions.items()]
-    return [f"{_flag(name)}={value}" for name, value in pairs if value]
+    """The flags that give these `options` again."""
+    words = []
+    for name in _FLAGS:
+        value = ",".join(options.levels) if name == "levels" else getattr(options, name)
+        if isinstance(value, dict):
+            value = [inner if key == EVERY_JUDGE else f"{key}={inner}" for key, inner in value.items()]
+        words += [f"{_flag(name)}={one}" for one in ([value] if isinstance(value, str) else value or ()) if one]
+    return words + [f"{_flag(name)}={choice}" for name, choice in options.decisions.items()]

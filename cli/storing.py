@@ -1,11 +1,12 @@
 """What the commands that store or write data share."""
 
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import click
 
 from voirdire.cli.output import show, warn
-from voirdire.core.panels.questions import QuestionSet
+from voirdire.core.formats.contents import Reading
 from voirdire.core.trees.study import Study
 from voirdire.core.words import counts
 
@@ -14,15 +15,15 @@ append_option = click.option("--append", is_flag=True, help="Add to what is stor
 to_option = click.option("--to", "path", type=Path, required=True, help="A .csv, .xlsx or .json file.")
 
 
-def _show_sizes(as_json: bool, done: str, name: str, sizes: dict[str, int], warnings: list[str]) -> None:
-    warn(warnings)
-    show(as_json, {"name": name, **sizes, "warnings": warnings}, f"{done} “{name}”: {counts(sizes)}.")
+def show_reading(
+    as_json: bool, done: str, reading: Reading, warnings: Sequence[str] = (), defaults: Mapping[str, int] | None = None
+) -> None:
+    """Say what was `done` with a `reading`, with further `warnings`. `as_json` prints counts, and any `defaults`."""
+    warn(every := [*reading.warnings, *warnings])
+    text = f"{done} “{reading.name}”: {counts(reading.size)}.\n{reading.described}".strip()
+    show(as_json, {"name": reading.name, **(defaults or {}), **reading.size, "warnings": every}, text)
 
 
 def show_study(as_json: bool, done: str, study: Study) -> None:
-    _show_sizes(as_json, done, study.name, study.size, study.about.warnings)
-
-
-def show_set(as_json: bool, question_set: QuestionSet, warnings: list[str]) -> None:
-    sizes = {"questions": len(question_set.questions), "candidates": question_set.candidates}
-    _show_sizes(as_json, "Stored", question_set.name, sizes, warnings)
+    """As `show_reading`, for a `study` that came from no file."""
+    show_reading(as_json, done, Reading(study))

@@ -10,4 +10,5 @@ from voirdire.pages.tabs.data import collecting, importing, library, writing
 def show() -> None:
     st.title("What data do you have?")
     changing = {"Import": importing.show, "Write trees": writing.show, "Collect": collecting.show}
-    url.tabs({"Studies": library.studies, "Question sets": library.question_sets, **({} if is_demo() else changing)})
+    stored = {"Studies": library.studies, "Question sets": library.question_sets}
+    url.tabs({**stored, **({} if is_demo() else changing)})

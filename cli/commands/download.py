@@ -3,11 +3,11 @@
 import click
 
 from voirdire.cli.output import json_option
-from voirdire.cli.storing import show_set, show_study
+from voirdire.cli.storing import show_reading
 from voirdire.core.datasets import datasets
 from voirdire.core.download import download
+from voirdire.core.formats.contents import Reading
 from voirdire.core.store.workspace import Workspace
-from voirdire.core.trees.study import Study
 
 
 @click.command("download")
@@ -16,8 +16,4 @@ from voirdire.core.trees.study import Study
 @json_option
 def download_command(name: str, mirror: str | None, as_json: bool) -> None:
     """Fetch, verify and import a public data set."""
-    fetched = download(Workspace(), name, mirror)
-    if isinstance(fetched, Study):
-        show_study(as_json, "Stored", fetched)
-    else:
-        show_set(as_json, fetched.questions, fetched.warnings)
+    show_reading(as_json, "Stored", Reading(download(Workspace(), name, mirror)))

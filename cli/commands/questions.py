@@ -5,14 +5,18 @@ from pathlib import Path
 import click
 
 from voirdire.cli.import_options import reading_answers
+from voirdire.cli.options import seed_option
 from voirdire.cli.output import json_option, show, warn
-from voirdire.cli.storing import append_option, name_option, show_set
+from voirdire.cli.storing import append_option, name_option, show_reading
+from voirdire.core.formats.contents import AnsweredSet, Reading
 from voirdire.core.formats.opinions import opinion_table, read_opinions
 from voirdire.core.formats.options import ImportOptions
-from voirdire.core.formats.reading import read_set_path
+from voirdire.core.formats.reading import open_answered_set
 from voirdire.core.formats.source import Source
+from voirdire.core.lookup import open_set
 from voirdire.core.store.importing import store_opinions
-from voirdire.core.store.question_sets import load_set, save_set
+from voirdire.core.store.question_sets import load_set, save_dealt_set
+from voirdire.core.store.readings import store_reading
 from voirdire.core.store.workspace import Workspace
 from voirdire.core.words import listing
 
@@ -29,11 +33,21 @@ def questions_command() -> None:
 @reading_answers
 @json_option
 def _import_questions(file: Path, name: str | None, append: bool, options: ImportOptions, as_json: bool) -> None:
-    """Store a question set from FILE, or from a folder with a file for each split."""
-    question_set, warnings = read_set_path(file, name, options)
-    stored = save_set(Workspace(), question_set, append=append)
-    own = question_set.leak_warnings()
-    show_set(as_json, question_set, [warning for warning in warnings if warning not in own] + stored.leak_warnings())
+    """Store a question set from FILE, or from a folder with a file for each split. Logs bring their opinions."""
+    reading = Reading(open_answered_set(file, name, options))
+    show_reading(as_json, "Stored", reading, store_reading(Workspace(), reading, reading.name, append, options))
+
+
+@questions_command.command("split")
+@click.argument("set_name", metavar="SET")
+@seed_option
+@json_option
+def _split_questions(set_name: str, seed: int, as_json: bool) -> None:
+    """Store a copy of SET whose questions are dealt at random into the splits that it lacks."""
+    workspace = Workspace()
+    show_reading(
+        as_json, "Stored", Reading(AnsweredSet(save_dealt_set(workspace, open_set(workspace, set_name), seed)))
+    )
 
 
 @questions_command.command("opinions")
@@ -42,7 +56,7 @@ def _import_questions(file: Path, name: str | None, append: bool, options: Impor
 @reading_answers
 @json_option
 def _import_opinions(set_name: str, file: Path, options: ImportOptions, as_json: bool) -> None:
-    """Make collaborators from a table of question, model, answer and analysis."""
+    """Add the opinions in FILE, a table of question, model, answer and analysis, to those on SET."""
     workspace = Workspace()
     table = opinion_table(Source.open(file), options)
     question_set = load_set(workspace, set_name)

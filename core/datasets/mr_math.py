@@ -45,7 +45,7 @@ def _read(files: Mapping[str, Source]) -> Study:
         is_sound = solution["model_output_solution_correctness"] == "correct"
         first_error = len(parts) + 1 if is_sound else int(solution["model_output_solution_first_error_step"])
         metadata = metadata_text({"generator": solution["generator"]})
-        trees.append({"tree": tree, "truth": is_sound, "context": solution["question"], "metadata": metadata})
+        trees.append({"tree": tree, "truth": is_sound, "context": solution["question"].strip(), "metadata": metadata})
         for judge, own in scores.items():
             credences = enumerate(_step_credences(own[solution["id"]], parts), len(steps))
             judgments += [{"step_row": row, "judge": judge, "credence": credence} for row, credence in credences]

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from voirdire.core.datasets.dataset import GITHUB, Dataset
-from voirdire.core.formats.ought import READABLE_FILE
+from voirdire.core.formats.readers.ought import READABLE_FILE
 from voirdire.core.formats.reading import read_study
 from voirdire.core.formats.source import Source
 from voirdire.core.trees.study import Study
@@ -16,7 +16,7 @@ def _read(files: Mapping[str, Source]) -> Study:
 DATASET = Dataset(
     name="ought",
     rank=1,
-    title="Ought's claim trees",
+    title="Ought",
     shows="Can people who each see one step of an argument tell true claims from false ones?",
     size="51 trees, 2,783 judgments by people",
     credit="Saunders et al. (2020), Ought",

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from voirdire.core.errors import NeedsDecision
 from voirdire.core.formats.columns import Columns
@@ -11,6 +11,7 @@ from voirdire.core.panels.questions import LETTERS
 from voirdire.core.words import count, listing
 
 Positions = tuple[int, ...]
+ByRow = Mapping[int, Sequence[str]]
 
 
 def _plain(text: str) -> str:
@@ -32,9 +33,28 @@ def _read(answer: str, choices: Sequence[str], how: str) -> Positions:
     return tuple(sorted(set(positions))) if all(0 <= position < len(choices) for position in positions) else ()
 
 
-def read_answers(columns: Columns, choices: dict[int, Sequence[str]], options: ImportOptions) -> dict[int, Positions]:
-    """By row; a blank answer has no entry, and a bad one that the user let pass has no positions."""
+def read_answers(
+    columns: Columns, choices: ByRow, options: ImportOptions, labels: ByRow | None = None
+) -> dict[int, Positions]:
+    """By row of the `columns`' table, the positions among its `choices`, which may have `labels` of their own.
+
+    A blank answer has no entry, and a bad one that the `options` let pass has no positions.
+    """
     given = {row: answer for row, answer in columns.text("answer").items() if answer and row in choices}
+    labelled = {row: (own.index(given[row]),) for row, own in (labels or {}).items() if given.get(row) in own}
+    # Numbers that miss their labels now and then are positions, which only happen to look like labels elsewhere.
+    misses = [
+        row for row, own in (labels or {}).items() if own and row not in labelled and given.get(row, "").isdigit()
+    ]
+    if "answers" in options.decisions or misses:
+        labelled = {}
+    given = {row: answer for row, answer in given.items() if row not in labelled}
+    return labelled | (_unlabelled(columns, given, choices, options) if given else {})
+
+
+def _unlabelled(
+    columns: Columns, given: dict[int, str], choices: ByRow, options: ImportOptions
+) -> dict[int, Positions]:
     ways = [options.decisions["answers"]] if "answers" in options.decisions else DECISIONS["answers"][1]
     readings = {how: {row: _read(answer, choices[row], how) for row, answer in given.items()} for how in ways}
     fits = {how: sum(map(bool, reading.values())) for how, reading in readings.items()}
@@ -51,6 +71,12 @@ def read_answers(columns: Columns, choices: dict[int, Sequence[str]], options: I
             "answers",
         )
     if len(ways) > 1 and not by_number:
+        # Among letters, a lone "2" may be the second choice as well as the choice "2".
+        for row in [row for row in given if "letter" in best and readings["text"][row]]:
+            if readings["1-based"][row] not in ((), readings["text"][row]):
+                raise NeedsDecision(
+                    f"{columns.place(row, 'answer')} could be a choice's text or its number.", "answers"
+                )
         answers = {row: found or readings["letter"][row] or readings["text"][row] for row, found in answers.items()}
     if bad := [row for row, positions in answers.items() if not positions]:
         if "bad_answers" not in options.decisions:

@@ -21,3 +21,38 @@ class AnsweredSet:
 
 
 Contents = Study | AnsweredSet
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What was found in a file, and how.
+
+    Attributes:
+        contents: A study, or questions with opinions.
+        described: A few sentences on the format, on which column plays which role, and on the scale.
+        roles: Role -> its column, where the file is a table.
+        depth_given: Whether the file states its steps' depths. If not, an append puts them where they are stored.
+    """
+
+    contents: Contents
+    described: str = ""
+    roles: Mapping[str, str] = field(default_factory=dict)
+    depth_given: bool = True
+
+    @property
+    def name(self) -> str:
+        return self.contents.name if isinstance(self.contents, Study) else self.contents.questions.name
+
+    @property
+    def warnings(self) -> list[str]:
+        return self.contents.about.warnings if isinstance(self.contents, Study) else self.contents.warnings
+
+    @property
+    def size(self) -> dict[str, int]:
+        """Counts by their plural noun."""
+        if isinstance(self.contents, Study):
+            return self.contents.size
+        found = self.contents.questions
+        opinions = sum(map(len, self.contents.opinions.values()))
+        sizes = {"questions": len(found.questions), "candidates": found.candidates}
+        return sizes | ({"opinions": opinions} if opinions else {})

@@ -1,6 +1,6 @@
 """Tables and studies as files. Users' text stays text in a spreadsheet."""
 
-import io
+import json
 import os
 from pathlib import Path
 
@@ -8,13 +8,17 @@ import numpy as np
 import pandas as pd
 
 from voirdire.core.errors import VoirdireError
+from voirdire.core.formats.columns import known_headers
+from voirdire.core.formats.metadata import STEP_PREFIX, TREE_PREFIX, metadata_key
+from voirdire.core.formats.rated_columns import names_no_rating
+from voirdire.core.formats.roles import GUESSED_HEADERS, ROLES
 from voirdire.core.formats.study_json import write_study_json
-from voirdire.core.trees.study import RATING, Study
-from voirdire.core.words import listing, shorten
+from voirdire.core.formats.table import header_key, last_part
+from voirdire.core.formats.xlsx import xlsx_bytes
+from voirdire.core.trees.study import About, Study
+from voirdire.core.words import counts, listing
 
 STUDY_SUFFIXES = (".csv", ".xlsx", ".json")
-_EXCEL_ROWS = 1_048_576
-_EXCEL_CELL = 32_767
 _RUNS_AS_FORMULA = r"^('*[=+\-@\t\r])"
 
 TEMPLATE = pd.DataFrame(
@@ -56,7 +60,7 @@ QUESTION_TEMPLATE = pd.DataFrame(
 
 
 def csv_bytes(frame: pd.DataFrame) -> bytes:
-    """An apostrophe goes before text that a spreadsheet would run; the table reader takes it off again."""
+    """`frame` as CSV. An apostrophe goes before text that a spreadsheet would run; the reader takes it off."""
 
     def guarded(cells: pd.Series) -> pd.Series:
         return (
@@ -70,66 +74,63 @@ def csv_bytes(frame: pd.DataFrame) -> bytes:
     return str(text).encode("utf-8" if text.isascii() else "utf-8-sig")
 
 
-def require_fits_excel(frame: pd.DataFrame) -> None:
-    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
-
-    if len(frame) >= _EXCEL_ROWS:
-        raise VoirdireError(f"Excel holds {_EXCEL_ROWS:,} rows, and this has {len(frame):,}. Export .csv or .json.")
-    for _, column in frame.select_dtypes("str").items():
-        for text in column.dropna().unique():
-            if len(text) > _EXCEL_CELL or ILLEGAL_CHARACTERS_RE.search(text):
-                raise VoirdireError(f"Excel cannot hold the text {shorten(text, 40)!r}. Export .csv or .json.")
+def _is_taken(key: str) -> bool:
+    """Whether a reader would give a column of this name a role, or drop it."""
+    names = {header_key(key), header_key(last_part(key))}
+    return (
+        bool(names & (known_headers(ROLES, {}) | GUESSED_HEADERS)) or names_no_rating(key) or key != metadata_key(key)
+    )
 
 
-def xlsx_bytes(frame: pd.DataFrame) -> bytes:
-    from openpyxl import Workbook
-    from openpyxl.cell import WriteOnlyCell
-
-    require_fits_excel(frame)
-    book = Workbook(write_only=True)
-    sheet = book.create_sheet("judgments")
-
-    def cell(value: object) -> object:
-        if isinstance(value, float) and float(f"{value:.15g}") != value:
-            value = repr(value)  # Excel's numbers would drop the last digits
-        if not isinstance(value, str) or not value:
-            return value if value != "" else None
-        text = WriteOnlyCell(sheet, value)
-        text.data_type = "s"
-        return text
-
-    sheet.append(list(frame.columns))
-    for row in frame.astype(object).where(frame.notna(), None).itertuples(index=False):
-        sheet.append([cell(value) for value in row])
-    buffer = io.BytesIO()
-    book.save(buffer)
-    return buffer.getvalue()
-
-
-def study_table(study: Study) -> pd.DataFrame:
-    """A row for each judgment, and one for each step that has none. Columns that say nothing are left out."""
-    steps = study.steps.assign(step_row=np.arange(len(study.steps)))
-    judgments = study.judgments.assign(judge_kind=study.judgments["judge"].map(study.judges).astype("str"))
-    judgments = judgments.astype({"contaminated": "boolean"}).drop(columns="arrived")
-    trees = study.trees.drop(columns="metadata").rename(columns={"source": "source_text", "link": "source_link"})
-    table = steps.merge(judgments, how="left", on="step_row").merge(trees, how="left", on="tree")
-    table["source_text"] = table["source_text"].mask(table["tree"].duplicated(), "")
-    first = ["tree", "truth", "depth", "step", "parent", "judge", "judge_kind", "credence"]
-    rest = [name for name in (*study.steps, *RATING, "source_text", "source_link") if name not in first]
-    rest.remove("arrived")
-    silent = {"rebuts": False, "rebuttal_known": True, "contaminated": False, "position": 0}
-    table = table[first + [name for name in rest if (table[name].dropna() != silent.get(name, "")).any()]]
-    about = study.about
+def _facts(about: About) -> dict[str, str]:
     facts = {
         "scale": "0:100",
         "min_judgments": str(about.min_judgments),
         "origin": about.origin,
         "credit": about.credit,
+        "budget": str(about.budget) if about.budget != About.budget else "",
+        "measure": about.measure if about.measure != "credence" or about.scale else "",
+        "rating_scale": ":".join(np.format_float_positional(end, trim="-") for end in map(float, about.scale)),
+        "categories": json.dumps(about.categories, ensure_ascii=False) if about.categories else "",
+        "identities": json.dumps(about.identities, ensure_ascii=False) if about.identities else "",
     }
-    return table.assign(**{f"study_{key}": pd.Series({0: text}, dtype="str") for key, text in facts.items() if text})
+    return {f"study_{fact}": text for fact, text in facts.items() if text}
+
+
+def study_table(study: Study) -> pd.DataFrame:
+    """A row for each judgment of `study`, and one for each step that has none. Blank columns are left out."""
+    of_trees = study.metadata.rename(columns=lambda key: TREE_PREFIX + key if _is_taken(key) else key)
+    of_steps = study.step_metadata.add_prefix(STEP_PREFIX)
+    steps = study.steps.drop(columns="metadata").rename(columns={"position": "chain_position"})
+    judgments = study.judgments.assign(judge_kind=study.judgments["judge"].map(study.judges).astype("str"))
+    judgments = judgments.astype({"contaminated": "boolean"}).drop(columns="arrived")
+    trees = study.trees.rename(columns={"source": "source_text", "link": "source_link"})
+    if (trees["category"] != "").any():
+        trees = trees.assign(truth=trees["category"].mask(trees["category"] == "", trees["truth"].astype("str")))
+    trees = trees.drop(columns=["metadata", "category"])
+    table = steps.assign(step_row=np.arange(len(steps))).merge(judgments, how="left", on="step_row")
+    step_rows = table.pop("step_row")
+    table = table.merge(trees, how="left", on="tree")
+    for long_text in ("source_text", "context"):
+        table[long_text] = table[long_text].mask(table["tree"].duplicated(), "")
+    rating = "choice" if study.about.measure == "choice" else "credence"
+    first = ["tree", "truth", "depth", "step", "parent", "judge", "judge_kind", rating]
+    silent = {"rebuts": False, "rebuttal_known": True, "contaminated": False, "chain_position": 0}
+    rest = [name for name in table if name not in first and (table[name].dropna() != silent.get(name, "")).any()]
+    metadata = [of_trees.take(study.tree_of_step[step_rows]), of_steps.take(step_rows)]
+    table = pd.concat([table[first + rest], *(part.reset_index(drop=True) for part in metadata)], axis=1)
+    return table.assign(**{name: pd.Series({0: text}, dtype="str") for name, text in _facts(study.about).items()})
+
+
+def left_out_of_tables(study: Study) -> str:
+    """A sentence on what a CSV or XLSX export of `study` lacks, or ""."""
+    sizes = {"tags": len(study.tags), "plans": len(study.plans), "retired judgments": len(study.retired)}
+    lost = counts({noun: size for noun, size in sizes.items() if size})
+    return f"CSV and XLSX leave out the study's {lost}. JSON keeps them." if lost else ""
 
 
 def study_bytes(study: Study, suffix: str) -> bytes:
+    """`study` as a file of the kind that `suffix` names."""
     if suffix.lower() not in STUDY_SUFFIXES:
         raise VoirdireError(f"A study is exported as {listing(STUDY_SUFFIXES)}, not as “{suffix}”.")
     if suffix.lower() == ".json":

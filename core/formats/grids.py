@@ -1,37 +1,106 @@
-"""CSV, TSV and XLSX as a grid of text cells, before anyone knows which row is the header."""
+"""Rows of text cells, before anyone knows which row is the header; and CSV and TSV as such rows."""
+
+from __future__ import annotations
 
 import csv
 import io
 import re
-import warnings
-import zipfile
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from voirdire.core.errors import NeedsDecision, VoirdireError
+from voirdire.core.arrays import Bools, Ints
+from voirdire.core.errors import VoirdireError
 from voirdire.core.formats.source import MOST_COLUMNS, MOST_ROWS, MOST_UNPACKED_BYTES, Source, require_at_most
-from voirdire.core.words import listing
 
-_ROWS_PER_BATCH = 20_000
+MOST_EMPTY_CELLS = 100_000_000
+_CELLS_PER_BATCH = 100_000
 _SAMPLE_CHARACTERS = 60_000
 csv.field_size_limit(2**31 - 1)
 
 
-def _grid(name: str, rows: Iterable[Sequence[str]]) -> pd.DataFrame:
-    """Indexed by row number, as a spreadsheet shows it."""
-    rows, batches, total = iter(rows), [pd.DataFrame()], 0
-    while batch := list(islice(rows, _ROWS_PER_BATCH)):
-        total += len(batch)
-        require_at_most(name, total, MOST_ROWS, "rows")
-        require_at_most(name, width := max(map(len, batch)), MOST_COLUMNS, "columns")
-        padded = [row if len(row) == width else [*row, *[""] * (width - len(row))] for row in batch]
-        batches.append(pd.DataFrame(padded, dtype="str"))
-    grid = pd.concat(batches, ignore_index=True).astype("str").fillna("")
-    return grid.set_axis(grid.index + 1)
+@dataclass(frozen=True)
+class Grid:
+    """Only the cells that hold something, so that memory follows the content.
+
+    The arrays are parallel and in the order of the rows. Rows are numbered from 1, as a spreadsheet shows them.
+    """
+
+    name: str
+    rows: Ints
+    columns: Ints
+    texts: pd.Series
+
+    def only(self, kept: Bools) -> Grid:
+        """The cells where `kept` is true."""
+        return Grid(self.name, self.rows[kept], self.columns[kept], self.texts[kept].reset_index(drop=True))
+
+    def first_rows(self, most: int) -> dict[int, dict[int, str]]:
+        """Row -> column -> text, for the first `most` rows that hold something."""
+        found, start = {}, 0
+        while start < len(self.rows) and len(found) < most:
+            end = int(np.searchsorted(self.rows, self.rows[start], "right"))
+            found[int(self.rows[start])] = dict(
+                zip(self.columns[start:end].tolist(), self.texts[start:end], strict=True)
+            )
+            start = end
+        return found
+
+    def frame(self, columns: Sequence[int], names: Sequence[str]) -> pd.DataFrame:
+        """These `columns` under these `names`, with "" for an empty cell, and indexed by row number."""
+        starts_row = np.diff(self.rows, prepend=0) > 0
+        numbers, row_of = self.rows[starts_row], np.cumsum(starts_row) - 1
+        cells_of = pd.Series(self.columns).groupby(self.columns).indices
+        empty_cells = len(numbers) * len(cells_of) - len(self.rows)
+        require_at_most(self.name, empty_cells, MOST_EMPTY_CELLS, "empty cells among its rows and columns")
+        texts = pd.concat([self.texts, pd.Series([""], dtype="str")]).array.take(np.arange(len(self.texts) + 1))
+
+        def column(cells: Ints) -> Any:
+            places = np.full(len(numbers), len(self.texts))
+            places[row_of[cells]] = cells
+            return texts.take(places)
+
+        blank = column(np.array([], dtype=int))
+        arrays = [column(cells_of[number]) if number in cells_of else blank for number in columns]
+        return pd.DataFrame(dict(zip(names, arrays, strict=True)), index=numbers, copy=False)
+
+
+def grid_of(name: str, rows: Iterable[tuple[int, Sequence[int] | None, Sequence[str]]]) -> Grid:
+    """The grid of the file `name`. Each of `rows` is its number, its cells' columns (None for 0, 1, …) and texts."""
+    parts, characters = [], 0
+    for numbers, lengths, columns, texts in _batches(rows):
+        require_at_most(name, numbers[-1] if numbers else 0, MOST_ROWS, "rows")
+        require_at_most(name, characters := characters + sum(map(len, texts)), MOST_UNPACKED_BYTES, "characters")
+        cells = pd.Series(texts, dtype="str").str.strip().str.strip("\ufeff\u200b")
+        part = Grid(name, np.repeat(np.array(numbers, dtype=int), lengths), np.array(columns, dtype=int), cells)
+        parts.append(part.only((cells != "").to_numpy()))
+    places = np.concatenate([part.columns for part in parts])
+    require_at_most(name, len(pd.unique(places)), MOST_COLUMNS, "columns")
+    filled = pd.concat([part.texts for part in parts], ignore_index=True)
+    return Grid(name, np.concatenate([part.rows for part in parts]), places, filled)
+
+
+_Batch = tuple[list[int], list[int], list[int], list[str]]
+
+
+def _batches(rows: Iterable[tuple[int, Sequence[int] | None, Sequence[str]]]) -> Iterator[_Batch]:
+    """Row numbers and lengths, and their cells' columns and texts."""
+    batch: _Batch = ([], [], [], [])
+    for number, columns, texts in rows:
+        if any(texts):
+            batch[0].append(number)
+            batch[1].append(len(texts))
+            batch[2].extend(columns or range(len(texts)))
+            batch[3].extend(texts)
+        if len(batch[3]) >= _CELLS_PER_BATCH:
+            yield batch
+            batch = ([], [], [], [])
+    yield batch
 
 
 def _delimiter(text: str) -> str:
@@ -50,17 +119,18 @@ def _lines(text: str) -> Iterator[str]:
     return (line[0] for line in re.finditer(r".*\n|.+", text))
 
 
-def text_grid(source: Source) -> pd.DataFrame:
+def text_grid(source: Source) -> Grid:
+    """The cells of a `source` that is delimited text."""
     text = source.text
     if declared := re.match(r'"?sep=(.)"?\n', text):
         delimiter, text = declared[1], text[declared.end() - 1 :]
     else:
         delimiter = _delimiter(text)
 
-    def read(content: str, quoting: Any = csv.QUOTE_MINIMAL) -> pd.DataFrame:
+    def read(content: str, quoting: Any = csv.QUOTE_MINIMAL) -> Grid:
         reader = csv.reader(_lines(content), delimiter=delimiter, quoting=quoting, strict=True, skipinitialspace=True)
         try:
-            return _grid(source.name, reader)
+            return grid_of(source.name, ((number, None, row) for number, row in enumerate(reader, 1)))
         except csv.Error as error:
             raise VoirdireError(
                 f"{source.name} has a stray or unclosed quotation mark at or before line {reader.line_num}."
@@ -74,47 +144,9 @@ def text_grid(source: Source) -> pd.DataFrame:
         # Tab-separated files often use no quoting at all; others may have spaces after a closing quote.
         unspaced = re.sub(rf'" +(?={re.escape(delimiter)}|$)', '"', text, flags=re.M)
         grid = read(text, csv.QUOTE_NONE) if delimiter == "\t" and unspaced == text else read(unspaced)
-    return grid.apply(_without_formula_guard)
+    return Grid(grid.name, grid.rows, grid.columns, _without_formula_guard(grid.texts))
 
 
 def _without_formula_guard(cells: pd.Series) -> pd.Series:
     """Undo the apostrophe that our exports put before text that a spreadsheet would run."""
     return cells.str.replace(r"^'('*[=+\-@])", r"\1", regex=True) if cells.str.startswith("'").any() else cells
-
-
-def _cell_text(cell: Any) -> str:
-    value = cell.value
-    if isinstance(value, bool) or not isinstance(value, int | float):
-        return "" if value is None else str(value).replace("_x000D_", "").replace("\r\n", "\n")
-    shown = cell.number_format or ""
-    if "%" in re.sub(r'"[^"]*"|\\.', "", shown):
-        return f"{round(value * 100, 10)}%"
-    if value == int(value):
-        return str(int(value)).zfill(len(shown) if set(shown) == {"0"} else 0)
-    return str(value)
-
-
-def sheet_grids(source: Source, sheet: str | None) -> dict[str, pd.DataFrame]:
-    """The grid of each visible sheet that holds anything, or of the one that is named."""
-    import openpyxl
-
-    try:
-        with zipfile.ZipFile(io.BytesIO(source.data)) as archive:
-            unpacked = sum(member.file_size for member in archive.infolist())
-        require_at_most(source.name, unpacked, MOST_UNPACKED_BYTES, "bytes once unpacked")
-        with warnings.catch_warnings(action="ignore"):
-            book = openpyxl.load_workbook(io.BytesIO(source.data), read_only=True, data_only=True)
-            if sheet and sheet not in book.sheetnames:
-                raise NeedsDecision(
-                    f"{source.name} has no sheet “{sheet}”. It has: {listing(book.sheetnames)}.", "sheet"
-                )
-            grids = {}
-            for page in book.worksheets:
-                if page.title == sheet or (not sheet and page.sheet_state == "visible"):
-                    page.reset_dimensions()
-                    grids[page.title] = _grid(source.name, ([_cell_text(c) for c in row] for row in page.iter_rows()))
-    except VoirdireError:
-        raise
-    except Exception as error:  # openpyxl and zipfile raise a dozen kinds on a damaged file
-        raise VoirdireError(f"{source.name} is damaged, or is not an Excel workbook ({error}).") from error
-    return {title: grid for title, grid in grids.items() if (grid != "").any(axis=None)}

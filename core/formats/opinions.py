@@ -1,14 +1,13 @@
 """Opinions that were made elsewhere: a table of question, model, answer and analysis."""
 
 from collections import defaultdict
-from dataclasses import replace
 
 from voirdire.core.formats.answers import read_answers
 from voirdire.core.formats.columns import Aliases, Columns, known_headers
 from voirdire.core.formats.contents import Opinions
 from voirdire.core.formats.options import ImportOptions
 from voirdire.core.formats.source import Source
-from voirdire.core.formats.table import Table, read_table
+from voirdire.core.formats.table import Expected, Table, read_table
 from voirdire.core.panels.opinions import Opinion
 from voirdire.core.panels.questions import QuestionSet
 
@@ -21,12 +20,16 @@ ROLES: Aliases = {
 
 
 def opinion_table(source: Source, options: ImportOptions) -> Table:
-    return read_table(source, known_headers(ROLES, options.mapping), options.sheet)
+    """The cells of `source`, on the sheet that the `options` name."""
+    return read_table(source, Expected(known_headers(ROLES, options.mapping)), options.sheet)
 
 
 def read_opinions(table: Table, question_set: QuestionSet, options: ImportOptions) -> tuple[Opinions, list[str]]:
-    """The opinions, and warnings. A question is named by its id, or by its text if that is unique."""
-    table = replace(table, warnings=list(table.warnings))
+    """The opinions in `table` on the `question_set`, as the `options` steer it, and warnings.
+
+    A question is named by its id, or by its text if that is unique.
+    """
+    table = table.noting()
     columns = Columns.recognise(table, ROLES, options.mapping)
     columns.require("question", "model", "answer")
     by_text = defaultdict(list)

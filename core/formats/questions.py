@@ -3,21 +3,23 @@
 import ast
 import json
 import re
+import warnings
 from collections.abc import Sequence
-from dataclasses import replace
+from contextlib import suppress
 from typing import Any
 
 import pandas as pd
 
 from voirdire.core.errors import NeedsDecision, VoirdireError
 from voirdire.core.formats.answers import read_answers
-from voirdire.core.formats.columns import Aliases, Columns, known_headers
+from voirdire.core.formats.columns import Aliases, Columns, header_keys, known_headers
+from voirdire.core.formats.metadata import metadata_of_rows
 from voirdire.core.formats.options import ImportOptions
 from voirdire.core.formats.semeval import is_semeval, read_semeval
 from voirdire.core.formats.source import Source
 from voirdire.core.formats.splits import splits_of_rows
-from voirdire.core.formats.table import Table, header_key, read_table
-from voirdire.core.panels.questions import LETTERS, Question
+from voirdire.core.formats.table import Expected, Table, header_key, read_table
+from voirdire.core.panels.questions import LETTERS, Question, without_letters
 from voirdire.core.words import listing
 
 ROLES: Aliases = {
@@ -30,31 +32,35 @@ ROLES: Aliases = {
     "split": "set partition",
 }
 _CHOICE_COLUMN = re.compile(r"(?:(?:choice|option|answer|candidate|opt?|ending)s?)([a-z]|\d{1,2})|([a-z]|\d{1,2})")
+# Texts, numbers, words and marks. `array` and `dtype=…` match nothing, so they drop out.
+_PYTHON_TOKEN = re.compile(r"""array(?=\()|dtype=[^)]*|('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|[\w.+-]+|\S)""")
 _MMLU_HEADER = ["question", "A", "B", "C", "D", "answer"]
 
 
 def question_table(source: Source | pd.DataFrame, options: ImportOptions) -> Table:
+    """The cells of `source`, on the sheet that the `options` name. MMLU's files are given a header."""
     known = known_headers(ROLES, options.mapping)
-    table = read_table(source, known, options.sheet)
-    if table.grid is not None and table.grid.shape[1] == len(_MMLU_HEADER):
-        rows = table.grid[(table.grid != "").sum(axis=1) > 2]
+    whole = header_keys("choices", ROLES["choices"], header_key(options.mapping.get("choices", "")))
+    table = read_table(source, Expected(known, whole), options.sheet)
+    if table.grid is not None and len(places := sorted(pd.unique(table.grid.columns))) == len(_MMLU_HEADER):
+        rows = table.grid.frame(places, _MMLU_HEADER)
+        rows = rows[(rows != "").sum(axis=1) > 2]
         if len(rows) and rows.iloc[0, -1].upper() in tuple("ABCD") and header_key(rows.iloc[0, 0]) not in known:
-            return Table(table.name, rows.set_axis(_MMLU_HEADER, axis=1), table.warnings)
+            return Table(table.name, rows, table.warnings)
     return table
 
 
 def read_questions(table: Table, options: ImportOptions, file_split: str | None) -> tuple[list[Question], list[str]]:
-    """The questions, and warnings. `file_split` is what the file's name suggests."""
-    table = replace(table, warnings=list(table.warnings))
+    """The questions in `table` as the `options` steer it, and warnings. `file_split` is from the file's name."""
+    table = table.noting()
     if is_semeval(table, options) and not _choice_columns(list(table.cells)):
         return read_semeval(table, options, file_split), table.warnings
     columns = Columns.recognise(table, ROLES, options.mapping)
     columns.require("question")
     columns.refuse(columns.text("question") == "", "question", "is blank")
-    choices, choice_columns = _choices(columns)
-    if ignored := [name for name in columns.unused if name not in choice_columns]:
-        table.warnings.append(f"Columns that were not used: {listing(ignored)}.")
-    answers = read_answers(columns, choices, options)
+    choices, labels, choice_columns = _choices(columns)
+    metadata = metadata_of_rows(table, [name for name in columns.unused if name not in choice_columns])
+    answers = read_answers(columns, choices, options, labels)
     if unanswered := len(choices) - len(answers):
         table.warnings.append(f"{unanswered:,} of {len(choices):,} questions have no answer, and cannot be scored.")
     splits = splits_of_rows(columns, options, file_split)
@@ -70,6 +76,7 @@ def read_questions(table: Table, options: ImportOptions, file_split: str | None)
             context=text["context"][row],
             analysis=text["analysis"][row],
             split=splits[row],
+            metadata=metadata.get(row, {}),
         )
         for number, (row, candidates) in enumerate(choices.items(), 1)
         if answers.get(row) != () or options.decisions["bad_answers"] != "skip"
@@ -93,7 +100,8 @@ def _choice_columns(names: Sequence[str]) -> list[str]:
     return [name for _, name in marks]
 
 
-def _choices(columns: Columns) -> tuple[dict[int, Sequence[str]], list[str]]:
+def _choices(columns: Columns) -> tuple[dict[int, Sequence[str]], dict[int, Sequence[str]], list[str]]:
+    """By row, the choices and any labels of their own; and the columns that hold them."""
     table = columns.table
     names = [columns.of_role["choices"]] if "choices" in columns else _choice_columns(columns.unused)
     if not names:
@@ -102,40 +110,55 @@ def _choices(columns: Columns) -> tuple[dict[int, Sequence[str]], list[str]]:
             f"{table.name} has no list of choices, nor columns such as A, B, C. It has: {found}.", "map"
         )
     choices: dict[int, Sequence[str]] = {}
+    labels: dict[int, Sequence[str]] = {}
     for row, cells in zip(table.cells.index, table.cells[names].to_numpy().tolist(), strict=True):
-        texts = _listed(cells[0]) if "choices" in columns else cells
+        texts, labels[row] = _labelled_choices(cells[0]) if "choices" in columns else (cells, [])
+        if not texts:
+            raise VoirdireError(f"{table.place(row, names[0])} cannot be read as a list of choices.")
         while texts and not texts[-1]:
             texts.pop()
         if not 2 <= len(texts) <= len(LETTERS) or "" in texts:
             column = names[min(len(names) - 1, [*texts, ""].index(""))]
             raise VoirdireError(f"{table.place(row, column)}: a question needs 2 to 26 choices, with no gap in them.")
-        choices[row] = _without_letters(texts)
-    return choices, names
+        choices[row] = without_letters(texts)
+    return choices, labels, names
 
 
-def _listed(cell: str) -> list[str]:
-    """A JSON or Python list, an object by letter, or choices separated by bars or line breaks."""
-    if not cell.startswith(("[", "{")) or not cell.endswith(("]", "}")):
-        return [part.strip() for part in re.split(r"\n" if "\n" in cell else r"\|", cell)]
-    items: Any
-    try:
-        items = json.loads(cell, parse_float=str, parse_int=str)
-    except (ValueError, RecursionError):
-        try:
-            items = ast.literal_eval(cell)
-        except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-            return []
-    if isinstance(items, dict):
-        items = items.get("text") or [items[key] for key in sorted(items, key=lambda key: str(key).zfill(2))]
-    if not isinstance(items, list):
-        return []
+def listed_choices(cell: str) -> list[str]:
+    """The choices in a `cell`: a list, an object by label, or texts separated by bars or line breaks."""
+    return _labelled_choices(cell)[0]
+
+
+def _parsed(cell: str) -> Any:
+    """JSON, or what Python or NumPy prints; None for anything else."""
+    with suppress(ValueError, RecursionError):
+        return json.loads(cell, parse_float=str, parse_int=str)
+    # NumPy puts no commas between items, and Python would join such texts into one.
+    tokens, spelt = [token for token in _PYTHON_TOKEN.findall(cell) if token], ""
+    tokens = [token for token, after in zip(tokens, [*tokens[1:], ""], strict=True) if (token, after) != (",", ")")]
+    for before, token in zip(["[", *tokens], tokens, strict=False):
+        spelt += f",{token}" if before not in "[({,:" and token not in "])},:" else token
+    with (
+        suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError),
+        warnings.catch_warnings(action="ignore"),
+    ):
+        return ast.literal_eval(spelt)
+    return None
+
+
+def _labelled_choices(cell: str) -> tuple[list[str], list[str]]:
+    """The choices, and their own labels if they have any."""
+    if not cell.startswith(("[", "{", "array(")) or not cell.endswith(("]", "}", ")")):
+        return [part.strip() for part in re.split(r"\n" if "\n" in cell else r"\|", cell)], []
+    items, labels = _parsed(cell), []
+    if isinstance(items, dict) and "text" in items:
+        items, labels = items["text"], items.get("label") or []
+    elif isinstance(items, dict):
+        labels = sorted(items, key=lambda key: str(key).zfill(2))
+        items = [items[key] for key in labels]
+    if not isinstance(items, list) or not isinstance(labels, list):
+        return [], []
+    labels = labels or [item["label"] for item in items if isinstance(item, dict) and "label" in item]
     texts = [item.get("text") if isinstance(item, dict) else item for item in items]
-    return ["" if text is None else str(text).strip() for text in texts]
-
-
-def _without_letters(choices: list[str]) -> list[str]:
-    marked = [
-        re.fullmatch(rf"\(?{letter}(?:\)|[.:]\s)\s*(.+)", c, re.I | re.S)
-        for letter, c in zip(LETTERS, choices, strict=False)
-    ]
-    return [found[1] for found in marked if found] if all(marked) else choices
+    names = [str(label).strip() for label in labels] if len(labels) == len(texts) else []
+    return ["" if text is None else str(text).strip() for text in texts], names

@@ -1,36 +1,102 @@
-"""From a file of any supported kind to a study or a question set."""
+"""From files of any supported kind to a study or a question set."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
 
 from voirdire.core.errors import VoirdireError
-from voirdire.core.formats.judgments import judgment_table, read_judgments
+from voirdire.core.formats.archives import members
+from voirdire.core.formats.contents import AnsweredSet, Contents, Reading
+from voirdire.core.formats.judgments import read_judgments
 from voirdire.core.formats.options import ImportOptions
-from voirdire.core.formats.ought import READABLE_FILE, is_ought, read_ought
 from voirdire.core.formats.questions import question_table, read_questions
-from voirdire.core.formats.source import Source
+from voirdire.core.formats.reader import Files, Reader
+from voirdire.core.formats.readers import readers
+from voirdire.core.formats.source import MOST_UNPACKED_BYTES, Source, require_at_most
 from voirdire.core.formats.splits import name_and_split
-from voirdire.core.formats.study_json import is_study_json, read_study_json
-from voirdire.core.formats.tree_yaml import read_tree_yaml
+from voirdire.core.formats.table import Table
 from voirdire.core.panels.questions import QuestionSet, with_unique_ids
 from voirdire.core.trees.study import Study
+from voirdire.core.words import listing
 
-_TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".json", ".jsonl", ".ndjson", ".parquet")
+_SUFFIXES = (".csv", ".tsv", ".xlsx", ".json", ".jsonl", ".ndjson", ".parquet", ".eval", ".gz")
+_PLAIN_TABLE = Reader("table", "A table", lambda _: True, lambda files: files.table, of_tables=True)
 
 
-def read_document(source: Source, name: str | None, options: ImportOptions, readable: Source | None) -> Study | None:
-    """The study in a file that has a structure of its own; None for a table."""
-    if source.kind == "yaml":
-        return read_tree_yaml(source, name or source.stem, options)
-    if source.kind == "json" and ('"claimTree"' in source.text or '"voirdire_study"' in source.text):
-        document, *rest = source.json_values()
-        if is_ought(document) and not rest:
-            return read_ought(document, readable.text if readable else None, name or "ought")
-        if is_study_json(document) and not rest:
-            return read_study_json(document, source.name, name)
+def formats() -> dict[str, Reader]:
+    """Every reader by name, ending with the one for any table."""
+    return readers() | {_PLAIN_TABLE.name: _PLAIN_TABLE}
+
+
+def _recognising(files: Files, *, of_tables: bool) -> Reader | None:
+    for reader in formats().values():
+        # A file that one reader cannot even open may be another's. If it is nobody's, the table reader says why.
+        with suppress(VoirdireError):
+            if reader.of_tables == of_tables and reader.recognises(files):
+                return reader
     return None
+
+
+def reader_of(files: Files) -> tuple[Reader, Files]:
+    """The reader for the `files`, and the files that it gets: a zip file that no reader knows is unpacked."""
+    if files.options.format and files.options.format not in formats():
+        raise VoirdireError(f"There is no format “{files.options.format}”. Formats: {listing(formats(), 30)}.")
+    reader = None if files.frame is not None else _recognising(files, of_tables=False)
+    if not reader and len(files.sources) == 1 and files.first.kind == "zip":
+        files = replace(files, sources=members(files.first))
+        reader = _recognising(files, of_tables=False)
+    reader = formats().get(files.options.format or "") or reader
+    if reader is None and not files.table.cells.empty:
+        reader = _recognising(files, of_tables=True)
+    return reader or _PLAIN_TABLE, files
+
+
+def reading_of(files: Files, reader: Reader, found: Contents | Table) -> Reading:
+    """What the `reader` `found` in the `files`, with a table of judgments made into a study."""
+    opening = "" if reader is _PLAIN_TABLE else f"Format: {reader.title}."
+    if not isinstance(found, Table):
+        return Reading(found, opening)
+    reading = read_judgments(found, files.name or (files.first.stem if files.sources else "study"), files.options)
+    return replace(reading, described=f"{opening} {reading.described}".strip())
+
+
+def read_files(files: Files) -> Reading:
+    """Whatever the `files` hold, in the format that their content shows."""
+    reader, files = reader_of(files)
+    return reading_of(files, reader, reader.read(files))
+
+
+def open_files(path: Path, name: str | None = None, options: ImportOptions | None = None) -> Files:
+    """The file at `path` with any that belong beside it, or the data files in that folder and the folders in it.
+
+    `name` is what to call the result, and `options` steer the reading.
+    """
+    options = options or ImportOptions()
+    if path.is_dir():
+        found = sorted(file for pattern in ("*", "*/*") for file in path.glob(pattern) if file.is_file())
+        paths = [file for file in found if file.suffix.lower() in _SUFFIXES and not file.name.startswith((".", "~$"))]
+        if not paths:
+            raise VoirdireError(f"The folder {path} holds no data file.")
+        require_at_most(f"The folder {path}", sum(file.stat().st_size for file in paths), MOST_UNPACKED_BYTES, "bytes")
+    else:
+        paths = [path]
+    files = Files([Source.open(file) for file in paths], name, options)
+    reader = _recognising(files, of_tables=False)
+    if reader and reader.companions:
+        beside = {file for own in paths for file in own.parent.glob(reader.companions)} - set(paths)
+        files = replace(files, sources=[*files.sources, *map(Source.open, sorted(beside))])
+    return replace(files, name=name or path.resolve().name) if path.is_dir() else files
+
+
+def _as_study(files: Files) -> Study:
+    options = replace(files.options, decisions={**files.options.decisions, "read_as": "judgments"})
+    found = read_files(replace(files, options=options)).contents
+    if not isinstance(found, Study):
+        raise VoirdireError(f"{files.first.name} holds questions, and no study.")
+    return found
 
 
 def read_study(
@@ -39,23 +105,23 @@ def read_study(
     options: ImportOptions | None = None,
     readable: Source | None = None,
 ) -> Study:
-    options = options or ImportOptions()
+    """The study in `source`, called `name` and read as the `options` say. `readable` is Ought's second file."""
     if isinstance(source, pd.DataFrame):
-        return read_judgments(judgment_table(source, options), name or "study", options)
-    study = read_document(source, name, options, readable)
-    return study or read_judgments(judgment_table(source, options), name or source.stem, options)
+        return _as_study(Files([], name, options or ImportOptions(), source))
+    return _as_study(Files([source, *([readable] if readable else [])], name, options or ImportOptions()))
 
 
 def read_study_file(path: Path, name: str | None = None, options: ImportOptions | None = None) -> Study:
-    beside = path.with_name(READABLE_FILE)
-    return read_study(Source.open(path), name, options, Source.open(beside) if beside.is_file() else None)
+    """As `read_study`, from the file or the folder of logs at `path`."""
+    return _as_study(open_files(path, name, options))
 
 
-def read_set(
-    sources: Sequence[Source], name: str, options: ImportOptions | None = None
-) -> tuple[QuestionSet, list[str]]:
-    """One set from one file or from a file for each split, and warnings."""
+def read_answered_set(sources: Sequence[Source], name: str, options: ImportOptions | None = None) -> AnsweredSet:
+    """The set `name` in the `sources`: one file, a file for each split, or logs, which bring their opinions along."""
     options = options or ImportOptions()
+    files = Files(sources, name, replace(options, decisions={**options.decisions, "read_as": "opinions"}))
+    if (reader := _recognising(files, of_tables=False)) and isinstance(logged := reader.read(files), AnsweredSet):
+        return logged
     splits = [name_and_split(source.stem)[1] for source in sources]
     if splits.count("dev") == 2 and "train" not in splits:
         # MMLU's "dev" is five worked examples, and its "val" is what others call dev.
@@ -69,17 +135,28 @@ def read_set(
         warnings += cautions
     if not questions:
         raise VoirdireError("No question is left to import.")
-    question_set = QuestionSet(name, with_unique_ids(questions))
-    return question_set, list(dict.fromkeys(warnings)) + question_set.leak_warnings()
+    return AnsweredSet(QuestionSet(name, with_unique_ids(questions)), warnings=list(dict.fromkeys(warnings)))
+
+
+def open_answered_set(path: Path, name: str | None = None, options: ImportOptions | None = None) -> AnsweredSet:
+    """As `read_answered_set`, from the file or the folder at `path`."""
+    files = open_files(path, name, options)
+    return read_answered_set(
+        files.sources, files.name or name_and_split(files.first.stem)[0] or files.first.folder, options
+    )
+
+
+def read_set(
+    sources: Sequence[Source], name: str, options: ImportOptions | None = None
+) -> tuple[QuestionSet, list[str]]:
+    """The questions that `read_answered_set` finds, and warnings, those of leaks between splits among them."""
+    found = read_answered_set(sources, name, options)
+    return found.questions, found.warnings + found.questions.leak_warnings()
 
 
 def read_set_path(
     path: Path, name: str | None = None, options: ImportOptions | None = None
 ) -> tuple[QuestionSet, list[str]]:
-    """`path` is a file, or a folder with a file for each split."""
-    if path.is_dir():
-        files = sorted(file for file in path.iterdir() if file.suffix.lower() in _TABLE_SUFFIXES)
-        if not files:
-            raise VoirdireError(f"The folder {path} holds no file of questions.")
-        return read_set([Source.open(file) for file in files], name or path.resolve().name, options)
-    return read_set([Source.open(path)], name or name_and_split(path.stem)[0] or path.resolve().parent.name, options)
+    """As `read_set`, from the file or the folder at `path`."""
+    found = open_answered_set(path, name, options)
+    return found.questions, found.warnings + found.questions.leak_warnings()

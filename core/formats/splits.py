@@ -19,7 +19,7 @@ _WORDS = {
 
 
 def name_and_split(stem: str) -> tuple[str, str | None]:
-    """`professional_law_val` is the dev split of `professional_law`."""
+    """A file's `stem` as a name and a split: `professional_law_val` is the dev split of `professional_law`."""
     words = re.split(r"([\W_]+)", stem)
     for position in reversed(range(len(words))):
         if split := _WORDS.get(words[position].lower()):
@@ -27,14 +27,20 @@ def name_and_split(stem: str) -> tuple[str, str | None]:
     return stem, None
 
 
+def split_named(word: str) -> str:
+    """The split that a user's `word` means."""
+    if word.lower() not in _WORDS:
+        raise VoirdireError(f"A split is one of {listing(SPLITS)}, not “{word}”.")
+    return _WORDS[word.lower()]
+
+
 def splits_of_rows(columns: Columns, options: ImportOptions, file_split: str | None) -> pd.Series:
-    if options.split and options.split.lower() not in _WORDS:
-        raise VoirdireError(f"A split is one of {listing(SPLITS)}, not “{options.split}”.")
+    """The split of each row of the `columns`' table, by the `options`, the row or the `file_split`."""
     words = columns.text("split").str.lower()
     if options.split:
         if (words != "").any():
             columns.table.warnings.append(f"Every question goes to {options.split}, whatever its split column says.")
-        return pd.Series(_WORDS[options.split.lower()], index=words.index)
+        return pd.Series(split_named(options.split), index=words.index)
     columns.refuse(~words.isin(["", *_WORDS]), "split", f"is not one of {listing(SPLITS)}")
     if file_split is None and (words == "").any():
         columns.table.warnings.append("Questions that name no split were put in test.")

@@ -2,162 +2,240 @@
 
 from __future__ import annotations
 
-import io
-import json
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from voirdire.core.errors import VoirdireError
-from voirdire.core.formats.grids import sheet_grids, text_grid
-from voirdire.core.formats.source import MOST_COLUMNS, MOST_ROWS, MOST_UNPACKED_BYTES, Source, require_at_most
+from voirdire.core.formats.archives import members
+from voirdire.core.formats.grids import Grid, grid_of, text_grid
+from voirdire.core.formats.nested import Record, cell_text, flattened, json_rows, unnested
+from voirdire.core.formats.parquet import parquet_frame
+from voirdire.core.formats.source import MOST_COLUMNS, MOST_ROWS, Source, require_at_most
+from voirdire.core.formats.workbooks import sheet_grids
 from voirdire.core.words import count, listing, shorten
 
 _HEADER_WITHIN_ROWS = 20
+_NOTES_SHEET = re.compile(r"read ?me|notes?|instructions?|about|info|code ?book|legend|key|cover|contents|summary")
 
 
+@lru_cache(maxsize=2**13)
 def header_key(name: str) -> str:
-    """A header without its case, spaces, punctuation or a unit in brackets."""
+    """The header `name` without its case, spaces, punctuation or a unit in brackets."""
     return re.sub(r"[\W_]+", "", re.sub(r"(?<=\w)\s*[(\[][^)\]]{2,}[)\]]\s*$", "", name).casefold())
+
+
+def last_part(name: str) -> str:
+    """Of a dotted `name`, the field's own: "score" of "result.score"."""
+    return name if " " in name else name.rpartition(".")[2]
 
 
 @dataclass(frozen=True)
 class Table:
-    """`cells` is indexed by the row numbers that the user sees. `grid` is the same with the header as a row."""
+    """Text cells under a header, and what a reader knows of them.
+
+    Attributes:
+        name: The file, for messages.
+        cells: Indexed by the row numbers that the user sees, unless there are `places`.
+        warnings: What was skipped or assumed so far.
+        grid: The same cells with the header as a row, where the file has rows of cells.
+        roles: Role -> its column, or "" for none, where the format settles that. The user's mapping overrides it.
+        labels: Column -> a second name, such as a survey question's wording.
+        places: For a reshaped table, where each row stood in the file, such as "task 5".
+        is_survey: Whether the format says that each row is a rater.
+        described: What the format's parts became, where a reader made up the columns.
+    """
 
     name: str
     cells: pd.DataFrame
     warnings: list[str] = field(default_factory=list)
-    grid: pd.DataFrame | None = None
+    grid: Grid | None = None
+    roles: Mapping[str, str] = field(default_factory=dict)
+    labels: Mapping[str, str] = field(default_factory=dict)
+    places: pd.Series | None = None
+    is_survey: bool = False
+    described: str = ""
+
+    def row_name(self, row: int) -> str:
+        """Where the user finds this `row`."""
+        return f"row {row}" if self.places is None else str(self.places[row])
 
     def place(self, row: int, column: str) -> str:
-        return f"{self.name}, row {row}, column “{column}”: “{shorten(self.cells.at[row, column], 60)}”"
+        """The cell at `row` and `column`, with its text, as a message names it."""
+        where = f"row {row}, column “{column}”" if self.places is None else self.row_name(row)
+        return f"{self.name}, {where}: “{shorten(self.cells.at[row, column], 60)}”"
+
+    def column(self, *names: str) -> str | None:
+        """The first column that has one of these `names`, whatever its case and punctuation."""
+        keys = {header_key(name) for name in names}
+        return next((str(column) for column in self.cells if header_key(column) in keys), None)
+
+    def filled(self, columns: Sequence[str]) -> pd.DataFrame:
+        """The cells of `columns` that hold something, as `column` and `cell`, indexed by row and in rows' order."""
+        cells = pd.concat([pd.Series(dtype="str"), *(self.cells[name] for name in columns)])
+        kept = np.flatnonzero(cells != "")
+        names = pd.Series(columns, dtype="str").array.take(kept // max(1, len(self.cells)))
+        found = pd.DataFrame({"column": names, "cell": cells.array.take(kept)}, index=cells.index[kept])
+        return found.sort_index(kind="stable")
+
+    def noting(self, *warnings: str) -> Table:
+        """A copy with further `warnings`; empty ones are left out."""
+        return replace(self, warnings=[*self.warnings, *filter(None, warnings)])
 
 
-def read_table(source: Source | pd.DataFrame, known: Collection[str], sheet: str | None = None) -> Table:
-    """`known` holds the header keys that help to tell the header from title rows."""
+@dataclass(frozen=True)
+class Expected:
+    """What a kind of table is known by, as header keys.
+
+    `known` tell the header from title rows. In JSON, a field in `whole` is not split into dotted columns, and a list
+    of objects that have a field in `of_a_row` gives a row for each.
+    """
+
+    known: frozenset[str]
+    whole: frozenset[str] = frozenset()
+    of_a_row: frozenset[str] = frozenset()
+
+    def holds_rows(self, record: Record) -> bool:
+        """Whether a flat `record` has a field that belongs to one row."""
+        fields = (name for name, value in record.items() if not isinstance(value, list | np.ndarray))
+        return any(header_key(last_part(name)) in self.of_a_row for name in fields)
+
+
+def read_table(source: Source | pd.DataFrame, expected: Expected, sheet: str | None = None) -> Table:
+    """The table in `source`, on the `sheet` that is named or else the likeliest. Treat it as read-only."""
     if isinstance(source, pd.DataFrame):
-        return _from_columns("The DataFrame", source.reset_index(drop=source.index.names == [None]))
+        return _from_frame("The DataFrame", source.reset_index(drop=source.index.names == [None]), expected)
+    return source.remembered((expected, sheet), lambda: _from_source(source, expected, sheet))
+
+
+def _from_source(source: Source, expected: Expected, sheet: str | None) -> Table:
     if source.kind == "yaml":
         raise VoirdireError(f"{source.name} is YAML, which holds claim trees and is not a table.")
+    if source.kind == "zip":
+        if len(inside := members(source)) > 1 or inside[0].kind == "zip":
+            raise VoirdireError(f"{source.name} is a zip file of {listing(one.name for one in inside)}. Unpack it.")
+        return _from_source(inside[0], expected, sheet)
     if source.kind == "parquet":
-        return _from_columns(source.name, _parquet(source))
+        return _from_frame(source.name, parquet_frame(source), expected)
     if source.kind == "json":
-        table = _from_columns(source.name, _json_frame(source))
+        table = _from_nested(source.name, json_rows(source), expected)
     elif source.kind == "text":
-        table = _from_grid(source.name, text_grid(source), known)
+        table = _from_grid(source.name, source.remembered("grid", lambda: text_grid(source)), expected.known)
     else:
-        table = _best_sheet(source, known, sheet)
+        table = _best_sheet(source, expected.known, sheet)
     return replace(table, warnings=source.warnings + table.warnings)
+
+
+def _known_in(row: Mapping[int, str], known: Collection[str]) -> int:
+    return len({header_key(cell) for cell in row.values() if len(cell) < 100}.intersection(known))
 
 
 def _best_sheet(source: Source, known: Collection[str], sheet: str | None) -> Table:
     grids = sheet_grids(source, sheet)
     if not grids:
         raise VoirdireError(f"{source.name} is empty.")
-    best = max(grids, key=lambda title: max(_known_per_row(grids[title].head(_HEADER_WITHIN_ROWS), known)))
-    table = _from_grid(source.name, grids.pop(best), known)
-    if grids:
-        table.warnings.append(f"Only the sheet “{best}” was read, not: {listing(grids)}.")
-    return table
+
+    def likeness_to_data(title: str) -> tuple[int, bool, int]:
+        top = list(grids[title].first_rows(_HEADER_WITHIN_ROWS).values())
+        headers = max((_known_in(row, known) for row in top[:-1]), default=0)
+        is_notes = bool(_NOTES_SHEET.fullmatch(re.sub(r"[\W_]+", " ", title).strip().lower()))
+        if headers >= 2 and not is_notes:
+            return headers, True, 0
+        return 0, not is_notes, sum(len(row) for row in top if len(row) > 1)
+
+    best = max(grids, key=likeness_to_data)
+    if len(grids) == 1:
+        return _from_grid(source.name, grids[best], known)
+    table = _from_grid(f"{source.name}, sheet “{best}”", grids[best], known)
+    return table.noting(f"Only the sheet “{best}” was read, not: {listing(t for t in grids if t != best)}.")
 
 
-def _known_per_row(rows: pd.DataFrame, known: Collection[str]) -> list[int]:
-    return [len({header_key(cell) for cell in row} & set(known)) for row in rows.to_numpy()]
-
-
-def _tidy(cells: pd.DataFrame) -> pd.DataFrame:
-    cells = cells.apply(lambda column: column.str.strip().str.strip("\ufeff\u200b"))
-    return cells[(cells != "").any(axis=1)]
-
-
-def _from_grid(name: str, grid: pd.DataFrame, known: Collection[str]) -> Table:
-    grid = _tidy(grid)
-    grid = grid.loc[:, (grid != "").any()]
-    if grid.empty:
+def _from_grid(name: str, grid: Grid, known: Collection[str]) -> Table:
+    top = grid.first_rows(_HEADER_WITHIN_ROWS)
+    if not top:
         raise VoirdireError(f"{name} is empty.")
-    top = grid.head(_HEADER_WITHIN_ROWS)
-    filled, recognised = (top != "").sum(axis=1).tolist(), _known_per_row(top, known)
-    header = next(row for row, cells in enumerate(filled) if cells >= min(max(filled), max(2, max(filled) / 2)))
-    if max(recognised) >= max(2, recognised[header] + 1):
-        header = recognised.index(max(recognised))
-    names, cells = grid.iloc[header].tolist(), grid.iloc[header + 1 :]
-    last_named = max(position for position, text in enumerate(names) if text)
-    if (spills := (cells.iloc[:, last_named + 1 :] != "").any(axis=1)).any():
+    filled, recognised = [len(row) for row in top.values()], [_known_in(row, known) for row in top.values()]
+    above = next(row for row, cells in enumerate(filled) if cells >= min(max(filled), max(2, max(filled) / 2)))
+    if max(recognised) >= max(2, recognised[above] + 1):
+        first, best = (list(top.values())[row] for row in (above, recognised.index(max(recognised))))
+        # A row that words the header above it again, as in Qualtrics' files, is not the header.
+        is_second = len(first) >= len(best) and any(header_key(first.get(c, "")) == header_key(best[c]) for c in best)
+        above = above if is_second else recognised.index(max(recognised))
+    number, header = list(top.items())[above]
+    body = grid.only(grid.rows > number)
+    if (spills := body.columns > max(header)).any():
         raise VoirdireError(
-            f"{name}, row {spills.idxmax()}: there are more cells than the header has names. "
+            f"{name}, row {body.rows[spills.argmax()]}: there are more cells than the header has names. "
             "Perhaps a text or a decimal comma lacks its quotation marks."
         )
-    skipped = [f"{count(header, 'row')} above the header, row {grid.index[header]}, skipped."] if header else []
-    return Table(name, cells.set_axis(_unique(names), axis=1), skipped, grid)
+    columns = sorted({*header, *pd.unique(body.columns).tolist()})
+    skipped = [f"{count(above, 'row')} above the header, row {number}, skipped."] if above else []
+    return Table(name, body.frame(columns, _unique([header.get(column, "") for column in columns])), skipped, grid)
 
 
 def _unique(names: Sequence[str]) -> list[str]:
     """A repeated name gains a mark that `header_key` ignores, so it is still seen to be repeated."""
-    unique: list[str] = []
+    unique: dict[str, None] = {}
     for position, name in enumerate(names, 1):
-        unique.append(f"Unnamed: {position}" if not name else f"{name} (column {position})" if name in unique else name)
-    return unique
+        label = name or f"Unnamed: {position}"
+        while label in unique:
+            label = f"{label} (column {position})"
+        unique[label] = None
+    return list(unique)
 
 
-def _text(value: Any) -> str:
-    if isinstance(value, str):
-        return value.encode(errors="replace").decode()  # JSON can spell half a surrogate pair
-    if hasattr(value, "tolist"):
-        value = value.tolist()
-    if isinstance(value, list | tuple | dict):
-        return json.dumps(value, ensure_ascii=False, default=lambda inner: getattr(inner, "tolist", inner.__str__)())
-    return "" if pd.isna(value) else str(value).removesuffix(".0")
+def table_of(name: str, records: Iterable[Mapping[str, Any]]) -> Table:
+    """A table with a row for each of the flat `records`, numbered from 1. `name` is its file's."""
+    column_of: dict[str, int] = {}
+
+    def rows() -> Iterator[tuple[int, list[int], list[str]]]:
+        for number, record in enumerate(records, 1):
+            columns = [column_of.setdefault(key, len(column_of)) for key in record]
+            require_at_most(name, len(column_of), MOST_COLUMNS, "columns")
+            yield number, columns, [cell_text(value) for value in record.values()]
+
+    grid = grid_of(name, rows())
+    if not len(grid.rows):
+        raise VoirdireError(f"{name} has no rows.")
+    return Table(name, grid.frame(range(len(column_of)), _unique([cell_text(key).strip() for key in column_of])))
 
 
-def _from_columns(name: str, frame: pd.DataFrame) -> Table:
+def _from_nested(name: str, records: Iterable[Record], expected: Expected) -> Table:
+    numbers: list[int] = []
+
+    def rows() -> Iterator[Record]:
+        for number, record in enumerate(records, 1):
+            is_flat = all(isinstance(value, str) for value in record.values())
+            flat = record if is_flat else flattened(record, lambda field: header_key(field) in expected.whole)
+            for row in [flat] if is_flat else unnested(flat, expected.holds_rows):
+                numbers.append(number)
+                yield row
+
+    table = table_of(name, rows())
+    if len(numbers) == numbers[-1]:
+        return table
+    return replace(table, places=pd.Series([f"record {number}" for number in numbers], range(1, len(numbers) + 1)))
+
+
+def _from_frame(name: str, frame: pd.DataFrame, expected: Expected) -> Table:
     require_at_most(name, len(frame), MOST_ROWS, "rows")
     require_at_most(name, frame.shape[1], MOST_COLUMNS, "columns")
     if frame.empty:
         raise VoirdireError(f"{name} has no rows.")
+    frame = frame.set_axis(_unique([str(column).strip() for column in frame.columns]), axis=1)
+    of_objects = [column for _, column in frame.items() if column.dtype == object]
+    if any(isinstance(value, dict | list | np.ndarray) for column in of_objects for value in column):
+        return _from_nested(name, frame.to_dict("records"), expected)
     columns = {}
-    for label, (_, column) in zip(_unique([str(c).strip() for c in frame.columns]), frame.items(), strict=True):
+    for label, column in frame.items():
         if column.dtype.kind == "O" and not isinstance(column.dtype, pd.StringDtype):
-            column = column.astype(object).map(_text)
-        text = column.astype("str").fillna("")
+            column = column.astype(object).map(cell_text)
+        text = column.astype("str").fillna("").str.strip().str.strip("\ufeff\u200b")
         columns[label] = text.str.removesuffix(".0") if column.dtype.kind == "f" else text
-    return Table(name, _tidy(pd.DataFrame(columns).set_axis(range(1, len(frame) + 1))))
-
-
-def _parquet(source: Source) -> pd.DataFrame:
-    import pyarrow.parquet
-
-    try:
-        file = pyarrow.parquet.ParquetFile(io.BytesIO(source.data))
-        require_at_most(source.name, file.metadata.num_rows, MOST_ROWS, "rows")
-        unpacked = sum(file.metadata.row_group(group).total_byte_size for group in range(file.num_row_groups))
-        require_at_most(source.name, unpacked, MOST_UNPACKED_BYTES, "bytes once unpacked")
-        table = file.read()
-        table.validate(full=True)
-        frame = table.to_pandas(ignore_metadata=True, integer_object_nulls=True)
-    except (pyarrow.ArrowException, OSError, ValueError) as error:
-        raise VoirdireError(f"{source.name} is a damaged Parquet file ({error}).") from error
-    return frame.drop(columns="__index_level_0__", errors="ignore")
-
-
-def _json_frame(source: Source) -> pd.DataFrame:
-    rows = source.json_values(numbers_as_text=True)
-    if len(rows) == 1 and isinstance(rows[0], list):
-        rows = rows[0]
-    elif len(rows) == 1 and isinstance(document := rows[0], dict):
-        lists = [value for value in document.values() if isinstance(value, list) and value]
-        of_objects = [value for value in lists if isinstance(value[0], dict)]
-        if len(of_objects) == 1 and "question" not in document:
-            rows = of_objects[0]
-        elif all(isinstance(column, dict) for column in document.values()) or (
-            len(lists) == len(document) and len(set(map(len, lists))) == 1
-        ):
-            return pd.DataFrame(document, dtype=object)
-    for number, row in enumerate(rows, 1):
-        if not isinstance(row, dict):
-            raise VoirdireError(f"{source.name}, row {number}: each row must be an object with named fields.")
-    require_at_most(source.name, len({key for row in rows for key in row}), MOST_COLUMNS, "columns")
-    return pd.DataFrame(rows, dtype=object)
+    cells = pd.DataFrame(columns).set_axis(range(1, len(frame) + 1))
+    return Table(name, cells[(cells != "").any(axis=1)])

@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from voirdire.core.errors import NeedsDecision, VoirdireError
-from voirdire.core.formats import grids, source
+from voirdire.core.formats import grids, source, workbooks
 from voirdire.core.formats.export import TEMPLATE, csv_bytes, study_bytes
 from voirdire.core.formats.reading import read_study_file
 from voirdire.core.store.studies import load_study, study_versions
@@ -127,7 +127,7 @@ def test_limits_refuse_clearly(monkeypatch):
     with pytest.raises(VoirdireError, match="more than 50 levels"):
         read("tree,step,parent,judge,credence\n" + chain)
     for module, limit, content, unit in (
-        (grids, "MOST_UNPACKED_BYTES", VARIANTS["XLSX under a title"], "bytes once unpacked"),
+        (workbooks, "MOST_UNPACKED_BYTES", VARIANTS["XLSX under a title"], "bytes once unpacked"),
         (grids, "MOST_ROWS", CLEAN, "rows"),
         (source, "MOST_BYTES", CLEAN, "bytes"),
     ):

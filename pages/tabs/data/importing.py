@@ -1,143 +1,235 @@
 """Upload, preview, and only then store."""
 
+from collections import Counter
 from collections.abc import Callable
-from dataclasses import replace
+from contextlib import suppress
+from dataclasses import dataclass, field
 
 import pandas as pd
+import plotly.graph_objects as go
 import streamlit as st
 
 from voirdire.core.charts.heatmap import heatmap
 from voirdire.core.charts.previews import answers_chart, credences_chart
-from voirdire.core.errors import VoirdireError
-from voirdire.core.formats import judgments, opinions, questions, semeval
+from voirdire.core.errors import NeedsDecision, VoirdireError
+from voirdire.core.formats import opinions, questions, semeval
+from voirdire.core.formats.columns import Aliases, Columns
+from voirdire.core.formats.contents import AnsweredSet, Contents, Reading
 from voirdire.core.formats.export import QUESTION_TEMPLATE, TEMPLATE, csv_bytes
 from voirdire.core.formats.options import ImportOptions
-from voirdire.core.formats.ought import READABLE_FILE
-from voirdire.core.formats.reading import read_document, read_set
+from voirdire.core.formats.reader import Files
+from voirdire.core.formats.reading import formats, read_answered_set, reader_of, reading_of
+from voirdire.core.formats.roles import USUAL_ROLES, recognised_roles
 from voirdire.core.formats.source import Source
 from voirdire.core.formats.splits import name_and_split
-from voirdire.core.panels.questions import SPLITS
+from voirdire.core.formats.table import Table
+from voirdire.core.formats.workbooks import sheet_grids
+from voirdire.core.panels.questions import QuestionSet
 from voirdire.core.store.importing import store_opinions
-from voirdire.core.store.question_sets import save_set, set_versions
-from voirdire.core.store.studies import save_study, update_study
+from voirdire.core.store.question_sets import set_versions
+from voirdire.core.store.readings import store_reading
 from voirdire.core.trees.cohort import select_cohort
-from voirdire.core.trees.editing import appended
 from voirdire.core.trees.engine import sweep
 from voirdire.core.trees.study import Study
 from voirdire.core.words import count, counts, listing
-from voirdire.pages.parts import navigation, stored, url
-from voirdire.pages.parts.actions import action
+from voirdire.pages.parts import stored
+from voirdire.pages.parts.actions import action, open_stored
 from voirdire.pages.parts.components import chart
 from voirdire.pages.parts.import_options import Upload
 from voirdire.pages.parts.model_forms import pick_set
 from voirdire.pages.parts.selection import controls_row, study_names
 from voirdire.pages.parts.tables import download, table
-from voirdire.pages.parts.text import explaining_errors, flash, muted, notice
+from voirdire.pages.parts.text import explaining_errors, flash, muted, notice, paragraph
+
+_TABLE_OPTIONS = ("scale", "measure", "levels", "missing", "judge_scales", "kind", "model", "person")
+_LAYOUT_OPTIONS = ("judge_columns", "item_columns", "layout", "format")
+_KIND_NOUNS = {"person": ("person", "people"), "model": ("model", ""), "simulated": ("simulated judge", "")}
 
 
-def _summary(found: str, warnings: list[str]) -> None:
+@dataclass
+class _Preview:
+    """As far as the reading got. `roles` are those that get an input, each with the column found for it or ""."""
+
+    options: ImportOptions = field(default_factory=ImportOptions)
+    table: Table | None = None
+    roles: dict[str, str] = field(default_factory=dict)
+    inputs: tuple[str, ...] = ()
+    reading: Reading | None = None
+    fault: VoirdireError | None = None
+    charts: dict[str, go.Figure] = field(default_factory=dict)
+
+
+def _read_judgments(sources: list[Source], preview: _Preview) -> Reading:
+    preview.inputs = ("format",)
+    reader, files = reader_of(Files(sources, options=preview.options))
+    preview.inputs, preview.roles = (*reader.decisions, "format"), dict.fromkeys(USUAL_ROLES, "")
+    found = reader.read(files)
+    if isinstance(found, Table):
+        preview.table, preview.inputs = found, (*_TABLE_OPTIONS, *reader.decisions, *_LAYOUT_OPTIONS)
+        preview.roles |= _usual(recognised_roles(found, preview.options.mapping))
+    reading = reading_of(files, reader, found)
+    preview.roles = dict.fromkeys(USUAL_ROLES, "") | _usual(dict(reading.roles)) if preview.table else {}
+    return reading
+
+
+def _usual(roles: dict[str, str]) -> dict[str, str]:
+    return {role: column for role, column in roles.items() if role in USUAL_ROLES}
+
+
+def _note_roles(preview: _Preview, cells: Table, roles: Aliases) -> None:
+    preview.table, preview.roles = cells, dict.fromkeys(roles, "")
+    with suppress(VoirdireError):
+        preview.roles |= Columns.recognise(cells, roles, preview.options.mapping).of_role
+
+
+def _read_questions(sources: list[Source], preview: _Preview) -> Reading:
+    preview.inputs = ("split", "answers")
+    with suppress(VoirdireError):  # a log is no table, and any other fault comes up again below
+        cells = questions.question_table(sources[0], preview.options)
+        _note_roles(preview, cells, semeval.ROLES if semeval.is_semeval(cells, preview.options) else questions.ROLES)
+    found = read_answered_set(sources, name_and_split(sources[0].stem)[0] or "questions", preview.options)
+    if found.opinions:
+        preview.table, preview.roles = None, {}
+    return Reading(found)
+
+
+def _read_opinions(sources: list[Source], preview: _Preview, question_set: QuestionSet) -> Reading:
+    preview.inputs, cells = ("answers",), opinions.opinion_table(Files(sources).only, preview.options)
+    _note_roles(preview, cells, opinions.ROLES)
+    return Reading(AnsweredSet(question_set, *opinions.read_opinions(cells, question_set, preview.options)))
+
+
+def _charts(found: Contents) -> dict[str, go.Figure]:
+    if not isinstance(found, Study):
+        return {} if found.opinions else {"Right answers": answers_chart(found.questions)}
+    if not found.judgments["credence"].notna().any():
+        return {}
+    charts = {"Credences": credences_chart(found)}
+    with suppress(VoirdireError):
+        if (cohort := select_cohort(found).require_trees()).has_truth.any():
+            charts["Accuracy"] = heatmap(sweep(cohort), "accuracy", height=260)
+    return charts
+
+
+def _previewed(read: Callable[[_Preview], Reading], options: ImportOptions) -> _Preview:
+    preview = _Preview(options)
+    try:
+        preview.reading = read(preview)
+        preview.charts = _charts(preview.reading.contents)
+    except VoirdireError as error:
+        preview.fault = error
+    return preview
+
+
+def _summary(reading: Reading) -> None:
+    found = counts(reading.size)
+    if isinstance(reading.contents, Study) and (kinds := Counter(reading.contents.judges.values())):
+        each = (count(number, *_KIND_NOUNS.get(kind, (kind, ""))) for kind, number in kinds.items())
+        found += f", {count(kinds.total(), 'judge')} ({', '.join(each)})"
     notice(f"Found {found}. Nothing is stored yet.", "success")
-    for warning in warnings:
+    if reading.described:
+        paragraph(reading.described)
+    for warning in reading.warnings:
         notice(warning, "warning")
 
 
-def _destination(name: str, taken: list[str], upload: Upload) -> tuple[str, bool, bool]:
-    """The name, whether to append to it, and whether the button was pressed."""
+def _show_preview(upload: Upload, read: Callable[[_Preview], Reading], about: str = "") -> _Preview:
+    """Draws what `read` finds, and the inputs that steer it. `about` is whatever else the reading depends on."""
+    try:
+        options = upload.options({*USUAL_ROLES, *questions.ROLES, *semeval.ROLES, *opinions.ROLES})
+        preview = upload.remembered("preview", (options, about), lambda: _previewed(read, options))
+    except VoirdireError as error:  # in what was typed, so the last inputs stay for it to be mended
+        preview = _Preview(inputs=(*_TABLE_OPTIONS, *_LAYOUT_OPTIONS), fault=error)
+    fault, reading = preview.fault, preview.reading
+    if preview.table is not None:
+        upload.offer(list(preview.table.cells), "columns", "judge_columns", "item_columns")
+    if isinstance(fault, NeedsDecision):
+        upload.ask(fault)
+        if fault.columns:
+            upload.offer(fault.columns, "columns")
+    if reading and isinstance(reading.contents, Study):
+        upload.offer(list(reading.contents.judges), "model", "person")
+    upload.answers(fault)
+    with st.container():
+        if reading:
+            _summary(reading)
+    needs_columns = isinstance(fault, NeedsDecision) and fault.decision == "map"
+    upload.settings(preview.table, preview.roles, preview.inputs, expanded=needs_columns)
+    return preview
+
+
+def _show_details(preview: _Preview, found: Contents) -> None:
+    if preview.charts:
+        for column, (title, figure) in zip(st.columns(2, gap="large"), preview.charts.items(), strict=False):
+            with column:
+                chart(title, figure)
+    if isinstance(found, AnsweredSet) and found.opinions:
+        table(pd.DataFrame([{"Model": name, "Opinions": len(own)} for name, own in found.opinions.items()]), "opinions")
+
+
+def _store_as_named(upload: Upload, preview: _Preview) -> None:
+    if (reading := preview.reading) is None:
+        return
+    is_study = isinstance(reading.contents, Study)
     with controls_row():
-        name = st.text_input("Name", name, key=f"name-{upload.id}", width=260).strip()
-        append = name in taken and st.checkbox("Append to what has this name")
-        return name, append, action("Import", primary=True)
-
-
-def _only(sources: list[Source]) -> Source:
-    if len(sources) != 1:
-        raise VoirdireError("Upload one file at a time; further ones can be appended to it.")
-    return sources[0]
-
-
-def _study_plots(study: Study) -> None:
-    if len(study.judgments):
-        left, right = st.columns(2, gap="large")
-        with left:
-            chart("Credences", credences_chart(study))
-        with right, explaining_errors():
-            if (cohort := select_cohort(study).require_trees()).has_truth.any():
-                chart("Accuracy", heatmap(sweep(cohort), "accuracy", height=260))
-
-
-def _study(sources: list[Source], upload: Upload) -> None:
-    readable = next((source for source in sources if source.name == READABLE_FILE), None)
-    source = _only([source for source in sources if source is not readable])
-    options = upload.decided(upload.sheet() if source.kind == "xlsx" else ImportOptions())
-    study = upload.read("document", lambda chosen: read_document(source, None, chosen, readable), options)
-    if study is None:
-        cells = upload.read(
-            "table", lambda chosen: judgments.judgment_table(source, chosen), ImportOptions(sheet=options.sheet)
-        )
-        options = upload.mapped(cells, judgments.ROLES, judgments.USUAL_ROLES, options)
-        study = upload.read("study", lambda chosen: judgments.read_judgments(cells, source.stem, chosen), options)
-    sizes = {**study.size, "judges": len(study.judges)}
-    _summary(counts(sizes), study.about.warnings)
-    name, append, pressed = _destination(study.name, study_names(), upload)
+        name = st.text_input("Name", reading.name, key=f"name-{upload.id}", width=260).strip()
+        is_taken = name in (study_names() if is_study else set_versions(stored.workspace()))
+        append = is_taken and st.checkbox("Append to what has this name")
+        pressed = action("Import", primary=True)
     if pressed:
-        new = replace(study, name=name)
-        if append:
-            update_study(stored.workspace(), name, lambda old: appended(old, new))
-        else:
-            save_study(stored.workspace(), new)
-        navigation.go_to("explore", **dict.fromkeys(url.SELECTION), study=name)
-    _study_plots(study)
+        try:
+            warnings = store_reading(stored.workspace(), reading, name, append, preview.options)
+        except NeedsDecision as question:
+            upload.ask(question)
+            st.session_state["import-question"] = str(question)
+            st.rerun()
+        flash(" ".join([f"{'Added to' if append else 'Stored'} “{name}”.", *warnings]))
+        found = reading.contents
+        open_stored(
+            stored.study(name) if isinstance(found, Study) else AnsweredSet(stored.question_set(name), found.opinions)
+        )
+    if question_text := st.session_state.pop("import-question", ""):
+        notice(f"{question_text} Choose above how to take them, and import again.", "warning")
+    _show_details(preview, reading.contents)
+
+
+def _judgments(sources: list[Source], upload: Upload) -> None:
+    _store_as_named(upload, _show_preview(upload, lambda preview: _read_judgments(sources, preview)))
 
 
 def _questions(sources: list[Source], upload: Upload) -> None:
-    options = upload.sheet() if sources[0].kind == "xlsx" else ImportOptions()
-    cells = upload.read("table", lambda chosen: questions.question_table(sources[0], chosen), options)
-    split = st.selectbox("Split", SPLITS, None, placeholder="From the file's name or rows", width=260)
-    roles = semeval.ROLES if semeval.is_semeval(cells, options) else questions.ROLES
-    options = upload.mapped(cells, roles, list(roles), upload.decided(replace(options, split=split)))
-    stem = name_and_split(sources[0].stem)[0] or "questions"
-    found, warnings = upload.read("set", lambda chosen: read_set(sources, stem, chosen), options)
-    _summary(f"{count(len(found.questions), 'question')} with {count(found.candidates, 'candidate')}", warnings)
-    name, append, pressed = _destination(stem, list(set_versions(stored.workspace())), upload)
-    if pressed:
-        joined = save_set(stored.workspace(), replace(found, name=name), append=append)
-        flash(" ".join([f"Stored “{name}”.", *joined.leak_warnings()]))
-        navigation.go_to("models", tab="Train", set=name)
-    chart("Right answers", answers_chart(found))
+    _store_as_named(upload, _show_preview(upload, lambda preview: _read_questions(sources, preview)))
 
 
 def _opinions(sources: list[Source], upload: Upload) -> None:
-    source, question_set = _only(sources), pick_set()
-    options = upload.sheet() if source.kind == "xlsx" else ImportOptions()
-    cells = upload.read("table", lambda chosen: opinions.opinion_table(source, chosen), options)
-    options = upload.mapped(cells, opinions.ROLES, list(opinions.ROLES), upload.decided(options))
-    found, warnings = upload.read(
-        f"opinions on {question_set.name}", lambda chosen: opinions.read_opinions(cells, question_set, chosen), options
-    )
-    _summary(count(len(found), "collaborator"), warnings)
-    table(pd.DataFrame([{"Collaborator": name, "Opinions": len(own)} for name, own in found.items()]), "opinions")
-    if action("Import", primary=True):
-        store_opinions(stored.workspace(), question_set, found)
-        flash(f"New collaborators: {listing(found)}.")
-        navigation.go_to("models", tab="Run a panel", set=question_set.name)
+    chosen = pick_set()
+    preview = _show_preview(upload, lambda own: _read_opinions(sources, own, chosen), chosen.name + chosen.fingerprint)
+    if preview.reading and isinstance(found := preview.reading.contents, AnsweredSet):
+        if action("Import", primary=True):
+            warnings = store_opinions(stored.workspace(), chosen, found.opinions)
+            flash(" ".join([f"Stored the opinions of {listing(found.opinions)}.", *warnings]))
+            open_stored(found)
+        _show_details(preview, found)
 
 
 _OPINION_TEMPLATE = pd.DataFrame([{"question": "q1", "model": "my-model", "answer": "B", "analysis": "Twice seven."}])
 _KINDS: dict[str, tuple[Callable[[list[Source], Upload], None], pd.DataFrame, str]] = {
     "Judgments or trees": (
-        _study,
+        _judgments,
         TEMPLATE,
-        "A row a judgment (tree, judge, credence) or a column a judge. Also YAML trees, an export, or Ought's files.",
+        "A table with a row for each judgment (item, judge, and a credence or a choice), a column for each judge, or a "
+        "row for each rater. These formats are recognised too: {formats}.",
     ),
     "Questions": (
         _questions,
         QUESTION_TEMPLATE,
-        "A row a question (question, choices, answer), or SemEval's or MMLU's format. One file, or one for each split.",
+        "A row for each question (question, choices, answer), or SemEval's or MMLU's format. Upload one file, or one "
+        "for each split.",
     ),
     "Opinions": (
         _opinions,
         _OPINION_TEMPLATE,
-        "Answers made elsewhere (question, model, answer, analysis). Each model becomes a collaborator.",
+        "Answers made elsewhere (question, model, answer, analysis). They join any that the model already has.",
     ),
 }
 
@@ -148,11 +240,19 @@ def show() -> None:
         kind = st.segmented_control("What is in the file?", list(_KINDS), default=next(iter(_KINDS)), required=True)
         preview, template, about = _KINDS[kind or ""]
         download("Template", "template.csv", lambda: csv_bytes(template))
-    muted(about)
-    files = st.file_uploader(
-        "CSV, TSV, XLSX, JSON, JSON Lines, Parquet or YAML", accept_multiple_files=True, key=f"files-{kind}"
-    )
-    if files:
-        preview(
-            [Source(file.name, file.getvalue()) for file in files], Upload("-".join(file.file_id for file in files))
-        )
+    muted(about.format(formats=listing((reader.title for reader in list(formats().values())[:-1]), 30)))
+    label = "CSV, TSV, XLSX, JSON, JSON Lines, Parquet, YAML or .eval, plain or compressed"
+    if files := st.file_uploader(label, accept_multiple_files=True, key=f"files-{kind}"):
+        upload = Upload("-".join(file.file_id for file in files))
+        sources = upload.remembered("sources", None, lambda: [Source(file.name, file.getvalue()) for file in files])
+        sheets = upload.remembered("sheets", None, lambda: _sheets(sources[0]))
+        if len(sheets) > 1:
+            upload.offer(sheets, "sheet")
+            upload.input("sheet")
+        preview(sources, upload)
+
+
+def _sheets(source: Source) -> list[str]:
+    with suppress(VoirdireError):  # the reading says what is wrong with the file
+        return list(sheet_grids(source)) if source.kind == "xlsx" else []
+    return []

@@ -6,22 +6,25 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from voirdire.core.download import download as fetch
 from voirdire.core.examples import EMBEDDED_SETS, EMBEDDED_STUDIES
-from voirdire.core.formats.export import STUDY_SUFFIXES, require_fits_excel, study_bytes
+from voirdire.core.formats.export import STUDY_SUFFIXES, left_out_of_tables, study_bytes
+from voirdire.core.formats.xlsx import require_fits_excel
 from voirdire.core.panels.questions import SPLITS
-from voirdire.core.report.documents import study_report
+from voirdire.core.report.documents import choices_report, study_report
 from voirdire.core.store.question_sets import delete_set, rename_set, set_versions
 from voirdire.core.store.studies import delete_study, rename_study, study_sizes
 from voirdire.core.store.workspace import Workspace
+from voirdire.core.trees.engine import describe_setting
 from voirdire.core.trees.study import Study
 from voirdire.core.words import count
 from voirdire.pages.parts import stored, url
 from voirdire.pages.parts.access import is_demo
-from voirdire.pages.parts.actions import action, confirmed_deletion, download_ought
-from voirdire.pages.parts.selection import controls_row, pick_study, study_names, view_in_url
+from voirdire.pages.parts.actions import action, confirmed_deletion
+from voirdire.pages.parts.judge_kinds import judge_kind_control
+from voirdire.pages.parts.selection import controls_row, pick_study, view_in_url
 from voirdire.pages.parts.tables import download, table
 from voirdire.pages.parts.text import explaining_errors, flash, muted, notice
+from voirdire.pages.tabs.data import gallery
 
 
 def _renaming(parameter: str, name: str, rename: Callable[[Workspace, str, str], None]) -> None:
@@ -56,16 +59,21 @@ def _exports(study: Study) -> None:
                     stored.remembered(_check_excel, study)
                 download(suffix[1:].upper(), study.name + suffix, partial(study_bytes, study, suffix))
         with explaining_errors():
-            view = view_in_url(study)
-            download("Report", f"{study.name}.html", partial(study_report, view.cohort.require_trees(), view.setting))
-            muted(f"JSON keeps everything. The report opens offline, at depth {view.cohort.depth}, {view.setting}.")
+            if study.about.measure == "choice":
+                download("Report", f"{study.name}.html", partial(choices_report, study))
+            else:
+                view = view_in_url(study)
+                report = partial(study_report, view.cohort.require_trees(), view.setting)
+                download("Report", f"{study.name}.html", report)
+                setting = describe_setting(view.cohort, view.setting)
+                muted(f"The report opens offline, at depth {view.cohort.depth}, {setting}.")
 
 
 @explaining_errors()
 def studies() -> None:
+    gallery.show(of_questions=False)
+    st.subheader("Your studies")
     table(study_sizes(stored.workspace()), "studies")
-    if "ought" not in study_names() and action("Get the real Ought study", primary=True, icon=":material/download:"):
-        download_ought()
     st.subheader("Export or change a study")
     with controls_row():
         study = pick_study()
@@ -74,8 +82,10 @@ def studies() -> None:
             consequence = f"“{study.name}” is embedded, and stays. This deletes all that you added to it."
         else:
             _renaming("study", study.name, rename_study)
+        judge_kind_control(study)
         _deleting("study", study.name, delete_study, consequence)
     _exports(study)
+    muted(left_out_of_tables(study))
     muted(study.about.credit)
     for warning in study.about.warnings:
         notice(warning, "warning")
@@ -83,15 +93,13 @@ def studies() -> None:
 
 @explaining_errors()
 def question_sets() -> None:
+    gallery.show(of_questions=True)
+    st.subheader("Your question sets")
     sets = [stored.question_set(name) for name in set_versions(stored.workspace())]
     rows = [
         {"Set": one.label, **{s.capitalize(): len(one.split(s)) for s in SPLITS}, "Credit": one.credit} for one in sets
     ]
     table(pd.DataFrame(rows), "question-sets")
-    if all(one.name != "mmlu-law" for one in sets) and action("Get MMLU law", icon=":material/download:"):
-        with st.spinner("Fetching and checking MMLU law…"):
-            fetch(stored.workspace(), "mmlu-law")
-        st.rerun()
     if own := [one.name for one in sets if one.name not in EMBEDDED_SETS]:
         with controls_row():
             name = st.selectbox("Question set", own, width=220)

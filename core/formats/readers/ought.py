@@ -1,9 +1,11 @@
 """Ought's data.json, and the depth-2 root rebuttals that only data-readable.md has."""
 
 import re
+from dataclasses import replace
 from typing import Any
 
 from voirdire.core.errors import VoirdireError
+from voirdire.core.formats.reader import Files, Reader
 from voirdire.core.trees.step_view import split_quotes
 from voirdire.core.trees.study import About, Study
 from voirdire.core.words import count, listing
@@ -33,11 +35,19 @@ _AUTHORS_REASONS = {
 _CONTAMINATIONS = ("intraexperimentContamination", "extraexperimentContamination")
 
 
-def is_ought(document: Any) -> bool:
-    return isinstance(document, list) and any(isinstance(entry, dict) and "claimTree" in entry for entry in document)
+def _recognises(files: Files) -> bool:
+    return any(
+        source.mentions("claimTree") and any("claimTree" in r for r in source.records) for source in files.sources
+    )
 
 
-def read_ought(document: list[Any], readable: str | None = None, name: str = "ought") -> Study:
+def _read(files: Files) -> Study:
+    others = [source for source in files.sources if source.name != READABLE_FILE]
+    readable = next((source.text for source in files.sources if source.name == READABLE_FILE), None)
+    return _study(replace(files, sources=others).only.records, readable, files.name or "ought")
+
+
+def _study(document: list[Any], readable: str | None, name: str) -> Study:
     root_rebuttals = _root_rebuttals(readable or "")
     trees: dict[str, dict[str, Any]] = {}
     steps: list[dict[str, Any]] = []
@@ -150,3 +160,6 @@ def _warnings(steps: list[dict[str, Any]], judgments: list[dict[str, Any]]) -> l
             "put that file beside data.json to have it."
         )
     return warnings
+
+
+READER = Reader("ought", "Ought's data.json", _recognises, _read, companions=READABLE_FILE)

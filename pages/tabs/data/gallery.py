@@ -1,0 +1,46 @@
+"""The real data sets, each a press from its result."""
+
+import streamlit as st
+
+from voirdire.core.datasets import datasets
+from voirdire.core.datasets.dataset import Dataset
+from voirdire.core.formats.contents import AnsweredSet
+from voirdire.core.store.opinions import opinions_on
+from voirdire.core.store.question_sets import set_versions
+from voirdire.pages.parts import stored
+from voirdire.pages.parts.actions import action, download_dataset, open_stored
+from voirdire.pages.parts.selection import study_names
+from voirdire.pages.parts.text import explaining_errors, muted, paragraph
+
+
+def _open(dataset: Dataset) -> None:
+    if dataset.page == "models":
+        questions = stored.question_set(dataset.name)
+        open_stored(AnsweredSet(questions, {model: {} for model in opinions_on(stored.workspace(), questions)}))
+    else:
+        open_stored(stored.study(dataset.name), dataset.page)
+
+
+def _card(dataset: Dataset, is_stored: bool) -> None:
+    with st.container(border=True, height="stretch", gap="xsmall", key=f"dataset-{dataset.name}"):
+        st.markdown(f"**{dataset.title}**")
+        paragraph(dataset.shows)
+        muted(f"{dataset.size}. {dataset.credit}. {dataset.licence}.")
+        st.space("stretch")
+        if not is_stored:
+            if action(f"Get {dataset.title}", icon=":material/download:"):
+                download_dataset(dataset.name)
+        elif st.button(f"Open {dataset.title}", icon=":material/arrow_forward:"):
+            _open(dataset)
+
+
+@explaining_errors()
+def show(*, of_questions: bool) -> None:
+    """A card for each public study, or with `of_questions` for each public question set."""
+    st.subheader("Real question sets" if of_questions else "Real studies")
+    muted("Each is fetched from its authors' repository, checked, and opened.")
+    names = set_versions(stored.workspace()) if of_questions else study_names()
+    found = [dataset for dataset in datasets().values() if (dataset.page == "models") == of_questions]
+    for column, dataset in zip(st.columns(len(found)), found, strict=True):
+        with column:
+            _card(dataset, dataset.name in names)
