@@ -193,6 +193,7 @@ def test_json_keeps_tags_and_plans_through_the_workspace(workspace, tmp_path):
     study = read(CLEAN)
     plan = asdict(freeze(select_cohort(study), Rule.named(), Setting()))
     study = replace(study, tags=[{"tree": "7", "reason": "odd", "note": "=why"}], plans=(plan,))
+    study = replace(study, judgments=study.judgments.assign(arrived=1.0))
     (tmp_path / "in.json").write_bytes(study_bytes(study, ".json"))
     cli("import", tmp_path / "in.json")
     cli("export", "study", "--to", tmp_path / "out.json")
