@@ -18,6 +18,7 @@ _BENCHMARKS = {
     "audit": ("audit", "at_scale", False),
     "appending": ("storage", "appending", False),
     "judging": ("storage", "judging", False),
+    "formats": ("formats", "reading_and_writing", False),
     "cold-start": ("dashboard", "cold_start", True),
     "slider": ("dashboard", "slider", True),
     "crowd": ("dashboard", "crowd", True),
