@@ -17,7 +17,11 @@ def methods_chart(run: Run, score: str = "question_accuracy") -> go.Figure:
     detectives = {DETECTIVE, "calibrated", *(BESIDE + model for model in run.beside)}
     colours = [BLUE if name in detectives else GREY if name in run.collaborators else SKY for name in frame.index]
     labels, note = [run.label(name) for name in frame.index], "synthetic questions" if run.synthetic else ""
-    return intervals_chart(labels, frame, SCORES[score][0], note, frame.at["majority", "value"], colours)
+    chart = intervals_chart(labels, frame, SCORES[score][0], note, frame.at["majority", "value"], colours)
+    # On a phone the methods' names leave the axis too narrow for its title on one line.
+    return chart.update_xaxes(
+        title={"text": chart.layout.xaxis.title.text.replace(", with", ",<br>with"), "font_size": 13}
+    )
 
 
 def loss_chart(losses: pd.DataFrame) -> go.Figure:

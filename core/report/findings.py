@@ -12,6 +12,7 @@ from voirdire.core.panels.scores import failure_counts
 from voirdire.core.words import count, listing, percent
 
 _LOW_ANSWER_MASS = 0.2
+_NO_DIFFERENCE = "cannot be told apart from"
 _GAPS = {"not_asked": "{who} was not asked {number}", "server_failures": "the server of {who} failed on {number}"}
 
 
@@ -31,7 +32,7 @@ def does_the_detective_help(run: Run) -> str:
     subject = "The detective, which here is the majority vote," if run.detective == VOTE else "The detective"
     sentences = [f"{subject} is right on {percent(shares[DETECTIVE])} of {_compared(run)}."]
     if findings:
-        sentences.append(f"It {' and '.join(findings)}.")
+        sentences.append(_in_one_sentence(findings))
     others = {Calibrated.name: "the calibrated detective", **{BESIDE + model: model for model in run.beside}}
     if beside := [
         f"{what} gets {percent(shares[k])}" for k, what in others.items() if k in shares and k != run.detective
@@ -45,12 +46,19 @@ def _compared(run: Run) -> str:
     return questions if len(run.compared.questions) == len(run.questions) else f"the {questions} that all were asked"
 
 
-def _against(run: Run, rival: str) -> str:
+def _in_one_sentence(findings: list[tuple[str, str]]) -> str:
+    verbs, rivals = zip(*findings, strict=True)
+    if len(set(verbs)) > 1:
+        return f"It {' and '.join(f'{verb} {rival}' for verb, rival in findings)}."
+    return f"It {verbs[0]} {(' or ' if verbs[0] == _NO_DIFFERENCE else ' and ').join(rivals)}."
+
+
+def _against(run: Run, rival: str) -> tuple[str, str]:
     gap = paired_frame(run, rival, DETECTIVE).set_index("score").loc["question_accuracy"]
-    verb = "beats" if gap["low"] > 0 else "loses to" if gap["high"] < 0 else "cannot be told apart from"
+    verb = "beats" if gap["low"] > 0 else "loses to" if gap["high"] < 0 else _NO_DIFFERENCE
     share = percent(run.compared.rights(rival).sum() / run.compared.known)
-    on_dev = " on dev" if rival != VOTE and run.ranking and len(run.collaborators) > 1 else ""
-    return f"{verb} the {run.label(rival).lower()}{on_dev} ({share})"
+    is_from_dev = rival != VOTE and run.ranking and len(run.collaborators) > 1
+    return verb, f"the {'collaborator that dev ranked best' if is_from_dev else run.label(rival).lower()} ({share})"
 
 
 def provenance(run: Run) -> str:

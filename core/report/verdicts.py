@@ -54,7 +54,8 @@ def verdict_html(run: Run, position: int, *, stacked: bool = False) -> Markup:
     ]
     verdict = None
     if DETECTIVE in run.zero_shot:
-        verdict = _Card("Detective", str(run.detective), opinions[DETECTIVE], "Its reasons have not been written.")
+        source = run.settings.get("descriptions", {}).get(run.detective, run.detective)
+        verdict = _Card("Detective", source, opinions[DETECTIVE], "Its reasons have not been written.")
     elif run.detective:
         method = run_aggregators().get(run.detective)
         silence = "It weighs the collaborators' answers, and writes no reasons."

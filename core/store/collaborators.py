@@ -52,7 +52,10 @@ class Collaborator:
         how = "zero-shot"
         if self.adapter:
             how = f"LoRA on {self.set_name}, {self.report.get('steps')} steps, seed {self.recipe.get('seed')}"
-        return f"{self.model}, {how}, {self.prompting} choice, {'with' if self.with_analysis else 'no'} analysis"
+        analysis = "with analysis" if self.with_analysis else "no analysis"
+        if self.adapter and self.with_analysis:
+            analysis = self.recipe.get("order", "answer first").replace("-", " ")
+        return f"{self.model}, {how}, {self.prompting} choice, {analysis}"
 
     def to_record(self) -> str:
         """The stored form."""

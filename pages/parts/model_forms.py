@@ -145,6 +145,7 @@ def _pick_collaborators(known: Sequence[Collaborator], default: Sequence[str], b
         _models(*names, *st.session_state[key]),
         accept_new_options=not is_demo(),
         help=f"At first, the set's best three on dev, of different base models where there are some. {_ANY_MODEL}",
+        wrap=True,
         placeholder="Train some, or choose models to use zero-shot",
         **box,  # type: ignore[arg-type]
     )

@@ -16,7 +16,7 @@ from voirdire.pages.parts import jobs, stored, url
 from voirdire.pages.parts.actions import action
 from voirdire.pages.parts.run_forms import OF_ONE_RUN, describe_run, narrow, pick_run
 from voirdire.pages.parts.selection import controls_row
-from voirdire.pages.parts.text import explaining_errors
+from voirdire.pages.parts.text import explaining_errors, muted
 
 _LAW = "mmlu-pro-law"
 _ABOUT_LAW = (
@@ -113,3 +113,5 @@ def show() -> None:
         is_stacked = _pick_layout(run)
     st.html(str(verdict_html(run, position, stacked=is_stacked)))
     _offer_reasons(whole, run.questions[position].id)
+    if run.credit:
+        muted(run.credit)
