@@ -15,6 +15,7 @@ from voirdire.core.formats.table import header_key
 from voirdire.core.words import listing
 
 _A_QUESTION = re.compile(r"Q[0-9]+(_[0-9]+)?|.*\?|(\S+ ){4}.*")
+_BY_JUDGE = re.compile(r"(?i)(step_)?(scores|ratings|credences|rewards)\.")
 _RATING_SUFFIX = re.compile(r"(?i)[\W_]+(score|rating|credence|verdict|choice|label|vote|pred|prediction)$")
 
 
@@ -54,7 +55,7 @@ def layout_of(columns: Columns, step_of_row: pd.Series, options: ImportOptions) 
     repeated = pd.DataFrame({"step": step_of_row, "variant": columns.text("variant")}).duplicated()
     if stated == "wide" and (rated or rating):
         return _wide(columns, [name for name in table.cells if name in (*rated, rating)])
-    if not rating and len(rated) > 1 and repeated.mean() < 0.5:
+    if not rating and (len(rated) > 1 or any(map(_BY_JUDGE.match, rated))) and repeated.mean() < 0.5:
         _refuse_a_survey(columns, rated)
         table.warnings.append(f"Read as a wide table, with these judges: {listing(rated, 20)}.")
         return _wide(columns, rated)
@@ -92,7 +93,8 @@ def _wide(columns: Columns, names: list[str]) -> Layout:
         raise VoirdireError(f"{columns.table.name} has two columns for one judge: {listing(repeated)}.")
     # The judges of a JSON object such as "scores" are its keys.
     parent = names[0].partition(".")[0] + "."
-    is_nested = len(names) > 1 and parent[:-1].isalpha() and all(name.startswith(parent) for name in names)
+    is_nested = (len(names) > 1 or _BY_JUDGE.match(parent)) and not re.search(r"[0-9]\.$", parent)
+    is_nested = is_nested and all(name.startswith(parent) for name in names)
     judges = {name: name.removeprefix(parent) if is_nested else name for name in names}
     by_key, explanations = {header_key(name): name for name in columns.unused}, {}
     for name in names:

@@ -9,7 +9,7 @@ import pandas as pd
 from voirdire.core.errors import NeedsDecision
 from voirdire.core.formats.columns import METADATA_PREFIXES, header_keys, is_missing, is_yes_or_no
 from voirdire.core.formats.likert import likert_scale, rating_numbers
-from voirdire.core.formats.table import Table
+from voirdire.core.formats.table import Table, last_part
 from voirdire.core.words import listing
 
 _MOST_WORDS = 30
@@ -34,7 +34,10 @@ def rated_columns(table: Table, names: Sequence[str], truth: pd.Series, decision
 
     The `truth` shows which words are the categories. A doubt is raised with `decision` as the way on.
     """
-    names = [n for n in names if not n.startswith(METADATA_PREFIXES) and not names_no_rating(table.labels.get(n) or n)]
+    letters = {name for name in names if len(last_part(name)) == 1}
+    lettered = letters if len(letters) > 1 else set()  # among judges called L and M, N is no count
+    names = [name for name in names if name in lettered or not names_no_rating(table.labels.get(name) or name)]
+    names = [name for name in names if not name.startswith(METADATA_PREFIXES)]
     filled = table.filled(names)
     filled = filled[~is_missing(filled["cell"])]
     filled = filled.assign(value=rating_numbers(filled["cell"]))
