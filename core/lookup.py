@@ -14,8 +14,8 @@ from voirdire.core.trees.study import STEP_KEY, UNRECORDED_ARRIVAL, Study
 
 
 def is_study_file(workspace: Workspace, reference: str) -> bool:
-    """Whether `reference` is a file. A stored name comes first."""
-    return reference not in study_versions(workspace) and Path(reference).is_file()
+    """Whether `reference` is a file, or a folder of logs. A stored name comes first."""
+    return reference not in study_versions(workspace) and bool(reference) and Path(reference).exists()
 
 
 def is_run(workspace: Workspace, reference: str) -> bool:
