@@ -12,7 +12,9 @@ import plotly.graph_objects as go
 
 from voirdire.core.charts import judges as charts
 from voirdire.core.errors import CannotCompute, VoirdireError
+from voirdire.core.formats.contents import AnsweredSet
 from voirdire.core.formats.options import ImportOptions
+from voirdire.core.formats.reading import open_files, read_files
 from voirdire.core.judgments import findings
 from voirdire.core.judgments.agreement import EPSILON, require_epsilon
 from voirdire.core.judgments.audit import Audit
@@ -21,14 +23,15 @@ from voirdire.core.judgments.slices import slices_of
 from voirdire.core.judgments.subpanels import costs_per_item
 from voirdire.core.judgments.summary import summary
 from voirdire.core.judgments.table import JudgmentTable
-from voirdire.core.lookup import is_run, open_study
+from voirdire.core.lookup import is_run
 from voirdire.core.panels.judgments import opinions_table
+from voirdire.core.panels.opinions import UNASKED
 from voirdire.core.panels.questions import QuestionSet
 from voirdire.core.panels.runs import Run
 from voirdire.core.store.opinions import opinions_on
 from voirdire.core.store.question_sets import load_set, set_versions
 from voirdire.core.store.runs import load_run, run_versions
-from voirdire.core.store.studies import study_versions
+from voirdire.core.store.studies import load_study, study_versions
 from voirdire.core.store.workspace import Workspace
 from voirdire.core.trees.judgment_table import study_table
 from voirdire.core.trees.selection import Selection
@@ -92,6 +95,14 @@ def set_table(workspace: Workspace, question_set: QuestionSet) -> JudgmentTable:
     return opinions_table(question_set, opinions)
 
 
+def _recorded_table(found: AnsweredSet) -> JudgmentTable:
+    if not found.opinions:
+        raise CannotCompute(f"“{found.questions.name}” holds questions, but nobody's answers to them.")
+    questions = found.questions.questions
+    opinions = {model: [said.get(one.id, UNASKED) for one in questions] for model, said in found.opinions.items()}
+    return opinions_table(found.questions, opinions)
+
+
 def open_audited(workspace: Workspace, reference: str, options: ImportOptions | None = None) -> Audited:
     """The `workspace`'s study, run or question set named `reference`; else that file, read with `options`."""
     if is_run(workspace, reference):
@@ -102,7 +113,10 @@ def open_audited(workspace: Workspace, reference: str, options: ImportOptions | 
     if reference not in studies and not Path(reference).exists():
         stored = listing([*studies, *run_versions(workspace), *sets], 12)
         raise VoirdireError(f"There is no study, run, question set or file called “{reference}”. Stored: {stored}.")
-    return open_study(workspace, reference, options)
+    if reference in studies:
+        return load_study(workspace, reference)
+    found = read_files(open_files(Path(reference), options=options)).contents
+    return found if isinstance(found, Study) else _recorded_table(found)
 
 
 def _narrowed(table: JudgmentTable, where: Where, excluded: Collection[str]) -> JudgmentTable:

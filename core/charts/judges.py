@@ -101,7 +101,7 @@ def _heatmap(
         "text": np.asarray(texts).tolist(),
         "customdata": np.asarray(hovers).tolist(),
         "texttemplate": "%{text}" * has_room,
-        "textfont": {"color": "#1c2733"},
+        "textfont": {"color": "#1c2733", "size": 14 if len(columns) <= 10 else 12},
         "hovertemplate": "%{customdata}<extra></extra>",
         "hoverongaps": False,
         "showscale": not has_room,
@@ -210,7 +210,7 @@ def _labels(judges: pd.DataFrame) -> pd.Series:
     places = ((points - points.median()) / (points.max() - points.min()).clip(lower=1e-9)).to_numpy()
     labelled: list[int] = []
     for dot in np.argsort(-np.hypot(*places.T), kind="stable")[:200]:
-        room = 0.07 + 0.012 * min(len(judges["judge"].iat[dot]), 20), 0.06
+        room = 0.02 + 0.013 * min(len(judges["judge"].iat[dot]), 20), 0.045
         if (
             len(labelled) < _MOST_LABELLED_DOTS
             and not (np.abs(places[labelled] - places[dot]) < room).all(axis=1).any()

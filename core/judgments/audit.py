@@ -281,7 +281,8 @@ class Audit:
     @property
     def vote_name(self) -> str:
         """The vote's name in a table that also lists judges, which none of them has."""
-        return "Majority vote" + " (the panel)" * ("Majority vote" in self.table.judges)
+        name = "The models' vote" if self.reference == "people" else "Majority vote"
+        return name + " (the panel)" * (name in self.table.judges)
 
     @cached_property
     def slices(self) -> pd.DataFrame:

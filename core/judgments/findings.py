@@ -95,7 +95,8 @@ def does_the_panel_help(audit: Audit) -> str:
     require_complete(audit)
     methods, noun = audit.aggregators.set_index("aggregator"), audit.table.noun
     vote, scored = methods.loc["majority"], int(audit.scored_items.sum())
-    text = f"The vote of {count(audit.panel_size, 'judge')} ({percent(vote['accuracy'])})"
+    voters = count(audit.panel_size, "model" if audit.reference == "people" else "judge")
+    text = f"The vote of {voters} ({percent(vote['accuracy'])})"
     if "best_judge" not in methods.index:
         return f"{text} is scored on {count(scored, noun)}: too few to compare it with the best judge."
 
@@ -164,7 +165,8 @@ def _slice_clause(audit: Audit) -> str:
     row = (of_the_vote if len(of_the_vote) else worst).iloc[0]
     slices = slice_accuracies(audit.table, {row["who"]: audit.compared[row["who"]]}, row["column"])
     best = slices[slices["slice"] != row["slice"]].sort_values("low").dropna().iloc[-1]
-    who = "the vote" if len(of_the_vote) else row["who"]
+    vote = "the models' vote" if audit.reference == "people" else "the vote"
+    who = vote if len(of_the_vote) else row["who"]
     return (
         f"{who} falls from {percent(best['accuracy'])} where {row['column']} "
         f"is “{best['slice']}” to {percent(row['accuracy'])} where it is “{row['slice']}”"
@@ -229,7 +231,7 @@ def _failings(audit: Audit) -> str:
     clauses = [clause for clause in (unless_thin(lambda: _slice_clause(audit)), _flip_clause(audit)) if clause]
     if not clauses:
         return unless_thin(lambda: what_the_panel_shares(audit)) or ""
-    return re.sub("^the vote falls", "The vote falls", ", and ".join(clauses)) + "."
+    return re.sub("^the (?=(models' )?vote falls)", "The ", ", and ".join(clauses)) + "."
 
 
 def headline(audit: Audit) -> list[str]:

@@ -17,7 +17,7 @@ def overflow(page):
 
 def test_from_the_gallery_to_gpt_4s_reasons_where_the_vote_is_wrong(visitor, real_data):
     with serving(VOIRDIRE_MIRROR=str(real_data("llmbar").parent)) as address:
-        page = visitor(f"{address}/data?tab=Gallery")
+        page = visitor(f"{address}/data")
         page.get_by_role("button", name="Get LLMBar").click()
         expect(page.locator(".vd-findings-list")).to_contain_text("GPT-4 is right 81% of the time")
         press(page, "Flips", "link")

@@ -13,6 +13,7 @@ from scipy.stats import false_discovery_control, fisher_exact, spearmanr, ttest_
 from sklearn.metrics import cohen_kappa_score
 
 import voirdire.core as vd
+from voirdire import ROOT
 from voirdire.benchmarks.audit import simulated_crowd
 from voirdire.core.judgments import findings
 from voirdire.core.judgments.slices import worst_slices
@@ -231,7 +232,7 @@ def test_the_command_audits_a_file_of_choices(tmp_path):
     assert found["slices"]["hard"]["judges"]["shallow"]["accuracy"] == 0
     assert cli("audit", path, "--where", "level=hard", "--json")["judges"] == found["slices"]["hard"]["judges"]
     text = cli("audit", path, "--by", "level", "--answers-to", tmp_path / "answers.csv")
-    assert "fickle changes its answer with the order 50% of the time" in text
+    assert "fickle changes their answer with the order 50% of the time" in text
     assert pd.read_csv(tmp_path / "answers.csv")["best_judge"].tolist() == ["fail", "pass"] * 30
     for words, message in [
         (["--by", "topic"], "Columns: level"),
@@ -251,3 +252,10 @@ def test_a_run_is_audited_by_its_rule_families():
     assert len(found["slices"]) > 3
     assert "Run a panel on it" in cli_error("audit", "civpro")
     assert "no study, run, question set or file called" in cli_error("audit", "nothing")
+
+
+def test_a_log_of_answers_is_audited_without_being_stored():
+    found = cli("audit", ROOT / "tests/fixtures/inspect/quiz-careful.eval", "--json")
+    [judge] = found["judges"].values()
+    assert judge["judged"] == found["items"] > 0
+    assert judge["accuracy"] == judge["right"] / found["items"]

@@ -56,7 +56,7 @@ def show(subject: Subject) -> None:
             _credences(subject.view)
     if (pairs := unless_thin(lambda: audit.agreement)) is not None:
         busiest = f" (the busiest {len(pairs)})" * (len(pairs) < len(audit.judges))
-        chart(f"Each pair of judges{busiest}", charts.agreement_chart(audit))
+        chart(f"Each pair of judges{busiest}", charts.agreement_chart(audit), "grid-agreement")
 
 
 def _with_epsilon(audit: AuditResult, epsilon: float) -> AuditResult:

@@ -65,7 +65,7 @@ def aggregators(subject: Subject) -> None:
     with st.expander("Who errs together, and the fitted weights"):
         pairs, weights = st.columns([3, 1], gap="medium")
         with pairs, explaining_errors():
-            chart("Who errs together", charts.correlations_chart(audit))
+            chart("Who errs together", charts.correlations_chart(audit), "grid-errors")
         with weights, explaining_errors():
             table(tables.weights_table(audit), "weights", subject.note)
     _answers_button(audit)

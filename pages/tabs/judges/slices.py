@@ -46,7 +46,7 @@ def show(subject: Subject) -> None:
         st.selectbox("Slice by", columns, width=220, **url.binding("by", by))
     audit = remembered(with_options, subject.audit, by)
     largest = f" (the largest {MOST_SLICES})" * (audit.slices["slice"].nunique() > MOST_SLICES)
-    chart(f"Judges by slice{largest}", slices_chart(audit))
+    chart(f"Judges by slice{largest}", slices_chart(audit), "grid-slices")
     _worst(subject)
     with st.expander("Every judge on every slice"):
         table(tables.slices_table(audit), "slices", subject.note)

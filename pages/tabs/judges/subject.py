@@ -181,6 +181,7 @@ def select_subject() -> Subject:
         about = "What each judgment is scored against: the known truth, or the commonest answer of the people."
         last_control.selectbox("Reference", references, help=about, width=105, **url.binding("reference", reference))
     narrowed = f"Where {describe_where(selection.where)}: " if selection.where else ""
-    muted(narrowed + findings.describe(audit))
+    left_out = view.cohort.describe_left_out() if view and (selection.min_judgments or 1) > 1 else ""
+    muted(f"{narrowed}{findings.describe(audit)} {left_out}".strip())
     kept = {"source": None if kind == "study" else kind, kind: name, "reference": st.query_params.get("reference")}
     return Subject(source, audit, view, {**(view.parameters if view else {}), **kept})
