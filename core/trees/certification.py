@@ -7,7 +7,7 @@ them, the chance that any setting below the floor passes is at most one minus th
 
 from __future__ import annotations
 
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -117,26 +117,27 @@ def _lowest_passing(scores: Floats, truth: Bools, start: float, floor: float, ri
     return float(tried[passing][-1]) if passing[0] else None
 
 
-def _trees_to_pass(tp: int, fp: int, among: int, floor: float, risk: float) -> float:
-    """The size at which a cell with these counts `among` so many trees would pass four times in five; 0 for none."""
-    error_rate = (fp + 0.5) / (tp + fp + 1)  # with half an error added, since a few clean verdicts prove little
-    if not tp or 1 - error_rate <= floor:
-        return 0
+def _trees_to_pass(share_accepted: float, precision: float, floor: float, risk: float) -> float:
+    """The size at which such a cell would pass four times in five; 0 where none in reach would do."""
     trees = np.geomspace(10, _MOST_TREES, 1000)
-    accepted = trees * (1 - LEARNING_SHARE) * (tp + fp) / among
-    errors = accepted * error_rate + _Z_OF_80_PERCENT * np.sqrt(accepted * error_rate * (1 - error_rate))
+    accepted = trees * (1 - LEARNING_SHARE) * share_accepted
+    errors = accepted * (1 - precision) + _Z_OF_80_PERCENT * np.sqrt(accepted * precision * (1 - precision))
     enough = _p_values(accepted - errors, errors, floor) <= risk
     return float(trees[enough.argmax()]) if enough.any() else 0
 
 
-def _more_trees(thresholds: Thresholds, truth: Bools, failed: Counts, floor: float, risk: float) -> int | None:
-    """Going by the best of all cells, or by the one that `failed` where hindsight says that the trees were enough."""
+def _more_trees(thresholds: Thresholds, truth: Bools, floor: float, risk: float) -> int | None:
+    """Going by the cell with the strongest evidence on all the trees."""
     tp, fp = _cell_counts(thresholds, truth)
     best = _p_values(tp, fp, floor).argmin()
-    needed = _trees_to_pass(tp.flat[best], fp.flat[best], len(truth), floor, risk)
-    if needed <= len(truth):
-        needed = _trees_to_pass(failed.tp, failed.fp, sum(astuple(failed)), floor, risk)
-    return int(np.ceil(float(significant(needed - len(truth))))) if needed > len(truth) else None
+    accepted = tp.flat[best] + fp.flat[best]
+    # With half an error added, since a few clean verdicts prove little.
+    margin = (tp.flat[best] + 0.5) / (accepted + 1) - floor
+    # Where hindsight says that the trees were enough, the failed test says that the margin is overstated.
+    for believed in (1, 0.5, 0.25) if margin > 0 else ():
+        if (more := _trees_to_pass(accepted / len(truth), floor + believed * margin, floor, risk) - len(truth)) > 0:
+            return int(np.ceil(float(significant(more))))
+    return None
 
 
 def certify(cohort: Cohort, min_precision: float = 0.9, confidence: float = 0.9, seed: int = 0) -> Certificate:
@@ -158,11 +159,9 @@ def certify(cohort: Cohort, min_precision: float = 0.9, confidence: float = 0.9,
     learning = np.random.default_rng(seed).permutation(len(truth))[by_name] < LEARNING_SHARE * len(truth)
 
     row, start = _start(cohort, rule, scores[:, learning], truth[learning], min_precision)
-    tested, tested_truth = scores[row, ~learning], truth[~learning]
-    lowest = _lowest_passing(tested, tested_truth, start, min_precision, risk)
+    lowest = _lowest_passing(scores[row, ~learning], truth[~learning], start, min_precision, risk)
     if lowest is None:
-        failed = Counts.of(tested > start, tested_truth, ~tested_truth)
-        more = _more_trees(candidate_thresholds(cohort, rule, scores), truth, failed, min_precision, risk)
+        more = _more_trees(candidate_thresholds(cohort, rule, scores), truth, min_precision, risk)
         return Certificate(cohort, min_precision, confidence, seed, None, [], None, more)
 
     offered = np.union1d(candidate_thresholds(cohort, rule, scores[row : row + 1]).values, start)[::-1]
