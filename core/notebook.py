@@ -22,6 +22,7 @@ from voirdire.core.panels import comparison
 from voirdire.core.panels.questions import QuestionSet
 from voirdire.core.panels.runs import Run
 from voirdire.core.store import runs
+from voirdire.core.store.studies import study_versions
 from voirdire.core.store.workspace import Workspace
 from voirdire.core.trees import certification, engine, fitting, ranking, rule_comparison
 from voirdire.core.trees.chains import Chains
@@ -63,17 +64,16 @@ def load(
     """A study from a file, a DataFrame, or a name in the workspace.
 
     Args:
-        source: The file, DataFrame or name.
+        source: The file, folder of logs, DataFrame or name.
         mapping: The column of each role that is not recognised by itself.
         scale: Of the credences, such as "0:1" or "1:5".
         decisions: Every other option of `voirdire import`, such as `sheet`, `judge_columns` or `duplicates`.
     """
-    named = {field.name: decisions.pop(field.name) for field in fields(ImportOptions) if field.name in decisions}
-    named["judge_columns"] = _several(named.get("judge_columns") or ())
-    options = ImportOptions(mapping or {}, scale, decisions={**named.pop("decisions", {}), **decisions}, **named)
+    options = ImportOptions.from_keywords(mapping=mapping, scale=scale, **decisions)
     if isinstance(source, pd.DataFrame):
         return read_study(source, options=options)
-    if Path(source).is_file():
+    # A folder that happens to bear a stored study's name must not hide that study.
+    if Path(source).is_file() or (Path(source).is_dir() and str(source) not in study_versions(Workspace())):
         return read_study_file(Path(source), options=options)
     return open_study(Workspace(), str(source), options)
 

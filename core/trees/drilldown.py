@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
@@ -17,6 +18,7 @@ from voirdire.core.trees.selection import admitted_judgments
 from voirdire.core.trees.step_view import StepView, step_views
 from voirdire.core.trees.study import records
 
+_SAYS_ONLY_NO = re.compile(r"\W*((n/?a|no|none|nope)\b\W*)*", re.IGNORECASE)
 _OUTCOME_ORDER = {"fp": 0, "fn": 1, "tp": 2, "tn": 3, "": 4}
 
 
@@ -138,7 +140,9 @@ def tree_detail(evaluation: Evaluation, tree: str) -> TreeDetail:
     judged = study.judgments[on_tree].assign(counted=admitted_judgments(study, cohort.selection)[on_tree])
     judgments = defaultdict(list)
     for judgment in records(judged.sort_values(["credence", "judge"])):
-        judgments[judgment["step_row"]].append({**judgment, "kind": study.judges[judgment["judge"]]})
+        exposure = "" if _SAYS_ONLY_NO.fullmatch(judgment["contamination_note"]) else judgment["contamination_note"]
+        shown = {"kind": study.judges[judgment["judge"]], "contamination_note": exposure}
+        judgments[judgment["step_row"]].append(judgment | shown)
     children = defaultdict(list)
     steps = steps.sort_values("position", kind="stable")
     for row, step in zip(steps.index, records(steps), strict=True):

@@ -90,3 +90,11 @@ def test_mathematics_is_typeset_and_nothing_else_becomes_markup():
         assert typeset(literal) == literal
     drawn = typeset(r"<b>x</b> $\text{<img src=x>} \href{https://example.org}{y} \color{red} z$")
     assert not any(markup in drawn for markup in ("<b>", "<img", "href=", "mathcolor"))
+
+
+def test_a_note_that_only_says_no_is_no_prior_exposure():
+    study = study_of({"t": (True, [10, 20, 30])})
+    notes = ["na na", "No. N/A", "No, but I saw the film"]
+    evaluation = vd.evaluate(replace(study, judgments=study.judgments.assign(contamination_note=notes)))
+    card = tree_html(evaluation, sweep(evaluation.cohort), "t")
+    assert card.count("Prior exposure") == 1 and notes[2] in card

@@ -89,11 +89,13 @@ def _find(asked: str, rules: Sequence[Named], kind: str) -> Named:
     def letters(name: str) -> str:
         return re.sub(r"[\W_]+", "", name.lower())
 
+    if named := [rule for rule in rules if rule.name == asked]:
+        return named[0]
     by_file = [rule for file, rule in _by_file().items() if letters(file) == letters(asked)]
     alike = [rule for rule in rules if letters(rule.name) == letters(asked) or rule in by_file]
     if not alike:
         raise VoirdireError(f"There is no {kind} “{asked}”. Choose one of: {listing([r.name for r in rules], 20)}.")
-    return next((rule for rule in alike if rule.name == asked), alike[0])
+    return alike[0]
 
 
 @dataclass(frozen=True)
@@ -138,6 +140,8 @@ class Rule:
         percentiles = percentiles if self.step.uses_percentile else percentiles[:1]
         block = max(1, _SCORES_PER_BLOCK // max(1, len(cohort.step_rows)))
         first = keep(self.step_scores(cohort, percentiles[:block]))
+        if len(percentiles) <= block:
+            return first
         kept = np.empty((len(percentiles), first.shape[1]))
         kept[:block] = first
         for start in range(block, len(percentiles), block):

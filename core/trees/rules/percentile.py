@@ -15,7 +15,11 @@ def interpolated(cohort: Cohort, percentiles: Percentiles) -> Floats:
     low = cohort.credences[below]
     # At percentile 100 the next credence belongs to another step, but its weight is zero.
     high = cohort.credences.take(below + 1, mode="clip")
-    return np.asarray(low + position * (high - low))
+    # In place, since fresh arrays of this size cost more than the arithmetic.
+    high -= low
+    high *= position
+    high += low
+    return np.asarray(high)
 
 
 RULE = StepRule("percentile", "A percentile of the credences, by linear interpolation.", interpolated, True)
