@@ -54,7 +54,7 @@ def evaluate_and_advise(cohort: Cohort, setting: Setting) -> Evaluation:
         remedy = (
             f"Try {flags}--threshold {other.threshold}, which accepts {accepted:,}, or search with `voirdire fit`."
             if accepted
-            else "Every tree's score is 0, so no threshold would."
+            else "The trees all have the same score, so no threshold tells them apart."
         )
         warn([f"No tree is accepted at {describe_setting(cohort, setting)}. {remedy}"])
     return evaluation

@@ -126,14 +126,15 @@ def with_threshold(sweep: Sweep, threshold: float) -> Sweep:
 
 
 def opening_setting(cohort: Cohort) -> Setting:
-    """The default setting, or else a near one that accepts some tree of `cohort`. The truth plays no part."""
+    """The default setting, or else a near one that tells the trees of `cohort` apart. The truth plays no part."""
     for percentile in _OPENING_PERCENTILES if cohort.trees else ():
         scores = evaluate(cohort, Setting(percentile)).scores
         if _is_crowded(scores) and not scores.min() <= Setting.threshold < scores.max():
             distinct = np.unique(scores)
             middle = distinct[len(distinct) // 2 - 1 :]
             return Setting(percentile, exact(_short_numbers_between(middle[:1], middle[1:2])[0]))
-        for threshold in (Setting.threshold, int(np.median(scores)), int(np.ceil(scores.max())) - 1):
-            if threshold >= 0 and scores.max() > threshold:
-                return Setting(percentile, threshold)
+        if scores.max() > Setting.threshold:
+            return Setting(percentile)
+        if scores.min() < scores.max():
+            return Setting(percentile, min(int(np.median(scores)), int(np.ceil(scores.max())) - 1))
     return Setting()

@@ -117,6 +117,9 @@ def test_one_row_of_the_rules_has_one_setting():
 
 def test_votes_open_on_a_setting_that_accepts_some_and_the_command_names_it(workspace):
     assert opening_setting(select_cohort(votes())) == Setting(50, 50)
+    low = study_of({"a": (True, [30]), "b": (True, [30]), "c": (False, [10])})
+    assert opening_setting(select_cohort(low)) == Setting(25, 29)
+    assert opening_setting(select_cohort(low, trees=["a", "b"])) == Setting()
     save_study(workspace, study := votes())
     assert "Try --percentile 50 --threshold 50, which accepts 10" in cli_warnings("evaluate", study.name)
 
