@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from voirdire.core.download import download
 from voirdire.core.errors import CannotCompute
 from voirdire.core.examples import EMBEDDED_RUNS
 from voirdire.core.panels.comparison import FILTERS, filtered, opening_position
@@ -13,7 +12,7 @@ from voirdire.core.store.runs import imported_run_name, run_versions, save_impor
 from voirdire.core.words import shorten
 from voirdire.models.jobs.kinds.reasons import ReasonsJob
 from voirdire.pages.parts import jobs, stored, url
-from voirdire.pages.parts.actions import action
+from voirdire.pages.parts.actions import action, download_dataset
 from voirdire.pages.parts.run_forms import OF_ONE_RUN, describe_run, narrow, pick_run
 from voirdire.pages.parts.selection import controls_row
 from voirdire.pages.parts.text import explaining_errors, muted
@@ -33,13 +32,13 @@ _LONG_ANALYSIS = 400  # characters; more than this is easier to read across the 
 
 @explaining_errors()
 def _open_law() -> None:
-    workspace = stored.workspace()
-    with st.spinner("Fetching and checking the law questions…"):
-        if _LAW not in set_versions(workspace):
-            download(workspace, _LAW)
-        name = imported_run_name(_LAW)
-        if name not in run_versions(workspace):
-            name = save_imported_run(workspace, stored.question_set(_LAW)).name
+    """What is already stored opens without the network."""
+    workspace, name = stored.workspace(), imported_run_name(_LAW)
+    if _LAW not in set_versions(workspace):
+        download_dataset(_LAW)
+        return
+    if name not in run_versions(workspace):
+        name = save_imported_run(workspace, stored.question_set(_LAW)).name
     url.update(run=name, set=_LAW, **dict.fromkeys(OF_ONE_RUN))
     st.rerun()
 
