@@ -66,16 +66,20 @@ def fetch(models: Sequence[str]) -> Iterator[Fetching]:
 
 def _files(model: str) -> list[tuple[str, int]]:
     """What transformers would read, with sizes. The file that shows a model to be at hand comes last."""
-    from huggingface_hub import HfApi
+    from huggingface_hub import HfApi, get_hf_file_metadata, hf_hub_url
 
     try:
         listed = HfApi().model_info(model, files_metadata=True, timeout=20).siblings or []
+        sizes = {file.rfilename: file.size for file in listed if "/" not in file.rfilename}
+        suffix = ".safetensors" if any(name.endswith(".safetensors") for name in sizes) else ".bin"
+        wanted = [name for name in sizes if name.endswith(_SMALL_FILES) or (name.endswith(suffix) and "model" in name)]
+        # A mirror's listing may give no sizes.
+        return [
+            (name, sizes[name] or get_hf_file_metadata(hf_hub_url(model, name)).size or 0)
+            for name in sorted(wanted, key=lambda name: name in _WEIGHTS)
+        ]
     except Exception as error:  # the client raises its transport's own errors too
         raise _refusal(model, error) from error
-    sizes = {file.rfilename: file.size or 0 for file in listed if "/" not in file.rfilename}
-    suffix = ".safetensors" if any(name.endswith(".safetensors") for name in sizes) else ".bin"
-    wanted = [name for name in sizes if name.endswith(_SMALL_FILES) or (name.endswith(suffix) and "model" in name)]
-    return [(name, sizes[name]) for name in sorted(wanted, key=lambda name: name in _WEIGHTS)]
 
 
 def _refusal(model: str, error: BaseException) -> VoirdireError:

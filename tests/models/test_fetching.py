@@ -17,7 +17,7 @@ FILES = {"model.safetensors": b"w" * 40_000, "config.json": b"{}", "pytorch_mode
 
 class Hub(BaseHTTPRequestHandler):
     def do_HEAD(self):
-        listed = [{"rfilename": name, "size": len(data)} for name, data in FILES.items()]
+        listed = [{"rfilename": name} for name in FILES]  # with no sizes, as a mirror may give it
         data = (
             FILES.get(self.path.partition("/main/")[2]) or json.dumps({"id": "lab/tiny", "siblings": listed}).encode()
         )
