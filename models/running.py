@@ -140,7 +140,7 @@ def further_passes(panel: Panel, run: Run, repeats: int, shuffles: int) -> tuple
 
 
 def written_reasons(pool: ModelPool, run: Run, position: int) -> dict[str, str]:
-    """Each local detective's reasons, by its key, for its verdict on the `run`'s question at `position`."""
+    """Each local detective's reasons by its key, asked through `pool`, on the `run`'s question at `position`."""
     panel = seat_panel(pool, replace(spec_of(run), descriptions={}), run.set_name)
     members = {member.name: member for member in panel.detectives}
     case = Case(run.questions[position], [run.answers[name][position] for name in run.collaborators])

@@ -23,7 +23,7 @@ def predicted_positions(run: Run, method: str) -> list[int]:
 
 
 def predictions(run: Run, method: str, label_column: str = "label") -> pd.DataFrame:
-    """`idx`, and 0 or 1 under `label_column`, for each candidate. An unusable reply of the `method` accepts none."""
+    """`idx`, and 0 or 1 under `label_column`, for each of a `run`'s rows. A `method`'s unusable reply is all 0."""
     require_complete(run)
     if label_column.strip() in ("", "idx"):
         raise VoirdireError("The label column needs a name, other than “idx”.")

@@ -191,12 +191,12 @@ class QuestionSet:
         return [questions[i] for i in sorted(random.Random(0).sample(range(len(questions)), limit))]
 
     def labelled(self, split: str, limit: int | None = None) -> list[Question]:
-        """As `split`, among the questions whose answer is known."""
+        """As `split` with its `limit`, among the questions whose answer is known."""
         known = replace(self, questions=tuple(question for question in self.questions if question.right))
         return known.split(split, limit)
 
     def require(self, split: str, limit: int | None = None, *, labelled: bool = False) -> list[Question]:
-        """As `split`, or with `labelled` as `labelled`, but an empty result is an error."""
+        """A `split`'s questions up to a `limit`, with `labelled` only the answered ones. To find none is an error."""
         questions = self.labelled(split, limit) if labelled else self.split(split, limit)
         if not questions:
             present = listing(name for name in SPLITS if self.split(name))

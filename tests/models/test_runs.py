@@ -5,6 +5,7 @@ import re
 import shlex
 
 import pytest
+from batch_replies import answer_lines, requests_in, write_lines
 from click.testing import CliRunner
 from helpers import cli, cli_error
 from stub_endpoint import prompt_of
@@ -218,3 +219,16 @@ def test_the_command_names_an_edited_prompt(workspace, endpoint, quiz, tmp_path)
     result = cli("run", "quiz", "stub:one", "--detective=stub:boss", "--prompt", tmp_path / "mine.txt", "--json")
     assert "--prompt prompt.txt" in load_run(workspace, result["run"]).command
     assert any(prompt.startswith("Decide.") for prompt in asked(endpoint, "boss"))
+
+
+def test_a_panel_that_answers_in_batches_takes_two_rounds_and_no_needless_request(quiz, tmp_path):
+    quiz(dev=10, test=3)
+    state = cli("run", "quiz", "batch:one", "--detective=batch:boss", "--no-hosted-on-dev", "--json")
+    sizes = []
+    while "methods" not in state:
+        requests = requests_in(state["requests"])
+        sizes.append(len(requests))
+        replies = write_lines(tmp_path / "replies.jsonl", answer_lines(requests, rightly))
+        state = cli("jobs", "answer", state["job"], replies, "--json")
+    # First the collaborator on dev and test with the detective alone, and then the detective with the opinions.
+    assert sizes == [10 + 3 + 3, 3] and state["methods"]["cluedo"]["question_accuracy"] == 1
