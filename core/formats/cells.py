@@ -48,6 +48,9 @@ def with_settled_names(columns: Columns, options: ImportOptions) -> Columns:
     table, changes, sense = columns.table, {}, options.decisions.get("look_alikes")
     for role in [role for role in ("tree", "judge", "step", "variant") if role in columns]:
         names = columns.text(role).drop_duplicates()
+        # macOS writes an accent as a character of its own, which nobody can see.
+        if (composed := names.str.normalize("NFC")).duplicated().any():
+            changes[columns.of_role[role]] = columns.text(role).map(dict(zip(names, composed, strict=True)))
         is_twin = (without_decimals(names) != names) & without_decimals(names).isin(names)
         # In an outline, step 1.0 may stand beside 1 and 1.1.
         if is_twin.any() and sense is None and not (role == "step" and names.str.fullmatch(r"[0-9]+\.[1-9].*").any()):
@@ -55,10 +58,10 @@ def with_settled_names(columns: Columns, options: ImportOptions) -> Columns:
             message = f"{columns.place(is_twin.idxmax(), role)} looks like the {role} “{re.split('[.,]', twin)[0]}”."
             raise NeedsDecision(message, "look_alikes")
         if sense == "same":
-            likeness = without_decimals(names).str.lower().str.replace(r"^0+([0-9]+)$", r"\1", regex=True)
+            likeness = without_decimals(composed).str.lower().str.replace(r"^0+([0-9]+)$", r"\1", regex=True)
             shortest = names[names.str.len().sort_values(kind="stable").index].groupby(likeness).first()
             changes[columns.of_role[role]] = columns.text(role).map(dict(zip(names, shortest[likeness], strict=True)))
-        elif role in ("tree", "judge") and len(twins := names[names.str.lower().duplicated(keep=False)]):
+        elif role != "step" and len(twins := names[names.str.lower().duplicated(keep=False)]):
             table.warnings.append(
                 f"{role.capitalize()}s whose names differ only in case were kept apart: {listing(twins)}."
             )

@@ -84,7 +84,7 @@ def _stand_alone(large: pd.Series, total: int) -> bool:
 
 def _judge_on_another_scale(ratings: pd.DataFrame, values: pd.Series, top: float) -> str:
     """A sentence on a judge whose numbers all lie in a corner of the scale that ends at `top`, or ""."""
-    if top <= 1:
+    if top <= 1 or not (values.groupby(ratings["judge"]).max() <= LARGEST_RATING).any():
         return ""
     given = ratings[["judge", "step_row"]].assign(value=values).dropna()
     on_step = given.groupby("step_row")["value"].transform("max")

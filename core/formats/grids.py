@@ -8,7 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import compress, islice
 from typing import Any
 
 import numpy as np
@@ -92,11 +92,11 @@ def _batches(rows: Iterable[tuple[int, Sequence[int] | None, Sequence[str]]]) ->
     """Row numbers and lengths, and their cells' columns and texts."""
     batch: _Batch = ([], [], [], [])
     for number, columns, texts in rows:
-        if any(texts):
+        if filled := list(filter(None, texts)):
             batch[0].append(number)
-            batch[1].append(len(texts))
-            batch[2].extend(columns or range(len(texts)))
-            batch[3].extend(texts)
+            batch[1].append(len(filled))
+            batch[2].extend(compress(columns or range(len(texts)), texts))
+            batch[3].extend(filled)
         if len(batch[3]) >= _CELLS_PER_BATCH:
             yield batch
             batch = ([], [], [], [])

@@ -18,7 +18,7 @@ from voirdire.core.formats.options import ImportOptions, parse_scale
 from voirdire.core.formats.ratings import judge_kinds, rating_cells, read_ratings
 from voirdire.core.formats.roles import USUAL_ROLES, judgment_columns
 from voirdire.core.formats.steps import read_steps, step_keys, with_step_ids
-from voirdire.core.formats.surveys import summary_rows, survey_as_long
+from voirdire.core.formats.surveys import survey_as_long, without_summary_rows
 from voirdire.core.formats.table import Table
 from voirdire.core.formats.truths import read_truths
 from voirdire.core.trees.study import MEASURES, STEP_KEY, About, Study
@@ -50,7 +50,7 @@ def read_judgments(table: Table, name: str, options: ImportOptions) -> Reading:
     steps = read_steps(columns, keys, step_of_row, _scale_in_file(columns) if is_exported else ratings.scale, options)
     trees, ratings = _trees(columns, steps, ratings, options)
     kept = _add_metadata(columns, layout, trees, steps, step_of_row)
-    _warn_of_gaps(columns, layout, trees)
+    _warn_of_gaps(columns, layout, trees, judgments["row"].drop_duplicates())
     if "position" in steps and "study_scale" not in columns:
         steps, judgments = _in_chain_order(steps, judgments)
     study = Study(name, trees, steps, judgments, judges, _about(columns, ratings))
@@ -67,11 +67,8 @@ def read_judgments(table: Table, name: str, options: ImportOptions) -> Reading:
 
 
 def _without_summary_rows(columns: Columns) -> Columns:
-    is_summary = summary_rows(columns.text("tree")) & (columns.text("judge") == "") & (columns.text("claim") == "")
-    if not is_summary.any() or is_summary.all():
-        return columns
-    left_out = f"Rows that sum up the others were left out: {listing(columns.text('tree')[is_summary])}."
-    return replace(columns, table=replace(columns.table, cells=columns.table.cells[~is_summary]).noting(left_out))
+    is_bare = (columns.text("judge") == "") & (columns.text("claim") == "")
+    return replace(columns, table=without_summary_rows(columns.table, columns.text("tree").where(is_bare, "")))
 
 
 def _fact(columns: Columns, fact: str) -> str:
@@ -159,14 +156,14 @@ def _add_metadata(
     return of_trees + of_steps
 
 
-def _warn_of_gaps(columns: Columns, layout: Layout, trees: pd.DataFrame) -> None:
+def _warn_of_gaps(columns: Columns, layout: Layout, trees: pd.DataFrame, rated_rows: pd.Series) -> None:
     table = columns.table
     if "truth" not in trees and "category" not in trees:
         table.warnings.append("There is no truth column, so verdicts can be shown but not scored.")
     if layout.kind == "unjudged":
         table.warnings.append("There are no judgments yet. Collect them from people, or have a model judge the steps.")
-    filled = sum((column != "").to_numpy("int64") for _, column in table.cells.items())
-    if len(bare := columns.text("tree")[filled == 1]):
+    unrated = table.cells.drop(index=rated_rows)
+    if len(unrated) and len(bare := columns.text("tree")[unrated.index[(unrated != "").sum(axis=1) == 1]]):
         table.warnings.append(f"Rows that hold only a name were read as unjudged trees: {listing(bare)}.")
 
 

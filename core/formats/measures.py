@@ -1,6 +1,7 @@
 """What the judges gave: credences, ratings on an ordinal scale, or choices among categories."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
@@ -113,7 +114,9 @@ def _words(
 
 def category_key(text: str) -> str:
     """Spellings of one category agree in this: Tie and tie, 1 and 1.0."""
-    return re.sub(r"^(-?[0-9]+)[.,]0+$", r"\1", " ".join(text.casefold().split()))
+    return re.sub(
+        r"^(-?[0-9]+)[.,]0+$", r"\1", " ".join(unicodedata.normalize("NFKC", text).casefold().rstrip(".").split())
+    )
 
 
 def _in_order(categories: Sequence[str]) -> list[str]:

@@ -119,9 +119,10 @@ def _with_sound_parents(columns: Columns, steps: pd.DataFrame, options: ImportOp
         wanted = pd.MultiIndex.from_frame(steps[STEP_KEY].assign(step=parent))
         return known[~known.index.duplicated(keep=False)].reindex(wanted).set_axis(steps.index)
 
-    # A data frame writes the parent of step 2 as 1.0, since the root's is blank.
-    loosely = found(without_decimals(steps["step"]), without_decimals(steps["parent"]))
-    parents = found(steps["step"], steps["parent"]).fillna(loosely).fillna(-1).to_numpy("int64")
+    rows = found(steps["step"], steps["parent"])
+    if (rows.isna() & (steps["parent"] != "")).any():  # a data frame writes parent 1 as 1.0, since the root's is blank
+        rows = rows.fillna(found(without_decimals(steps["step"]), without_decimals(steps["parent"])))
+    parents = rows.fillna(-1).to_numpy("int64")
     missing = (parents < 0) & ~is_missing(steps["parent"])
     if not options.decisions.get("missing_parents"):
         columns.refuse(missing, "parent", "is not a step of the same tree and depth", "missing_parents")

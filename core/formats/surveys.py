@@ -1,5 +1,7 @@
 """A survey, which has a row for each rater and a column for each item, as a table with a row for each judgment."""
 
+from dataclasses import replace
+
 import pandas as pd
 
 from voirdire.core.errors import NeedsDecision
@@ -16,9 +18,13 @@ _TRUTH_ROWS = ("truth", "gold", "ground truth", "answer key")
 _SUMMARY_ROWS = ("average", "mean", "median", "total", "sum", "sd", "std", "stdev")
 
 
-def summary_rows(names: pd.Series) -> pd.Series:
-    """Which rows, by their `names`, stand at the foot of a sheet and sum up those above."""
-    return names.str.lower().str.rstrip(":").isin(_SUMMARY_ROWS)[::-1].cummin()[::-1].astype(bool)
+def without_summary_rows(table: Table, names: pd.Series) -> Table:
+    """`table` without the rows at its foot whose `names` show that they sum up the others."""
+    is_summary = names.str.lower().str.rstrip(":").isin(_SUMMARY_ROWS)[::-1].cummin()[::-1].astype(bool)
+    if not is_summary.any() or is_summary.all():
+        return table
+    left_out = f"Rows that sum up the others were left out: {listing(names[is_summary])}."
+    return replace(table, cells=table.cells[~is_summary]).noting(left_out)
 
 
 def item_columns(columns: Columns, options: ImportOptions) -> list[str]:
@@ -41,6 +47,7 @@ def item_columns_of(table: Table, names: list[str]) -> list[str]:
 def survey_as_long(columns: Columns, options: ImportOptions) -> tuple[Table, str]:
     """The long table, and a sentence on how the survey's `columns` were taken under the user's `options`."""
     columns = columns.assign("tree", None).guess("judge", RATER_NAMES)
+    columns = replace(columns, table=without_summary_rows(columns.table, columns.text("judge")))
     table, items = columns.table, item_columns(columns, options)
     if not items:
         raise NeedsDecision(
@@ -48,10 +55,10 @@ def survey_as_long(columns: Columns, options: ImportOptions) -> tuple[Table, str
         )
     raters = columns.text("judge")
     raters = raters.mask(raters == "", "Rater in row " + raters.index.astype("str").to_series(index=raters.index))
-    is_truth, is_summary = raters.str.lower().isin(_TRUTH_ROWS), summary_rows(raters)
+    is_truth = raters.str.lower().isin(_TRUTH_ROWS)
     answers = table.filled(items)
     truths = answers[answers.index.isin(raters.index[is_truth])].groupby("column")["cell"].first()
-    answers = answers[answers.index.isin(raters.index[~is_truth & ~is_summary])]
+    answers = answers[answers.index.isin(raters.index[~is_truth])]
     wordings = {name: table.labels.get(name) or name for name in items}
     cells = pd.DataFrame(
         {
@@ -72,7 +79,6 @@ def survey_as_long(columns: Columns, options: ImportOptions) -> tuple[Table, str
     ]
     long = Table(table.name, cells, table.warnings, places=places).noting(
         f"Columns that were not used: {listing(unused)}." if unused else "",
-        f"Rows that sum up the others were left out: {listing(raters[is_summary])}." if is_summary.any() else "",
     )
     named = f", named in “{columns.of_role['judge']}”" if "judge" in columns else ""
     found = count(len(items), "column is an item", "columns are items")

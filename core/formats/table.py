@@ -77,10 +77,11 @@ class Table:
 
     def filled(self, columns: Sequence[str]) -> pd.DataFrame:
         """The cells of `columns` that hold something, as `column` and `cell`, indexed by row and in rows' order."""
-        cells = pd.concat([pd.Series(dtype="str"), *(self.cells[name] for name in columns)])
+        cells = pd.concat([pd.Series(dtype="str"), *(self.cells[name] for name in columns)], ignore_index=True)
         kept = np.flatnonzero(cells != "")
-        names = pd.Series(columns, dtype="str").array.take(kept // max(1, len(self.cells)))
-        found = pd.DataFrame({"column": names, "cell": cells.array.take(kept)}, index=cells.index[kept])
+        column_of, row_of = np.divmod(kept, max(1, len(self.cells)))
+        names = pd.Series(columns, dtype="str").array.take(column_of)
+        found = pd.DataFrame({"column": names, "cell": cells.array.take(kept)}, index=self.cells.index[row_of])
         return found.sort_index(kind="stable")
 
     def noting(self, *warnings: str) -> Table:

@@ -19,7 +19,7 @@ CASES, INSPECT = (Path(__file__).parents[1] / "fixtures" / name for name in ("ca
 
 
 def lines(*records):
-    return "\n".join(map(json.dumps, records))
+    return "\n".join(json.dumps(record, sort_keys=True) for record in records)
 
 
 def by_judge(study, field="credence"):
@@ -154,7 +154,7 @@ def test_mturk_leaves_out_rejected_work_and_counts_it():
     ("name", "claim"), [("forms.csv", "How likely is it that the gate"), ("qualtrics.csv", "The gate")]
 )
 def test_a_survey_has_a_row_for_each_rater(name, claim):
-    study = read((CASES / name).read_bytes())
+    study = read((CASES / name).read_bytes() + b"Average" + b",50" * (4 if name == "forms.csv" else 8) + b"\n")
     assert list(by_judge(study).values()) == [[81 + n, 21 + n, 61 + n] for n in range(4)]
     assert study.steps["claim"][0].startswith(claim)
 

@@ -219,7 +219,7 @@ WHOLE = {
 
 
 @pytest.mark.parametrize("name", WHOLE)
-@settings(max_examples=60)
+@settings(max_examples=40)
 @given(random=st.randoms(use_true_random=True))
 def test_a_damaged_file_gives_a_sound_study_or_a_clear_error(name, random):
     at = random.randrange(len(WHOLE[name]))

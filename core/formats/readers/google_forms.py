@@ -5,6 +5,7 @@ from dataclasses import replace
 from voirdire.core.formats.columns import header_keys
 from voirdire.core.formats.reader import Files, Reader
 from voirdire.core.formats.roles import recognised_roles
+from voirdire.core.formats.surveys import without_summary_rows
 from voirdire.core.formats.table import Table, header_key
 
 _TIMESTAMPS = header_keys("timestamp zeitstempel horodateur marca_temporal carimbo_de_data/hora tijdstempel")
@@ -12,6 +13,7 @@ _TIMESTAMPS = header_keys("timestamp zeitstempel horodateur marca_temporal carim
 
 def _without_bookkeeping(table: Table) -> Table:
     """A quiz adds a score, written as "3 / 5", to the whole and to each question."""
+    table = without_summary_rows(table, table.cells.iloc[:, 0])
     marks = [name for name, cells in table.cells.items() if cells.str.fullmatch(r"[0-9.,-]+ / [0-9]+").all()]
     return replace(table, cells=table.cells.iloc[:, 1:].drop(columns=marks, errors="ignore"))
 

@@ -114,7 +114,7 @@ def _sample(record: Mapping[str, Any], names: Mapping[str, str]) -> Sample:
 def _log(source: Source) -> Log:
     try:
         header, records = _parts(source)
-        if header["version"] > _NEWEST_VERSION:
+        if int(header["version"]) > _NEWEST_VERSION:
             raise VoirdireError(f"{source.name} is an Inspect log of version {header['version']}, which is too new.")
         names, status = _judge_names(header), header.get("status", "started")
         samples = [_sample(record, names) for record in records]

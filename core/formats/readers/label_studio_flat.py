@@ -13,14 +13,15 @@ from voirdire.core.formats.roles import are_categories, recognised_roles
 from voirdire.core.formats.table import Table
 from voirdire.core.words import listing
 
+_REQUIRED = ("id", "annotator", "annotation_id")
 _BOOKKEEPING = ["annotation_id", "created_at", "updated_at", "lead_time", "agreement", "history"]
 
 
 def _recognises(files: Files) -> bool:
     # With a column for the item, this is a table of someone's own that happens to number its annotations.
     table = files.table
-    has_stamps = "lead_time" in table.cells or "tree" not in recognised_roles(table, {})
-    return {"id", "annotator", "annotation_id"} <= set(table.cells) and has_stamps
+    has_stamps = table.column("lead_time") is not None or "tree" not in recognised_roles(table, {})
+    return all(map(table.column, _REQUIRED)) and has_stamps
 
 
 def _unwrapped(text: str) -> tuple[str, str]:
@@ -34,6 +35,7 @@ def _unwrapped(text: str) -> tuple[str, str]:
 
 def _read(files: Files) -> Table:
     table = files.table
+    table = replace(table, cells=table.cells.rename(columns={table.column(n): n for n in (*_REQUIRED, *_BOOKKEEPING)}))
     cells, controls = table.cells.drop(columns=_BOOKKEEPING, errors="ignore"), {}
     # In JSON-MIN, a rating's list of one object has become a dotted column.
     cells = cells.rename(columns=lambda name: name.removesuffix(".rating").removesuffix(".number"))

@@ -40,7 +40,9 @@ def _model(source: Source, date: str, files: Files) -> str:
 def _requests(record: Mapping[str, Any]) -> list[list[Any]]:
     """Each request's prompt, and its continuation or its settings. Older versions wrote them as lists."""
     arguments = record["arguments"]
-    return [list(request.values()) for request in arguments.values()] if isinstance(arguments, dict) else arguments
+    if not isinstance(arguments, dict):
+        return list(arguments)
+    return [[arguments[f"gen_args_{number}"].get(f"arg_{part}") for part in (0, 1)] for number in range(len(arguments))]
 
 
 def _question(record: Mapping[str, Any], prompt: str) -> str:

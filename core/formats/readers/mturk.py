@@ -22,6 +22,10 @@ _BOOKKEEPING = header_keys(
 _FORM = "Answer.taskAnswers"
 
 
+def _is_answer(column: str) -> bool:
+    return column.lower().startswith("answer.")
+
+
 def _form_answers(text: str) -> Record:
     """A crowd form's answers, which are JSON. Of a group of radio buttons, the answer is the one that is on."""
     [form] = json.loads(text or "[{}]")
@@ -59,11 +63,11 @@ def _read(files: Files) -> Table:
     table = replace(table, cells=_with_form_answers(table)[~is_rejected].drop(columns=list(unwanted)))
     found, hit = recognised_roles(table, mapping), table.column("HITId")
     roles = {} if "tree" in found else {"tree": hit}
-    answers = [name for name in table.cells if name.startswith("Answer.") and name not in found.values()]
+    answers = [name for name in table.cells if _is_answer(name) and name not in found.values()]
     rated = [name for name in answers if are_categories(table.cells[name]) or table.cells[name].str.len().max() <= 6]
     # A score among the inputs is something that the workers were shown, not something that they gave.
     if not mapping.keys() & {"credence", "choice"} and not any(
-        found.get(r, "").startswith("Answer.") for r in ("credence", "choice")
+        _is_answer(found.get(r, "")) for r in ("credence", "choice")
     ):
         roles |= {"credence": rated[0] if len(rated) == 1 else "", "choice": ""}
     cells = table.cells.drop(columns=hit) if "tree" in found and found["tree"] != hit else table.cells

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from voirdire.core.formats.reader import Files, Reader
 from voirdire.core.formats.roles import recognised_roles
-from voirdire.core.formats.surveys import item_columns_of
+from voirdire.core.formats.surveys import item_columns_of, without_summary_rows
 from voirdire.core.formats.table import Table, header_key
 from voirdire.core.words import count
 
@@ -28,7 +28,7 @@ def _header_rows(table: Table) -> int:
 
 
 def _read(files: Files) -> Table:
-    table, mapping = files.table, files.options.mapping
+    table, mapping = without_summary_rows(files.table, files.table.cells.iloc[:, 0]), files.options.mapping
     skipped = _header_rows(table)
     cells, labels = table.cells.iloc[skipped:], table.cells.iloc[0].to_dict() if skipped else {}
     status, finished, response = (table.column(name) for name in ("Status", "Finished", "ResponseId"))
