@@ -8,18 +8,19 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import compress, islice
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow
 
 from voirdire.core.arrays import Bools, Ints
 from voirdire.core.errors import VoirdireError
 from voirdire.core.formats.source import MOST_COLUMNS, MOST_ROWS, MOST_UNPACKED_BYTES, Source, require_at_most
 
 MOST_EMPTY_CELLS = 100_000_000
-_CELLS_PER_BATCH = 100_000
+_ROWS_PER_BATCH = 4_000
 _SAMPLE_CHARACTERS = 60_000
 csv.field_size_limit(2**31 - 1)
 
@@ -38,6 +39,8 @@ class Grid:
 
     def only(self, kept: Bools) -> Grid:
         """The cells where `kept` is true."""
+        if kept.all():
+            return self
         return Grid(self.name, self.rows[kept], self.columns[kept], self.texts[kept].reset_index(drop=True))
 
     def first_rows(self, most: int) -> dict[int, dict[int, str]]:
@@ -58,26 +61,31 @@ class Grid:
         cells_of = pd.Series(self.columns).groupby(self.columns).indices
         empty_cells = len(numbers) * len(cells_of) - len(self.rows)
         require_at_most(self.name, empty_cells, MOST_EMPTY_CELLS, "empty cells among its rows and columns")
-        texts = pd.concat([self.texts, pd.Series([""], dtype="str")]).array.take(np.arange(len(self.texts) + 1))
+        texts = pyarrow.table({"": pd.concat([self.texts, pd.Series([""], dtype="str")])})[0].combine_chunks()
 
         def column(cells: Ints) -> Any:
             places = np.full(len(numbers), len(self.texts))
             places[row_of[cells]] = cells
-            return texts.take(places)
+            return pd.array(texts.take(places), dtype="str")
 
         blank = column(np.array([], dtype=int))
         arrays = [column(cells_of[number]) if number in cells_of else blank for number in columns]
         return pd.DataFrame(dict(zip(names, arrays, strict=True)), index=numbers, copy=False)
 
 
-def grid_of(name: str, rows: Iterable[tuple[int, Sequence[int] | None, Sequence[str]]]) -> Grid:
-    """The grid of the file `name`. Each of `rows` is its number, its cells' columns (None for 0, 1, …) and texts."""
-    parts, characters = [], 0
-    for numbers, lengths, columns, texts in _batches(rows):
-        require_at_most(name, numbers[-1] if numbers else 0, MOST_ROWS, "rows")
+# Some cells: their rows, their columns and their texts.
+_Batch = tuple[Ints, Ints, list[str]]
+
+
+def _joined(name: str, batches: Iterable[_Batch]) -> Grid:
+    parts, characters = [Grid(name, np.zeros(0, np.int32), np.zeros(0, np.int32), pd.Series(dtype="str"))], 0
+    for rows, columns, texts in batches:
+        require_at_most(name, int(rows.max(initial=0)), MOST_ROWS, "rows")
         require_at_most(name, characters := characters + sum(map(len, texts)), MOST_UNPACKED_BYTES, "characters")
-        cells = pd.Series(texts, dtype="str").str.strip().str.strip("\ufeff\u200b")
-        part = Grid(name, np.repeat(np.array(numbers, dtype=int), lengths), np.array(columns, dtype=int), cells)
+        cells = (
+            pd.Series(pyarrow.array(texts, pyarrow.large_string()), dtype="str").str.strip().str.strip("\ufeff\u200b")
+        )
+        part = Grid(name, rows.astype(np.int32), columns.astype(np.int32), cells)
         parts.append(part.only((cells != "").to_numpy()))
     places = np.concatenate([part.columns for part in parts])
     require_at_most(name, len(pd.unique(places)), MOST_COLUMNS, "columns")
@@ -85,22 +93,27 @@ def grid_of(name: str, rows: Iterable[tuple[int, Sequence[int] | None, Sequence[
     return Grid(name, np.concatenate([part.rows for part in parts]), places, filled)
 
 
-_Batch = tuple[list[int], list[int], list[int], list[str]]
+def grid_of(name: str, rows: Iterable[tuple[int, Sequence[int], Sequence[str]]]) -> Grid:
+    """The grid of the file `name`. Each of the `rows` is its number, and its cells' columns and texts."""
+
+    def batches(rest: Iterator[tuple[int, Sequence[int], Sequence[str]]]) -> Iterator[_Batch]:
+        while batch := list(islice(rest, _ROWS_PER_BATCH)):
+            numbers, columns, texts = zip(*batch, strict=True)
+            places = np.fromiter(chain.from_iterable(columns), int)
+            yield np.repeat(numbers, list(map(len, texts))), places, list(chain.from_iterable(texts))
+
+    return _joined(name, batches(iter(rows)))
 
 
-def _batches(rows: Iterable[tuple[int, Sequence[int] | None, Sequence[str]]]) -> Iterator[_Batch]:
-    """Row numbers and lengths, and their cells' columns and texts."""
-    batch: _Batch = ([], [], [], [])
-    for number, columns, texts in rows:
-        if filled := list(filter(None, texts)):
-            batch[0].append(number)
-            batch[1].append(len(filled))
-            batch[2].extend(compress(columns or range(len(texts)), texts))
-            batch[3].extend(filled)
-        if len(batch[3]) >= _CELLS_PER_BATCH:
-            yield batch
-            batch = ([], [], [], [])
-    yield batch
+def _whole_rows(rows: Iterator[list[str]]) -> Iterator[_Batch]:
+    """From rows that hold every cell, empty or not."""
+    first = 1
+    while batch := list(islice(rows, _ROWS_PER_BATCH)):
+        ends, texts = np.cumsum(list(map(len, batch))), list(chain.from_iterable(batch))
+        filled = np.flatnonzero(np.fromiter(map(len, texts), int, len(texts)))
+        row = np.searchsorted(ends, filled, "right")
+        yield first + row, filled - np.append(0, ends)[row], list(filter(None, texts))
+        first += len(batch)
 
 
 def _delimiter(text: str) -> str:
@@ -130,7 +143,7 @@ def text_grid(source: Source) -> Grid:
     def read(content: str, quoting: Any = csv.QUOTE_MINIMAL) -> Grid:
         reader = csv.reader(_lines(content), delimiter=delimiter, quoting=quoting, strict=True, skipinitialspace=True)
         try:
-            return grid_of(source.name, ((number, None, row) for number, row in enumerate(reader, 1)))
+            return _joined(source.name, _whole_rows(reader))
         except csv.Error as error:
             raise VoirdireError(
                 f"{source.name} has a stray or unclosed quotation mark at or before line {reader.line_num}."

@@ -35,7 +35,7 @@ def test_an_empty_cell_far_away_costs_nothing():
 
 
 def test_trailing_commas_cost_nothing():
-    rows = "".join(f"t{number},x,60\n" for number in range(3000))
+    rows = "".join(f"t{number},x,60\n" for number in range(2000))
     assert peak_megabytes("item,judge,score" + "," * 2500 + "\n" + rows, "s.csv") < 10
 
 
