@@ -23,6 +23,7 @@ from voirdire.core.trees.selection import Selection
 from voirdire.core.trees.study import Study
 
 _MOST_ROWS = 30
+_MOST_COLUMNS = 9
 
 
 def _prices(pairs: Sequence[str]) -> dict[str, float]:
@@ -46,9 +47,9 @@ def _text(frame: pd.DataFrame) -> str:
 
 
 def _by_slice(audit: AuditResult) -> pd.DataFrame:
-    """A row a slice, and a column for the vote and for each of the first judges."""
+    """A row a slice, and a column for the vote and for each of the first judges; --json has them all."""
     frame = tables.slices_table(audit)
-    first = audit.slices["who"].unique()[:6]
+    first = audit.slices["who"].unique()[:_MOST_COLUMNS]
     wide = frame.pivot(index="Slice", columns="Who", values=tables.score_heading(audit)).reindex(columns=first)
     sizes = frame.groupby("Slice", sort=False)["Items"].max()
     return pd.concat([sizes, wide.fillna("")], axis=1).rename_axis("Slice").reset_index()

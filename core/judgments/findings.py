@@ -146,15 +146,15 @@ def smallest_as_good(audit: Audit, *, by_cost: bool = False) -> str:
     """The smallest sub-panel of the `audit`, or the cheapest with `by_cost`, that does as well as the whole vote."""
     require_complete(audit)
     frame = audit.subpanels_by_cost if by_cost else audit.subpanels
-    whole, least = percent(np.nanmean(audit.vote_hits)), "cheapest" if by_cost else "smallest"
+    whole, least = percent(np.nanmean(audit.vote_hits)), "cheapest priced panel" if by_cost else "smallest panel"
     good = frame[frame["as_good"] & (frame["size"] < audit.panel_size)]
     if good.empty:
-        return f"No smaller panel is shown to come within {percent(MARGIN)} of the whole vote ({whole})."
+        return f"No {'cheaper' if by_cost else 'smaller'} panel is shown to come within {percent(MARGIN)} of the whole vote ({whole})."
     row = good.iloc[0]
     who = listing(row["judges"]) + " alone" * (len(row["judges"]) == 1)
     cost = f", at {significant(row['cost'], 3)} for each {audit.table.noun}" if by_cost else ""
     score = f"{percent(row['accuracy'])} held out{cost}"
-    return f"The {least} panel that does as well as the whole vote ({whole}) is {who}: {score}."
+    return f"The {least} that is shown to do as well as the whole vote ({whole}) is {who}: {score}."
 
 
 def _slice_clause(audit: Audit) -> str:

@@ -77,7 +77,7 @@ def test_the_leaderboard_sorts_and_opens_a_judge(verdicts):
 def test_a_filter_and_prices_come_from_the_url(verdicts):
     assert "10 items" in text_of(shown("judges", **verdicts, where="level=hard"))
     priced = text_of(shown("judges", **verdicts, tab="Fewer judges", price=["<i>sharp</i>=5", "dull=1", "nobody=1"]))
-    assert "The cheapest panel" in priced
+    assert "The cheapest priced panel" in priced
     assert "“nobody=1” is ignored" in priced
 
 
