@@ -5,14 +5,14 @@ from dataclasses import replace
 
 from voirdire.core.datasets.dataset import GITHUB, Dataset
 from voirdire.core.formats.contents import AnsweredSet
-from voirdire.core.formats.reading import read_set
+from voirdire.core.formats.reading import read_answered_set
 from voirdire.core.formats.source import Source
 
 _CREDIT = "MMLU professional law, by Hendrycks et al. (2021), MIT licence."
 
 
 def _read(files: Mapping[str, Source]) -> AnsweredSet:
-    questions = read_set(list(files.values()), "mmlu-law")[0]
+    questions = read_answered_set(list(files.values()), "mmlu-law").questions
     return AnsweredSet(replace(questions, credit=_CREDIT), warnings=questions.leak_warnings())
 
 

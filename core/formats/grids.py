@@ -78,10 +78,9 @@ _Batch = tuple[Ints, Ints, list[str]]
 
 
 def _joined(name: str, batches: Iterable[_Batch]) -> Grid:
-    parts, characters = [Grid(name, np.zeros(0, np.int32), np.zeros(0, np.int32), pd.Series(dtype="str"))], 0
+    parts = [Grid(name, np.zeros(0, np.int32), np.zeros(0, np.int32), pd.Series(dtype="str"))]
     for rows, columns, texts in batches:
         require_at_most(name, int(rows.max(initial=0)), MOST_ROWS, "rows")
-        require_at_most(name, characters := characters + sum(map(len, texts)), MOST_UNPACKED_BYTES, "characters")
         cells = (
             pd.Series(pyarrow.array(texts, pyarrow.large_string()), dtype="str").str.strip().str.strip("\ufeff\u200b")
         )
@@ -97,8 +96,11 @@ def grid_of(name: str, rows: Iterable[tuple[int, Sequence[int], Sequence[str]]])
     """The grid of the file `name`. Each of the `rows` is its number, and its cells' columns and texts."""
 
     def batches(rest: Iterator[tuple[int, Sequence[int], Sequence[str]]]) -> Iterator[_Batch]:
+        characters = 0  # a workbook can show one long text in a million cells
         while batch := list(islice(rest, _ROWS_PER_BATCH)):
             numbers, columns, texts = zip(*batch, strict=True)
+            characters += sum(map(len, chain.from_iterable(texts)))
+            require_at_most(name, characters, MOST_UNPACKED_BYTES, "characters")
             places = np.fromiter(chain.from_iterable(columns), int)
             yield np.repeat(numbers, list(map(len, texts))), places, list(chain.from_iterable(texts))
 

@@ -54,7 +54,8 @@ class Reader:
         read: Their contents; or a table of judgments, to which all the usual import options then apply.
         of_tables: Whether it looks only at `Files.table`. Such readers are asked last, and about DataFrames too.
         companions: A pattern for files beside the one named, which are handed over with it.
-        decisions: The options in DECISIONS that are its own, which the page then offers.
+        decisions: The options in DECISIONS that are its own, which the page then offers. With "read_as" among them,
+            it is asked for question sets too.
     """
 
     name: str

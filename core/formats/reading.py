@@ -69,15 +69,19 @@ def read_files(files: Files) -> Reading:
     return reading_of(files, reader, reader.read(files))
 
 
+def _data_files(folder: Path, pattern: str) -> list[Path]:
+    files = (file for file in folder.glob(pattern) if file.is_file() and not file.name.startswith((".", "~$")))
+    return sorted(file for file in files if file.suffix.lower() in _SUFFIXES)
+
+
 def open_files(path: Path, name: str | None = None, options: ImportOptions | None = None) -> Files:
-    """The file at `path` with any that belong beside it, or the data files in that folder and the folders in it.
+    """The file at `path` with any that belong beside it, or the data files in that folder or else one level down.
 
     `name` is what to call the result, and `options` steer the reading.
     """
     options = options or ImportOptions()
     if path.is_dir():
-        found = sorted(file for pattern in ("*", "*/*") for file in path.glob(pattern) if file.is_file())
-        paths = [file for file in found if file.suffix.lower() in _SUFFIXES and not file.name.startswith((".", "~$"))]
+        paths = _data_files(path, "*") or _data_files(path, "*/*")
         if not paths:
             raise VoirdireError(f"The folder {path} holds no data file.")
         require_at_most(f"The folder {path}", sum(file.stat().st_size for file in paths), MOST_UNPACKED_BYTES, "bytes")
@@ -120,7 +124,8 @@ def read_answered_set(sources: Sequence[Source], name: str, options: ImportOptio
     """The set `name` in the `sources`: one file, a file for each split, or logs, which bring their opinions along."""
     options = options or ImportOptions()
     files = Files(sources, name, replace(options, decisions={**options.decisions, "read_as": "opinions"}))
-    if (reader := _recognising(files, of_tables=False)) and isinstance(logged := reader.read(files), AnsweredSet):
+    reader = _recognising(files, of_tables=False)
+    if reader and "read_as" in reader.decisions and isinstance(logged := reader.read(files), AnsweredSet):
         return logged
     splits = [name_and_split(source.stem)[1] for source in sources]
     if splits.count("dev") == 2 and "train" not in splits:
@@ -146,17 +151,7 @@ def open_answered_set(path: Path, name: str | None = None, options: ImportOption
     )
 
 
-def read_set(
-    sources: Sequence[Source], name: str, options: ImportOptions | None = None
-) -> tuple[QuestionSet, list[str]]:
-    """The questions that `read_answered_set` finds, and warnings, those of leaks between splits among them."""
-    found = read_answered_set(sources, name, options)
-    return found.questions, found.warnings + found.questions.leak_warnings()
-
-
-def read_set_path(
-    path: Path, name: str | None = None, options: ImportOptions | None = None
-) -> tuple[QuestionSet, list[str]]:
-    """As `read_set`, from the file or the folder at `path`."""
-    found = open_answered_set(path, name, options)
+def read_set_path(path: Path) -> tuple[QuestionSet, list[str]]:
+    """The questions in the file or the folder at `path`, and warnings, those of leaks between splits among them."""
+    found = open_answered_set(path)
     return found.questions, found.warnings + found.questions.leak_warnings()

@@ -12,7 +12,7 @@ from helpers import cli, cli_error, read
 
 from voirdire.core.errors import NeedsDecision, VoirdireError
 from voirdire.core.formats.export import study_bytes
-from voirdire.core.formats.reading import open_files, read_files, read_set, read_set_path
+from voirdire.core.formats.reading import open_files, read_answered_set, read_files, read_set_path
 from voirdire.core.formats.source import Source
 from voirdire.core.store.studies import load_study
 
@@ -55,6 +55,13 @@ def test_ids_that_look_alike_are_a_question(workspace):
     in_one_file = "item,judge,score\n1,x,90\n1.0,y,80\n"
     assert asked(in_one_file) == "look_alikes"
     assert read(in_one_file, decisions={"look_alikes": "same"}).trees["tree"].tolist() == ["1"]
+
+
+def test_truths_can_be_appended_to_a_survey(workspace, tmp_path):
+    cli("import", CASES / "qualtrics.csv", "--name", "s")
+    (tmp_path / "key.csv").write_text("item,truth\nQ1_1,yes\nQ2_1,no\n")
+    cli("import", tmp_path / "key.csv", "--name", "s", "--append")
+    assert load_study(workspace, "s").trees["truth"].dropna().tolist() == [True, False]
 
 
 def test_a_parent_written_as_a_float_is_found():
@@ -192,7 +199,7 @@ def test_a_table_export_carries_everything_back(kind, suffix):
 
 
 def questions(*rows):
-    return read_set([Source("q.jsonl", "\n".join(map(json.dumps, rows)).encode())], "q")[0].questions
+    return read_answered_set([Source("q.jsonl", "\n".join(map(json.dumps, rows)).encode())], "q").questions.questions
 
 
 def test_an_answer_key_is_a_label_before_it_is_a_text():

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from voirdire.core.errors import NeedsDecision, VoirdireError
 from voirdire.core.formats.options import ImportOptions
-from voirdire.core.formats.reading import read_set
+from voirdire.core.formats.reading import read_answered_set
 from voirdire.core.formats.source import Source
 from voirdire.core.panels.civpro import families, generate_civpro
 from voirdire.core.panels.questions import NONE_OF_THE_ABOVE, SPLITS
@@ -24,7 +24,7 @@ OWN = "question,A,B,answer\nSky?,red,blue,B\nGrass?,green,pink,A\n"
 
 def questions(text, name="q_dev.csv", **options):
     data = text.encode() if isinstance(text, str) else text
-    return read_set([Source(name, data)], "q", ImportOptions(**options))[0].questions
+    return read_answered_set([Source(name, data)], "q", ImportOptions(**options)).questions.questions
 
 
 def test_semeval_rows_are_grouped_and_gain_none_of_the_above():
@@ -37,7 +37,7 @@ def test_semeval_rows_are_grouped_and_gain_none_of_the_above():
 
 def test_a_question_in_two_splits_is_warned_of():
     sources = [Source(f"{split}.csv", SEMEVAL.encode()) for split in ("train", "dev")]
-    assert "2 questions in two splits" in read_set(sources, "q")[1][-1]
+    assert "2 questions in two splits" in read_answered_set(sources, "q").questions.leak_warnings()[0]
 
 
 @pytest.mark.parametrize(

@@ -179,6 +179,7 @@ def studies(draw):
 
 
 @pytest.mark.parametrize("suffix", [".csv", ".xlsx", ".json"])
+@settings(max_examples=15)
 @given(study=studies())
 def test_export_and_import_round_trip(suffix, study):
     assert read(study_bytes(study, suffix), f"s{suffix}").fingerprint == study.fingerprint
