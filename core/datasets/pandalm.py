@@ -42,7 +42,10 @@ def _read(files: Mapping[str, Source]) -> Study:
         for pair in pairs
     ]
     steps = [
-        {"tree": str(pair["idx"]), "claim": "\n\n".join(f"Response {n}: {_text(pair[f'response{n}'])}" for n in "12")}
+        {
+            "tree": str(pair["idx"]),
+            "claim": "\n\n".join(f"Response {n}: {_text(pair[f'response{n}'])}" for n in "12").strip(),
+        }
         for pair in pairs
     ]
     judgments = [_judgment(row, person, pair[person]) for row, pair in enumerate(pairs) for person in _PEOPLE]

@@ -17,7 +17,7 @@ from voirdire.core.formats.metadata import STEP_PREFIX, metadata_cells, metadata
 from voirdire.core.formats.options import ImportOptions, parse_scale
 from voirdire.core.formats.ratings import judge_kinds, rating_cells, read_ratings
 from voirdire.core.formats.roles import USUAL_ROLES, judgment_columns
-from voirdire.core.formats.steps import read_steps, step_keys, with_step_ids
+from voirdire.core.formats.steps import FILE_ORDER, read_steps, step_keys, with_step_ids
 from voirdire.core.formats.surveys import survey_as_long, without_summary_rows
 from voirdire.core.formats.table import Table
 from voirdire.core.formats.truths import read_truths
@@ -194,6 +194,7 @@ def _about(columns: Columns, ratings: Measured) -> About:
 
 def _roles_sentence(columns: Columns, layout: Layout) -> str:
     roles = [(columns.of_role[role], role.replace("_", " ")) for role in USUAL_ROLES if role in columns]
+    roles = [(column, role) for column, role in roles if column != FILE_ORDER]
     parts = [f"“{column}” {'the' if number else 'is the'} {role}" for number, (column, role) in enumerate(roles)]
     if layout.kind == "wide":
         parts.append(f"and the judges are {listing((f'“{name}”' for name in layout.judges.values()), 6)}")

@@ -70,7 +70,9 @@ def measured(table: Table, ratings: pd.DataFrame, options: ImportOptions, role: 
     levels, number_of = likert_scale(given.unique())
     is_whole = all(plain_words(word) in number_of for word in given.unique())
     if levels and (wants_numbers or (is_whole and given.str.lower().nunique() >= 3)):
-        return _words(table, ratings, levels, number_of, options)
+        found = _words(table, ratings, levels, number_of, options)
+        table.warnings.append(f"{found.described} For another scale, list its words from low to high.")
+        return replace(found, described="")
     if stated or options.scale or given.str.match(r"[0-9]").mean() > 0.5:
         raise NeedsDecision(
             f"{place_of(table, ratings, (ratings['cell'] != '') & rating_numbers(ratings['cell']).isna())} is not a "

@@ -15,6 +15,7 @@ from voirdire.core.trees.structure import levels
 from voirdire.core.trees.study import STEP_KEY
 from voirdire.core.words import count
 
+FILE_ORDER = "order in the file"  # a made-up column, for steps that have no ids
 _TEXTS = ("parent", "claim", "evidence", "rebuttal", "rebuttal_explanation", "expert_note")
 
 
@@ -35,8 +36,8 @@ def with_step_ids(columns: Columns) -> Columns:
     # The same words may come twice in a chain, and then each judge has two rows with them.
     occurrence = claim.groupby([tree, claim, columns.text("judge"), columns.text("variant")]).cumcount()
     step = claim.groupby([tree, claim, occurrence], sort=False).ngroup().groupby(tree).rank(method="dense")
-    cells = columns.table.cells.assign(**{"order in the file": step.astype("int64").astype("str")})
-    return replace(columns, table=replace(columns.table, cells=cells)).assign("step", "order in the file")
+    cells = columns.table.cells.assign(**{FILE_ORDER: step.astype("int64").astype("str")})
+    return replace(columns, table=replace(columns.table, cells=cells)).assign("step", FILE_ORDER)
 
 
 def step_keys(columns: Columns) -> pd.DataFrame:
@@ -104,7 +105,7 @@ def _first_errors(columns: Columns, steps: pd.DataFrame, options: ImportOptions)
     is_error = (steps["step"] == named) | (number == numbers(named))
     by_id = steps["position"].where(is_error).groupby(steps["tree"]).min().reindex(cells.index)
     says_none = is_missing(cells) | (numbers(cells) == number.min() - 1)
-    has_own_ids = columns.of_role.get("step") != "order in the file" and "chain_position" not in columns
+    has_own_ids = columns.of_role.get("step") != FILE_ORDER and "chain_position" not in columns
     if has_own_ids and "first_error" not in options.decisions and (by_id.notna() | says_none).all():
         found = by_id.fillna(chains.NO_ERROR)
     else:

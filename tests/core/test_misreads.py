@@ -110,7 +110,7 @@ def test_label_is_the_truth_or_the_choice():
 def test_likert_words_are_a_scale_that_is_shown_and_can_be_changed():
     reading = read_files(open_files(CASES / "likert.csv"))
     assert credences(reading.contents) == [100, 75, 25, 50] and reading.contents.about.measure == "ordinal"
-    assert "“rating” the credence" in reading.described and "“Disagree” 25" in reading.described
+    assert "“rating” the credence" in reading.described and "“Disagree” 25" in reading.warnings[0]
     own = case("likert.csv", levels=["Disagree", "Neutral", "Agree", "Strongly agree"])
     assert [round(value) for value in credences(own)] == [100, 67, 0, 33]
     text = (CASES / "likert.csv").read_text()
