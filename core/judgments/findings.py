@@ -149,7 +149,8 @@ def smallest_as_good(audit: Audit, *, by_cost: bool = False) -> str:
     whole, least = percent(np.nanmean(audit.vote_hits)), "cheapest priced panel" if by_cost else "smallest panel"
     good = frame[frame["as_good"] & (frame["size"] < audit.panel_size)]
     if good.empty:
-        return f"No {'cheaper' if by_cost else 'smaller'} panel is shown to come within {percent(MARGIN)} of the whole vote ({whole})."
+        lesser = "cheaper" if by_cost else "smaller"
+        return f"No {lesser} panel is shown to come within {percent(MARGIN)} of the whole vote ({whole})."
     row = good.iloc[0]
     who = listing(row["judges"]) + " alone" * (len(row["judges"]) == 1)
     cost = f", at {significant(row['cost'], 3)} for each {audit.table.noun}" if by_cost else ""
