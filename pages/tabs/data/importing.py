@@ -121,8 +121,9 @@ def _previewed(read: Callable[[_Preview], Reading], options: ImportOptions) -> _
     return preview
 
 
-def _summary(reading: Reading) -> None:
-    found = counts(reading.size)
+def _summary(reading: Reading, *, only_opinions: bool) -> None:
+    # Opinions on a stored set bring no questions of their own.
+    found = counts({"opinions": reading.size.get("opinions", 0)} if only_opinions else reading.size)
     if isinstance(reading.contents, Study) and (kinds := Counter(reading.contents.judges.values())):
         each = (count(number, *_KIND_NOUNS.get(kind, (kind, ""))) for kind, number in kinds.items())
         found += f", {count(kinds.total(), 'judge')} ({', '.join(each)})"
@@ -133,11 +134,11 @@ def _summary(reading: Reading) -> None:
         notice(warning, "warning")
 
 
-def _show_preview(upload: Upload, read: Callable[[_Preview], Reading], about: str = "") -> _Preview:
-    """Draws what `read` finds, and the inputs that steer it. `about` is whatever else the reading depends on."""
+def _show_preview(upload: Upload, read: Callable[[_Preview], Reading], on_set: str = "") -> _Preview:
+    """Draws what `read` finds, and the inputs that steer it. `on_set` identifies the set that opinions are on."""
     try:
         options = upload.options({*USUAL_ROLES, *questions.ROLES, *semeval.ROLES, *opinions.ROLES})
-        preview = upload.remembered("preview", (options, about), lambda: _previewed(read, options))
+        preview = upload.remembered("preview", (options, on_set), lambda: _previewed(read, options))
     except VoirdireError as error:  # in what was typed, so the last inputs stay for it to be mended
         preview = _Preview(inputs=(*_TABLE_OPTIONS, *_LAYOUT_OPTIONS), fault=error)
     fault, reading = preview.fault, preview.reading
@@ -152,7 +153,7 @@ def _show_preview(upload: Upload, read: Callable[[_Preview], Reading], about: st
     upload.answers(fault)
     with st.container():
         if reading:
-            _summary(reading)
+            _summary(reading, only_opinions=bool(on_set))
     needs_columns = isinstance(fault, NeedsDecision) and fault.decision == "map"
     upload.settings(preview.table, preview.roles, preview.inputs, expanded=needs_columns)
     return preview

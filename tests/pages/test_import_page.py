@@ -1,10 +1,14 @@
 import sys
 
 import pytest
-from app_pages import shown, text_of
+from app_pages import labelled, shown, text_of
 from helpers import cli
 
 from voirdire.core.formats import readers
+from voirdire.core.store.opinions import opinions_on
+from voirdire.core.store.question_sets import load_set
+from voirdire.core.store.studies import load_study
+from voirdire.pages.tabs.data import importing
 
 TALLIES = """
 from voirdire.core.formats.reader import Reader
@@ -41,13 +45,41 @@ def test_a_reader_in_one_file_reaches_the_commands_and_the_pages(added_reader, t
 
 
 def test_the_preview_is_worked_out_again_only_when_an_option_changes(monkeypatch):
-    from voirdire.pages.tabs.data import importing
-
     calls, charts = [], importing._charts
     monkeypatch.setattr(importing, "_charts", lambda found: calls.append(found) or charts(found))
     app = shown("data", tab="Import")
     app.file_uploader[0].set_value([("a.csv", b"item,judge,score,gold\na,x,80,1\nb,x,20,0\n", "text/csv")]).run()
-    next(box for box in app.text_input if box.label == "Name").set_value("other").run()
+    labelled(app.text_input, "Name").set_value("other").run()
     assert len(calls) == 1
-    next(box for box in app.text_input if box.label == "Values that mean no answer").set_value("20").run()
+    labelled(app.text_input, "Values that mean no answer").set_value("20").run()
     assert [len(study.judgments) for study in calls] == [2, 1]
+
+
+def uploaded(text, name, kind=None, **parameters):
+    app = shown("data", tab="Import", **parameters)
+    if kind:
+        app.segmented_control[0].set_value(kind).run()
+    return app.file_uploader[0].set_value([(name, text.encode(), "text/csv")]).run()
+
+
+def test_an_append_asks_about_names_that_look_alike(workspace, tmp_path):
+    (tmp_path / "s.csv").write_text("item,judge,score\n1,ann,90\n")
+    cli("import", tmp_path / "s.csv")
+    app = uploaded("item,judge,score\n1.0,bo,30\n", "s.csv")
+    app.checkbox[0].check().run()
+    labelled(app.button, "Import").click().run()
+    assert "look like names in “s”" in text_of(app)
+    labelled(app.selectbox, "Names that look alike, such as 1 and 1.0").set_value("same").run()
+    labelled(app.button, "Import").click().run()
+    assert load_study(workspace, "s").size == {"trees": 1, "steps": 1, "judgments": 2}
+
+
+def test_questions_and_then_opinions_that_add_up(workspace):
+    app = uploaded("id,question,A,B,answer\nq1,Sky?,red,blue,B\nq2,Grass?,green,pink,A\n", "quiz.csv", "Questions")
+    labelled(app.button, "Import").click().run()
+    for row in ("q1,m,B", "q2,m,B"):
+        app = uploaded(f"question,model,answer\n{row}\n", "said.csv", "Opinions", set="quiz")
+        assert "Found 1 opinion" in text_of(app)
+        labelled(app.button, "Import").click().run()
+        assert not app.exception
+    assert [opinion.answer for opinion in opinions_on(workspace, load_set(workspace, "quiz"))["m"]] == [1, 1]
