@@ -29,7 +29,8 @@ from voirdire.core.words import count, decimal, interval, listing, signed
 MOST_JUDGES = 12
 MOST_SLICES = 16
 _MOST_LABELLED_DOTS = 24
-_LOW_TO_HIGH = [[0, "#e9a171"], [0.5, "#f3f1ee"], [1, "#6fb3e0"]]  # light enough for dark text in either theme
+# Light enough for dark text in either theme.
+_LOW_TO_HIGH: list[list[Any]] = [[0, "#e9a171"], [0.5, "#f3f1ee"], [1, "#6fb3e0"]]
 
 
 def _score_title(audit: Audit) -> str:

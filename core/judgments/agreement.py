@@ -83,7 +83,7 @@ def _contests(table: JudgmentTable, people: Bools) -> tuple[pd.DataFrame, Floats
             np.bincount(items, values)[items] - np.bincount(cells, values)[cells]
             for values in (weights, weights * ratings(table)[rows])
         )
-        others = total[:, None]
+        others = total[:, None].astype(float)
     kept = count > 1e-6
     contests = pd.DataFrame({"row": rows[kept], "item": items[kept], "person": table.judge_of[rows[kept]]})
     return contests, others[kept] / count[kept, None]

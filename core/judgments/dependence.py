@@ -49,7 +49,8 @@ def _pair_products(items: Ints, strata: Ints, hits: Floats) -> tuple[Floats, Flo
     varies = spread > 1e-9
     items, standard = items[varies], deviations[varies] / spread[varies]
     sizes = np.bincount(items).astype(float)
-    return np.bincount(items, standard) ** 2 - np.bincount(items, standard**2), sizes * (sizes - 1)
+    products = np.bincount(items, standard) ** 2 - np.bincount(items, standard**2)
+    return products.astype(float), sizes * (sizes - 1)
 
 
 def dependence(scoring: Scoring) -> Dependence:

@@ -146,7 +146,7 @@ def smallest_as_good(audit: Audit, *, by_cost: bool = False) -> str:
     """The smallest sub-panel of the `audit`, or the cheapest with `by_cost`, that does as well as the whole vote."""
     require_complete(audit)
     frame = audit.subpanels_by_cost if by_cost else audit.subpanels
-    whole, least = percent(np.nanmean(audit.vote_hits)), "cheapest priced panel" if by_cost else "smallest panel"
+    whole, least = percent(float(np.nanmean(audit.vote_hits))), "cheapest priced panel" if by_cost else "smallest panel"
     good = frame[frame["as_good"] & (frame["size"] < audit.panel_size)]
     if good.empty:
         lesser = "cheaper" if by_cost else "smaller"

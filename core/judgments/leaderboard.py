@@ -47,7 +47,7 @@ def _flips(table: JudgmentTable) -> dict[str, Ints]:
     if set(kinds.values()) == set(_VARIANT_KINDS):
         for kind in _VARIANT_KINDS:
             subsets[f"{kind}_"] = variants.isin(["", *(name for name in kinds if kinds[name] == kind)]).to_numpy()
-    columns = {}
+    columns: dict[str, Ints] = {}
     for prefix, kept in subsets.items():
         rows, differs = flipped_cells(table, kept)
         columns[f"{prefix}flips"] = np.bincount(table.judge_of[rows[differs]], minlength=len(table.judges))
@@ -76,7 +76,8 @@ def _excess(table: JudgmentTable, rows: Ints) -> Floats:
     judges, size, width = table.judge_of[rows], len(table.judges), len(table.categories)
     named = np.bincount(judges * width + table.choices[rows], minlength=size * width).reshape(size, width)
     due = table.right / table.right.sum(axis=1, keepdims=True).clip(1)
-    return named - np.column_stack([np.bincount(judges, share[table.item_of[rows]], size) for share in due.T])
+    expected = np.column_stack([np.bincount(judges, share[table.item_of[rows]], size) for share in due.T])
+    return np.asarray(named - expected, dtype=float)
 
 
 def _leanings(scoring: Scoring) -> dict[str, object]:
@@ -154,7 +155,7 @@ def confusion(scoring: Scoring, judge: int) -> pd.DataFrame:
     width = len(table.categories)
     counts = np.bincount(due * (width + 1) + said % (width + 1), minlength=width * (width + 1)).reshape(width, -1)
     matrix = pd.DataFrame(counts, list(table.categories), [*table.categories, NO_ANSWER])
-    occurs = counts.any(axis=1) | counts.any(axis=0)[:-1]
+    occurs = np.asarray(counts.any(axis=1) | counts[:, :-1].any(axis=0))
     return matrix.loc[occurs, [*occurs, counts[:, -1].any()]]
 
 

@@ -42,7 +42,7 @@ def costs_per_item(table: JudgmentTable, prices: Mapping[str, float], per: str =
     return np.asarray(np.array([prices.get(name, np.nan) for name in table.judges]) * used / items.clip(1))
 
 
-def _ballots(table: JudgmentTable, judges: Ints) -> Floats:
+def _ballots(table: JudgmentTable, judges: Ints) -> Ints:
     """Judges × categories × items: the votes of each of `judges`."""
     place = np.full(len(table.judges), -1)
     place[judges] = np.arange(len(judges))
@@ -53,7 +53,7 @@ def _ballots(table: JudgmentTable, judges: Ints) -> Floats:
 
 def _best_subpanels(
     table: JudgmentTable, eligible: Bools, costs: Floats, budgets: Floats, *, exact: bool
-) -> tuple[Ints, Floats, Bools]:
+) -> tuple[Ints, Ints, Bools]:
     """The candidates, their ballots, and budgets × candidates: who is on the best sub-panel for each budget."""
     ranked = judges_best_first(table)
     candidates = ranked[eligible[ranked]]

@@ -58,7 +58,7 @@ def _card(audit: Audit, card: str, **values: Any) -> Markup:
 
 def _right_answers(audit: Audit, item: int) -> str:
     return " or ".join(
-        items.answer_text(audit.table, item, choice) for choice in np.flatnonzero(audit.table.right[item])
+        items.answer_text(audit.table, item, choice) for choice in np.flatnonzero(audit.table.right[item]).tolist()
     )
 
 

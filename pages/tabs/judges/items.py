@@ -30,7 +30,7 @@ def _kinds(audit: Audit, judge: str | None) -> dict[str, tuple[str, Bools]]:
 
 
 def _pick_item(audit: Audit, positions: list[int], show: str) -> int:
-    ids = audit.table.items["item"].take(positions).tolist()
+    ids: list[str] = audit.table.items["item"].take(positions).tolist()
     place = ids.index(url.choice("item", ids))
     start = max(0, min(place - _MOST_LISTED // 2, len(ids) - _MOST_LISTED))
     listed = enumerate(audit.table.items.take(positions[start : start + _MOST_LISTED]).itertuples(), start + 1)
