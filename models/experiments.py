@@ -32,7 +32,7 @@ EXPERIMENTS: dict[str, dict[str, dict[str, Any]]] = {
         "analysis first": {"order": ANALYSIS_FIRST, "prompting": "multiple", "with_analysis": True},
     },
 }
-_UNPAIRED = {"f1_difference": None, "accuracy_difference": None}
+_UNPAIRED: dict[str, Any] = {"f1_difference": None, "accuracy_difference": None}
 
 
 def run_experiment(
@@ -60,7 +60,10 @@ def run_experiment(
         asks = [partial(pool.opinions, m, dev, explain=explains_anyway(pool, m)) for m in members.values()]
         first, second = in_one_round(asks)
         bounds = intervals(tally(dev, second), tally(dev, first))
-        paired = {"f1_difference": bounds["f1_macro"], "accuracy_difference": bounds["question_accuracy"]}
+        paired: dict[str, Any] = {
+            "f1_difference": bounds["f1_macro"],
+            "accuracy_difference": bounds["question_accuracy"],
+        }
         for condition, opinions, differences in zip(members, (first, second), (_UNPAIRED, paired), strict=True):
             rows.append({"condition": f"{tuning}, {condition}", **score(dev, opinions), **differences})
     baseline = score(dev, no_reading_baseline(question_set, dev))

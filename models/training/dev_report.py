@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from statistics import fmean
 from typing import Any
 
 from voirdire.core.panels.opinions import Opinion
@@ -53,8 +54,9 @@ def signs_of_collapse(
     if len(answered) < _FEWEST_TO_SEE_A_COLLAPSE:
         return []
     signs = []
-    accuracy, no_reading = (sum(row[side].is_right(row[0]) for row in answered) / len(answered) for side in (1, 2))
-    habits = {
+    accuracy = fmean(opinion.is_right(question) for question, opinion, _ in answered)
+    no_reading = fmean(guess.is_right(question) for question, _, guess in answered)
+    habits: dict[str, list[tuple[object, object]]] = {
         "chose the same letter": [(opinion.answer, question.right) for question, opinion, _ in answered],
         "wrote the same analysis": [(opinion.analysis, question.analysis) for question, opinion, _ in answered],
     }

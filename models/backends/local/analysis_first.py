@@ -1,6 +1,7 @@
 """A tuned model that writes its analysis, and then chooses by the probability of each option's own text."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from voirdire.core.panels.opinions import likeliest
 from voirdire.models.backends.base import Prompt, Reply
@@ -45,7 +46,7 @@ class AnalysisFirstModel:
         options = [[self.encoder.completion(option) for option in prompt.options] for prompt in prompts]
         # What was read is held once for each option, and so counts that often against a batch's size.
         sizes = {row: len(own) * (len(read[row][0]) + max(map(len, own))) for row, own in enumerate(options)}
-        scores = {}
+        scores: dict[int, Any] = {}
         for batch in batches_by_length(sizes):
             found = self.model.log_probabilities([read[row][0] for row in batch], [options[row] for row in batch])
             scores |= dict(zip(batch, found, strict=True))

@@ -38,42 +38,47 @@ class LanguageModel:
             decoder_start_token_id=defaults.decoder_start_token_id,
         )
 
-    @torch.inference_mode()
     def write(self, rows: Rows, most_tokens: int, *processors: Any) -> list[list[int]]:
         """What the model writes after each row, up to its end token. `processors` may change each step's logits."""
-        inputs = self._with_shared_opening(rows) or self._inputs(rows)
-        output = self.model.generate(**inputs, max_new_tokens=most_tokens, logits_processor=list(processors))
+        with torch.inference_mode():
+            inputs = self._with_shared_opening(rows) or self._inputs(rows)
+            output = self.model.generate(**inputs, max_new_tokens=most_tokens, logits_processor=list(processors))
         written = output[:, inputs["input_ids"].shape[1] if self.is_causal else 1 :].tolist()
         return [row[: next((i for i, token in enumerate(row) if token in self.stops), None)] for row in written]
 
-    @torch.inference_mode()
     def log_probabilities(self, rows: Rows, endings: Sequence[Rows]) -> list[Any]:
         """For each row, the summed log-probability of each of its `endings`. A row is read once for them all."""
         device, sizes = self.model.device, [len(own) for own in endings]
         owners = torch.arange(len(rows)).repeat_interleave(torch.tensor(sizes)).to(device)
         flat = [ending for own in endings for ending in own]
         targets, present = padded(flat, 0).to(device), mask_of(flat).to(device)
-        if self.is_causal:
+        with torch.inference_mode():
             inputs = self._inputs(rows)
-            mask = inputs["attention_mask"]
-            read = self.model(**inputs, position_ids=positions_of(mask), use_cache=True, logits_to_keep=1)
-            read.cache.reorder_cache(owners)
-            mask = torch.cat([mask[owners], present], dim=1)
-            positions = positions_of(mask)[:, -targets.shape[1] :]
-            rest = self.model(targets, attention_mask=mask, position_ids=positions, cache=read.cache)
-            logits = torch.cat([read.logits[owners, -1:], rest.logits[:, :-1]], dim=1)
-        else:
-            inputs = self._inputs(rows)
-            encoded = self.model.get_encoder()(**inputs).last_hidden_state
-            start = torch.full_like(targets[:, :1], self.model.generation_config.decoder_start_token_id)
-            logits = self.model(
-                encoder_outputs=BaseModelOutput(encoded[owners]),
-                attention_mask=inputs["attention_mask"][owners],
-                decoder_input_ids=torch.cat([start, targets[:, :-1]], dim=1),
-                use_cache=False,
-            ).logits
+            if self.is_causal:
+                logits = self._causal_logits(inputs, owners, targets, present)
+            else:
+                logits = self._decoder_logits(inputs, owners, targets)
         surprise = torch.nn.functional.cross_entropy(logits.flatten(0, 1).float(), targets.flatten(), reduction="none")
         return list((-(surprise.view_as(targets) * present).sum(1)).cpu().split(sizes))
+
+    def _causal_logits(self, inputs: dict[str, Any], owners: Any, targets: Any, present: Any) -> Any:
+        mask = inputs["attention_mask"]
+        read = self.model(**inputs, position_ids=positions_of(mask), use_cache=True, logits_to_keep=1)
+        read.cache.reorder_cache(owners)
+        mask = torch.cat([mask[owners], present], dim=1)
+        positions = positions_of(mask)[:, -targets.shape[1] :]
+        rest = self.model(targets, attention_mask=mask, position_ids=positions, cache=read.cache)
+        return torch.cat([read.logits[owners, -1:], rest.logits[:, :-1]], dim=1)
+
+    def _decoder_logits(self, inputs: dict[str, Any], owners: Any, targets: Any) -> Any:
+        encoded = self.model.get_encoder()(**inputs).last_hidden_state
+        start = torch.full_like(targets[:, :1], self.model.generation_config.decoder_start_token_id)
+        return self.model(
+            encoder_outputs=BaseModelOutput(encoded[owners]),
+            attention_mask=inputs["attention_mask"][owners],
+            decoder_input_ids=torch.cat([start, targets[:, :-1]], dim=1),
+            use_cache=False,
+        ).logits
 
     def text(self, tokens: list[int]) -> str:
         """The tokens as they read."""
