@@ -27,7 +27,7 @@ def predictions(run: Run, method: str, label_column: str = "label") -> pd.DataFr
     require_complete(run)
     if label_column.strip() in ("", "idx"):
         raise VoirdireError("The label column needs a name, other than “idx”.")
-    rows = []
+    rows: list[tuple[str, int]] = []
     for position in predicted_positions(run, method):
         question, opinion = run.questions[position], run.answers[method][position]
         ids = question.row_ids or [f"{question.id}-{letter}" for letter in question.letters]

@@ -41,7 +41,8 @@ def paired_table(run: Run, against: str) -> pd.DataFrame:
     rows = []
     for name, scores in paired_frame(run, against).groupby("method", sort=False):
         ends = scores.set_index("score")[["value", "low", "high"]]
-        gaps = {SCORES[key][0]: difference(*ends.loc[key], digits=3) for key in ("question_accuracy", "f1_macro")}
+        leading = ends.loc[["question_accuracy", "f1_macro"]].itertuples()
+        gaps = {SCORES[key][0]: difference(value, low, high, 3) for key, value, low, high in leading}
         changes = {"Rescued": int(scores["rescued"].iloc[0]), "Spoiled": int(scores["spoiled"].iloc[0])}
         rows.append({"Method": run.label(str(name)), **gaps, **changes})
     return pd.DataFrame(rows)

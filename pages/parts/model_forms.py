@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import streamlit as st
 
@@ -85,7 +86,7 @@ def pick_model(label: str, first: Sequence[str] = ()) -> str:
 def pick_limit(label: str = "Questions at most") -> int:
     """A box with this `label` for the size of a sample."""
     about = "A seeded sample of this size is scored."
-    return st.number_input(label, 1, value=200, step=50, help=about, **kept("limit", label))
+    return int(st.number_input(label, 1, value=200, step=50, help=about, **kept("limit", label)))
 
 
 def _pick_settings() -> DetectiveSettings:
@@ -128,7 +129,7 @@ def _pick_detective(default: str, belongs_to: str, *, live: bool) -> PanelSpec:
     return replace(spec, beside=beside, alone=alone, hosted_on_dev=on_dev)
 
 
-def _pick_collaborators(known: Sequence[Collaborator], default: Sequence[str], box: dict[str, object]) -> list[str]:
+def _pick_collaborators(known: Sequence[Collaborator], default: Sequence[str], box: dict[str, Any]) -> list[str]:
     """What is shown stays, whatever becomes of the `default`. Only a list that was empty from the start takes it."""
     key, names = str(box["key"]), [member.name for member in known]
     was_filled, ever_known = f"{key}-filled", st.session_state.setdefault(f"{key}-known", set())
@@ -140,15 +141,16 @@ def _pick_collaborators(known: Sequence[Collaborator], default: Sequence[str], b
     if gone := [name for name in st.session_state[key] if name in ever_known and name not in names]:
         st.session_state[key] = [name for name in st.session_state[key] if name not in gone]
         notice(f"Taken off the panel, since it is no longer here: {listing(gone)}.", "warning")
-    return st.multiselect(
+    chosen: list[str] = st.multiselect(
         "Collaborators",
         _models(*names, *st.session_state[key]),
         accept_new_options=not is_demo(),
         help=f"At first, the set's best three on dev, of different base models where there are some. {_ANY_MODEL}",
         wrap=True,
         placeholder="Train some, or choose models to use zero-shot",
-        **box,  # type: ignore[arg-type]
+        **box,
     )
+    return chosen
 
 
 def pick_panel(question_set: QuestionSet, *, live: bool = False) -> PanelSpec:
