@@ -116,7 +116,7 @@ def _with_distinct_models(logs: Sequence[Log], warnings: list[str]) -> list[Log]
 
 def _samples(logs: Sequence[Log]) -> Iterator[tuple[Log, Sample, str, dict[str, str]]]:
     """Each sample with its item's name and metadata."""
-    has_tasks, inputs = len({log.task for log in logs}) > 1, {}
+    has_tasks, inputs = len({log.task for log in logs}) > 1, dict[str, str]()
     for log in logs:
         for sample in log.samples:
             item = f"{log.task}/{sample.id}" if has_tasks else sample.id

@@ -45,7 +45,7 @@ class Grid:
 
     def first_rows(self, most: int) -> dict[int, dict[int, str]]:
         """Row -> column -> text, for the first `most` rows that hold something."""
-        found, start = {}, 0
+        found, start = dict[int, dict[int, str]](), 0
         while start < len(self.rows) and len(found) < most:
             end = int(np.searchsorted(self.rows, self.rows[start], "right"))
             found[int(self.rows[start])] = dict(

@@ -128,7 +128,7 @@ def _in_order(categories: Sequence[str]) -> list[str]:
 
 def _choices(table: Table, ratings: pd.DataFrame) -> Measured:
     cells = ratings["cell"]
-    spellings, usual = cells[cells != ""].value_counts().index, {}
+    spellings, usual = cells[cells != ""].value_counts().index, dict[str, str]()
     if len(spellings) > MOST_CATEGORIES and len(spellings) > len(cells) / 5:
         raise NeedsDecision(
             f"{place_of(table, ratings, cells != '')} is one of {len(spellings):,} different texts, which are too many "

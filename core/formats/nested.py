@@ -27,7 +27,7 @@ def cell_text(value: Any) -> str:
 def flattened(record: Mapping[str, Any], stays_whole: Callable[[str], bool] = lambda _: False) -> Record:
     """`record` with dotted names in place of its objects, except those whose name `stays_whole`."""
     flat: Record = {}
-    waiting = list(reversed(record.items()))
+    waiting = list(record.items())[::-1]
     while waiting:
         name, value = waiting.pop()
         if isinstance(value, dict) and not stays_whole(name):

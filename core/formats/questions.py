@@ -150,7 +150,7 @@ def _labelled_choices(cell: str) -> tuple[list[str], list[str]]:
     """The choices, and their own labels if they have any."""
     if not cell.startswith(("[", "{", "array(")) or not cell.endswith(("]", "}", ")")):
         return [part.strip() for part in re.split(r"\n" if "\n" in cell else r"\|", cell)], []
-    items, labels = _parsed(cell), []
+    items, labels = _parsed(cell), list[Any]()
     if isinstance(items, dict) and "text" in items:
         items, labels = items["text"], items.get("label") or []
     elif isinstance(items, dict):

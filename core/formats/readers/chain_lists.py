@@ -41,7 +41,7 @@ def _step_fields(step: Any) -> Record:
     """Under names that the table reader knows, and that cannot be taken for the chain's own."""
     if not isinstance(step, dict):
         return {"claim": step}
-    text = next((key for key in _TEXTS if isinstance(step.get(key), str) and not step[key].isdigit()), None)
+    text = next((key for key in _TEXTS if isinstance(step.get(key), str) and not step[key].isdigit()), "")
     names = {key: "step_truth" for key in step if header_key(key) in _STEP_TRUTHS} | {text: "claim"}
     numbering = header_keys("id step index position step_index step_number")
     return {

@@ -61,7 +61,7 @@ def _read(files: Files) -> Table:
         *(table.column(name) for name in mapping.values()),
     }
     table = replace(table, cells=_with_form_answers(table)[~is_rejected].drop(columns=list(unwanted)))
-    found, hit = recognised_roles(table, mapping), table.column("HITId")
+    found, hit = recognised_roles(table, mapping), table.column("HITId") or ""
     roles = {} if "tree" in found else {"tree": hit}
     answers = [name for name in table.cells if _is_answer(name) and name not in found.values()]
     rated = [name for name in answers if are_categories(table.cells[name]) or table.cells[name].str.len().max() <= 6]
