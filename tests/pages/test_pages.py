@@ -32,7 +32,9 @@ def test_a_degenerate_study_gets_sentences_and_no_nan(workspace, case):
     apps = [app for page in (*STUDY_PAGES, "data") for app in every_tab(page, study="study").values()]
     text = " ".join(map(text_of, [*apps, shown("models", tab="Judge steps", study="study")]))
     assert sentence in text and 'role="alert"' not in text
-    assert not re.search(r"\b(nan|inf|None)\b(?!\.)|<NA>", text)
+    # "None" may begin a sentence, or be one.
+    faults = re.finditer(r"\b(nan|inf)\b|(?<!\. )\bNone\b(?!\.| (of|is) )|<NA>|&lt;NA&gt;", text)
+    assert not [text[max(0, fault.start() - 80) : fault.end() + 40] for fault in faults]
 
 
 def test_an_unjudged_study_says_what_to_do(workspace):
@@ -73,12 +75,14 @@ def test_tags_are_stored_and_summed_up(workspace):
     assert "Split the step" in text_of(shown("errors", study="simulated", tab="Reasons"))
 
 
-def test_a_frozen_plan_is_confirmed_on_new_data(workspace):
-    save_study(workspace, replace(study_of({"new": (True, [90], [80])}), name="later"))
+def test_a_frozen_plan_is_confirmed_only_on_later_data(workspace):
+    save_study(workspace, replace(study_of({"old": (True, [90], [80])}), name="earlier"))
     app = shown("reliability", study="simulated", tab="Plan a study")
     labelled(app.button, "Freeze this plan").click().run()
-    assert "cannot confirm it" in text_of(app)
-    assert "Confirmatory" in text_of(app.selectbox(key="plan-0").select("later").run())
+    save_study(workspace, replace(study_of({"new": (True, [90], [80])}), name="later"))
+    for study in ("simulated", "earlier", "later"):
+        text = text_of(labelled(app.run().selectbox, "Score against it").select(study).run())
+        assert ("Confirmatory" in text) == (study == "later"), study
 
 
 def test_a_demo_offers_nothing_that_writes(monkeypatch):
