@@ -15,7 +15,7 @@ from voirdire.core.trees.counts import OUTCOMES
 from voirdire.core.trees.drilldown import errors_first, matching
 from voirdire.core.trees.engine import describe_setting
 from voirdire.core.trees.reasons import reason_table
-from voirdire.core.words import score, shorten
+from voirdire.core.words import score, shorten, significant
 from voirdire.pages.parts import components, stored, url
 from voirdire.pages.parts.selection import View, select_view
 from voirdire.pages.parts.tables import table
@@ -101,6 +101,8 @@ def _reasons(view: View) -> None:
 
 def _verdicts(view: View) -> None:
     verdicts = stored.remembered(errors_first, view.evaluation)
+    if verdicts["score"].between(0, 0.001, inclusive="neither").any():  # as products are; decimals would read 0.000
+        verdicts = verdicts.assign(score=verdicts["score"].map(partial(significant, figures=6)))
     table(verdicts.rename(columns=str.capitalize), "verdicts", view.study.provenance)
 
 
