@@ -37,7 +37,8 @@ class Trainer:
     def __init__(self, model_id: str, questions: list[Question], recipe: Recipe) -> None:
         self.recipe = recipe
         self.accelerator = Accelerator(cpu=best_device().type == "cpu")
-        self.data = TrainingData(questions, load_tokenizer(model_id), load_config(model_id), recipe)
+        config = load_config(model_id)  # first, since it tells best why a model cannot be used
+        self.data = TrainingData(questions, load_tokenizer(model_id), config, recipe)
         self.model = lora_model(model_id, recipe, self.data.load)
         examples_per_step = self.data.batch_size * self.accelerator.num_processes
         self.total = recipe.total_steps(len(self.data.items), examples_per_step)
