@@ -31,7 +31,7 @@ def filter_control(metadata: pd.DataFrame, where: Where, parameters: Mapping[str
 
     `parameters` are written to the URL along with a change.
     """
-    sizes = {}
+    sizes: dict[str, int] = {}
     for column in metadata:
         found = metadata[column].fillna("").value_counts().sort_index()
         if 1 < len(found) <= _MOST_VALUES:
