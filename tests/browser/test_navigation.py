@@ -16,7 +16,7 @@ OUGHT_DEFAULTS = {"depth": "2", "min_judgments": "4", "percentile": "25", "thres
 # What each control that is bound to the URL shows, by its parameter's name.
 CONTROLS = """() => Object.fromEntries([...document.querySelectorAll('[class*="st-key-url-"]')].flatMap((node) => {
   const name = node.className.match(/st-key-url-(\\S+)/)[1];
-  if (name === "tab") return [[name, node.querySelector("[role=tab][aria-selected=true]").innerText.trim()]];
+  if (name === "tab") return [[name, node.querySelector("[role=tab][aria-selected=true]")?.innerText.trim()]];
   const buttons = node.querySelector("[role=radiogroup]");
   if (buttons) return [[name, buttons.querySelector("[aria-checked=true]")?.innerText ?? ""]];
   const input = node.querySelector("[data-testid=stNumberInput] input, [data-testid=stSelectbox] input");
