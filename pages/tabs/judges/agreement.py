@@ -28,10 +28,13 @@ _ANNOTATORS = {"0.2": "experts (ε = 0.2)", "0.15": "skilled annotators (ε = 0.
 def _credences(view: View) -> None:
     cohort, note = view.cohort.require_trees(), view.study.provenance
     each = remembered(judges.judge_statistics, cohort)
+    alphas = remembered(judges.alpha_by_depth, cohort)
     with st.container(horizontal=True):
-        for row in remembered(judges.alpha_by_depth, cohort).itertuples():
-            about = f"{GLOSSARY['Alpha']} {row.note or 'On ' + count(row.trees, 'tree') + '.'}"
+        for row in alphas.itertuples():
+            about = f"{GLOSSARY['Alpha']} On {count(row.trees, 'tree')}."
             st.metric(f"Alpha, depth {row.depth}", decimal(row.alpha, 3), help=about, width=170)
+    for why_undefined in filter(None, alphas["note"].unique()):
+        muted(why_undefined)
     bias, calibration = st.columns(2, gap="medium")
     with bias, explaining_errors():
         chart("Bias and spread", charts.bias_chart(each, note))
