@@ -72,7 +72,7 @@ def _covered_steps(study: Study, selection: Selection, metadata: pd.DataFrame, t
         covered &= ~np.isin(study.tree_of_step, study.tree_of_step[too_few])
     if trees is not None:
         covered &= study.steps["tree"].isin(trees).to_numpy()
-    return covered & matching_rows(metadata, selection.where)
+    return np.asarray(covered & matching_rows(metadata, selection.where))
 
 
 def _judges(study: Study, selection: Selection, present: Ints) -> dict[str, Judge]:

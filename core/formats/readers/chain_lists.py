@@ -42,10 +42,12 @@ def _step_fields(step: Any) -> Record:
     if not isinstance(step, dict):
         return {"claim": step}
     text = next((key for key in _TEXTS if isinstance(step.get(key), str) and not step[key].isdigit()), "")
-    names = {key: "step_truth" for key in step if header_key(key) in _STEP_TRUTHS} | {text: "claim"}
+    names: dict[str, str] = {key: "step_truth" for key in step if header_key(key) in _STEP_TRUTHS} | {text: "claim"}
     numbering = header_keys("id step index position step_index step_number")
     return {
-        names.get(key, key): value for key, value in step.items() if key == text or header_key(key) not in numbering
+        names.get(key, str(key)): value
+        for key, value in step.items()
+        if key == text or header_key(key) not in numbering
     }
 
 
