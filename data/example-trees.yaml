@@ -1,7 +1,7 @@
 # The trees of the embedded study. A language model wrote every text, claim, truth and expert credence, before any
 # judge saw them; all people, places and works are invented. Never rewrite a tree to move a score.
 origin: model-written
-credit: Invented texts and trees, written by a language model, which also stands in as the expert. Other models judged them.
+credit: Invented texts and trees, written by a language model, which also stands in as the expert. Two small open models judged them, and so did a large hosted chat model, twice, whose replies came in batches and cannot be reproduced from open weights.
 budget: 400
 trees:
   - tree: salt-orchard

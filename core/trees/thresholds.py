@@ -127,13 +127,16 @@ def with_threshold(sweep: Sweep, threshold: float) -> Sweep:
 
 def opening_setting(cohort: Cohort) -> Setting:
     """The default setting, or else a near one that tells the trees of `cohort` apart. The truth plays no part."""
+    # Models' credences are seldom centred on 50, so for them a default that accepts only a few trees is no better.
+    only_models = set(cohort.study.judges.values()) <= {"model", "detective"}
+    too_few = len(cohort.trees) / 4 if only_models else 0
     for percentile in _OPENING_PERCENTILES if cohort.trees else ():
         scores = evaluate(cohort, Setting(percentile)).scores
         if _is_crowded(scores) and not scores.min() <= Setting.threshold < scores.max():
             distinct = np.unique(scores)
             middle = distinct[len(distinct) // 2 - 1 :]
             return Setting(percentile, exact(_short_numbers_between(middle[:1], middle[1:2])[0]))
-        if scores.max() > Setting.threshold:
+        if (scores > Setting.threshold).sum() > too_few:
             return Setting(percentile)
         if scores.min() < scores.max():
             return Setting(percentile, min(int(np.median(scores)), int(np.ceil(scores.max())) - 1))

@@ -1,6 +1,12 @@
 from voirdire import ROOT
-from voirdire.core.examples import EMBEDDED_STUDIES
+from voirdire.core.examples import EMBEDDED_RUNS, EMBEDDED_STUDIES
 from voirdire.core.formats.reading import read_study_file
+from voirdire.core.panels.civpro import generate_civpro
+from voirdire.core.trees.cohort import Selection, select_cohort
+from voirdire.core.trees.engine import evaluate
+from voirdire.core.trees.fitting import fit
+from voirdire.core.trees.search import Objective
+from voirdire.core.trees.thresholds import opening_setting
 
 
 def test_the_example_is_the_committed_trees_judged_by_models():
@@ -9,3 +15,21 @@ def test_the_example_is_the_committed_trees_judged_by_models():
     assert (len(example.trees), example.trees["truth"].sum(), example.depths) == (32, 16, [0, 1, 2, 3])
     assert list(example.judges.values()).count("model") >= 4
     assert example.provenance == "model-written, model-labelled"
+
+
+def test_the_example_opens_with_both_kinds_of_error_and_holds_up_on_held_out_trees():
+    example = EMBEDDED_STUDIES["example"]()
+    cohort = select_cohort(example, Selection(depth=example.usual_depth))
+    counts = evaluate(cohort, opening_setting(cohort)).counts
+    assert min(counts.tp, counts.fp, counts.fn, counts.tn) > 0
+    assert fit(cohort, Objective(), permutations=1).to_dict()["cross_validated"]["accuracy"] >= 0.75
+
+
+def test_the_recorded_run_is_on_todays_civpro_and_keeps_its_hosted_detectives_replies():
+    run, civpro = EMBEDDED_RUNS["civpro-recorded"](), generate_civpro()
+    assert run.fingerprint == civpro.fingerprint and run.questions == civpro.split("test", 200) and run.synthetic
+    assert len({run.models[name].partition(",")[0] for name in run.collaborators}) == 3
+    assert all(words in run.models[run.detective] for words in ("model-labelled", "not reproducible"))
+    for method in ("cluedo", "detective_alone"):
+        for question, verdict in zip(run.questions, run.answers[method], strict=True):
+            assert verdict.raw.endswith(f"Answer: {question.letters[verdict.answer]}")
