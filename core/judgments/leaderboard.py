@@ -8,7 +8,7 @@ import pandas as pd
 from voirdire.core.arrays import Bools, Floats, Ints
 from voirdire.core.judgments.biases import levels_and_biases
 from voirdire.core.judgments.failures import SERVER
-from voirdire.core.judgments.intervals import clustered_shares
+from voirdire.core.judgments.intervals import clustered_shares, proportion_bounds
 from voirdire.core.judgments.reference import Scoring
 from voirdire.core.judgments.table import UNKNOWN, JudgmentTable
 
@@ -110,7 +110,7 @@ def _aurocs(scoring: Scoring) -> Floats:
 
 
 def leaderboard(scoring: Scoring) -> pd.DataFrame:
-    """A row for each judge of the `scoring` who was asked anything, the highest lower bound of accuracy first.
+    """A row for each judge of the `scoring` who was asked anything, the most surely accurate first.
 
     `judged` counts its scored replies, `failed` the unusable ones among them, and `lost` those that a server lost.
     `right` of the `checked` replies, those with a reference, give `accuracy`, `low` and `high`. `flips` of `flips_of`
@@ -142,7 +142,10 @@ def leaderboard(scoring: Scoring) -> pd.DataFrame:
             "tokens": total(table.judgments["tokens"].to_numpy()),
         }
     )
-    return board[board["judged"] + board["lost"] > 0].sort_values(["low", "accuracy"], ascending=False, kind="stable")
+    # Not by `low`: allowing for clusters can put a judge behind one who is right less often on the same items.
+    ranked = board.assign(surely=proportion_bounds(board["right"], board["checked"])[0])
+    ranked = ranked.sort_values(["surely", "accuracy"], ascending=False, kind="stable").drop(columns="surely")
+    return ranked[ranked["judged"] + ranked["lost"] > 0]
 
 
 def confusion(scoring: Scoring, judge: int) -> pd.DataFrame:

@@ -70,4 +70,5 @@ def verdict_html(run: Run, position: int, *, stacked: bool = False) -> Markup:
 def _source(run: Run, name: str) -> str:
     """The name, and the base model where that says more."""
     model = run.models.get(name, name).partition(",")[0]
-    return name if model in (name, IMPORTED) else f"{name} · {model.rpartition('/')[2]}"
+    base = model.rpartition("/")[2]
+    return name if model in (name, IMPORTED) or base == name else f"{name} · {base}"

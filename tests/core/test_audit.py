@@ -259,3 +259,9 @@ def test_a_log_of_answers_is_audited_without_being_stored():
     [judge] = found["judges"].values()
     assert judge["judged"] == found["items"] > 0
     assert judge["accuracy"] == judge["right"] / found["items"]
+
+
+def test_on_the_same_items_no_judge_ranks_behind_one_who_is_right_less_often():
+    board = vd.audit(vd.load("example"), depth=2, threshold=35).judges
+    assert board["checked"].nunique() == 1 and board["accuracy"].is_monotonic_decreasing
+    assert not board["low"].is_monotonic_decreasing  # so the order is not that of the clustered intervals

@@ -43,7 +43,7 @@ def _leaderboard(subject: Subject) -> None:
             linked_table_html(frame, links, {name: sorting(name) for name in frame}, sorted_by, descending),
         )
         cut = f" These are {_MOST_ROWS} of {len(order):,} judges." * (len(order) > _MOST_ROWS)
-        ranked = "" if sorted_by in keys else " Judges are ranked by the low end of their interval."
+        ranked = "" if sorted_by in keys else " Judges are ranked by accuracy, discounted where replies are few."
         csv_button(
             "leaderboard",
             audit.judges,
