@@ -20,7 +20,6 @@ class Capabilities:
         deterministic: A repeat could only say the same again.
         scores_options: Every reply has a probability for each option, and costs little without an analysis.
         explains_on_demand: It can explain a choice that is `given`, so reasons can be left for later.
-        short_context: Its context window is small, so prompts should be brief.
         trainable: It can be fine-tuned here.
         classifier: It reads a premise and a hypothesis, and writes nothing.
         deferred: Its replies come back later, in a file.
@@ -30,7 +29,6 @@ class Capabilities:
     deterministic: bool = False
     scores_options: bool = False
     explains_on_demand: bool = False
-    short_context: bool = False
     trainable: bool = False
     classifier: bool = False
     deferred: bool = False

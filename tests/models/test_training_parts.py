@@ -10,7 +10,10 @@ from voirdire.core.panels.civpro import generate_civpro
 from voirdire.core.panels.opinions import Opinion
 from voirdire.core.panels.questions import Question
 from voirdire.core.store.collaborators import Collaborator
+from voirdire.models.backends.cache import cache_key
 from voirdire.models.backends.spec import local_spec
+from voirdire.models.members import ModelPool
+from voirdire.models.prompts import multiple_choice
 from voirdire.models.training.dev_report import signs_of_collapse
 from voirdire.models.training.recipes import DEFAULT_PANEL_MODELS, make_recipe
 
@@ -74,6 +77,13 @@ def test_the_order_suits_the_questions():
 def test_an_adapter_stored_without_an_order_answers_first(workspace):
     stored = Collaborator("old", SEQ2SEQ, adapter="folder", recipe={"context_tokens": 512, "analysis_tokens": 48})
     assert local_spec(workspace, stored).order == "answer-first"
+
+
+@pytest.mark.parametrize(("recipe", "reads_the_stem"), [({}, False), ({"order": "analysis-first"}, True)])
+def test_an_answer_first_adapters_replies_keep_their_keys(workspace, recipe, reads_the_stem):
+    backend = ModelPool(workspace).backend(Collaborator("tuned", SEQ2SEQ, adapter="folder", recipe=recipe))
+    prompt = multiple_choice(APPLE, True)
+    assert (cache_key(backend, prompt) != cache_key(backend, replace(prompt, stem=""))) == reads_the_stem
 
 
 def test_a_collapse_is_named_and_sound_training_is_not():

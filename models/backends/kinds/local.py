@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from voirdire.models.backends.base import Backend, Capabilities, Prompt, Reply
+from voirdire.models.backends.local.description import ANALYSIS_FIRST
 from voirdire.models.backends.registry import Seat, register_backend
 from voirdire.models.backends.spec import LocalBackend, is_classifier, local_spec
 
@@ -22,7 +23,6 @@ class MachineBackend(Backend):
             deterministic=True,
             scores_options=True,
             explains_on_demand=writes,
-            short_context=True,
             trainable=writes,
             classifier=not writes,
         )
@@ -35,7 +35,8 @@ class MachineBackend(Backend):
         return self.local.respond(prompts)
 
     def also_reads(self, prompt: Prompt) -> dict[str, object]:
-        return {"stem": prompt.stem} if prompt.stem else {}
+        # A model that answers first never reads the stem, and its stored replies have keys without it.
+        return {"stem": prompt.stem} if prompt.stem and self.local.spec.order == ANALYSIS_FIRST else {}
 
     def as_step_judge(self) -> MachineBackend:
         spec = self.local.spec
