@@ -33,6 +33,10 @@ def does_the_detective_help(run: Run) -> str:
     sentences = [f"{subject} is right on {percent(shares[DETECTIVE])} of {_compared(run)}."]
     if findings:
         sentences.append(_in_one_sentence(findings))
+    # A detective that dev chose from among several models need not be the one that answered alone.
+    was_asked_alone = DETECTIVE in run.zero_shot and (not run.beside or run.settings.get("detective") == run.detective)
+    if was_asked_alone and shares.get(ALONE) is not None:
+        sentences.append(f"Without the collaborators' opinions it gets {percent(shares[ALONE])}.")
     others = {Calibrated.name: "the calibrated detective", **{BESIDE + model: model for model in run.beside}}
     if beside := [
         f"{what} gets {percent(shares[k])}" for k, what in others.items() if k in shares and k != run.detective

@@ -2,6 +2,7 @@ from voirdire import ROOT
 from voirdire.core.examples import EMBEDDED_RUNS, EMBEDDED_STUDIES
 from voirdire.core.formats.reading import read_study_file
 from voirdire.core.panels.civpro import generate_civpro
+from voirdire.core.report.findings import does_the_detective_help
 from voirdire.core.trees.cohort import Selection, select_cohort
 from voirdire.core.trees.engine import evaluate
 from voirdire.core.trees.fitting import fit
@@ -33,3 +34,9 @@ def test_the_recorded_run_is_on_todays_civpro_and_keeps_its_hosted_detectives_re
     for method in ("cluedo", "detective_alone"):
         for question, verdict in zip(run.questions, run.answers[method], strict=True):
             assert verdict.raw.endswith(f"Answer: {question.letters[verdict.answer]}")
+
+
+def test_the_finding_says_what_the_detective_gets_alone():
+    assert "Without the collaborators' opinions it gets 100%." in does_the_detective_help(
+        EMBEDDED_RUNS["civpro-recorded"]()
+    )
