@@ -9,6 +9,7 @@ from collections.abc import Iterable, Mapping
 from decimal import ROUND_HALF_UP, Context, Decimal
 
 UNDEFINED = "undefined"
+NO_DIFFERENCE = "cannot be told apart from"
 _WIDE_ENOUGH_FOR_ANY_FLOAT = Context(prec=400, rounding=ROUND_HALF_UP)
 
 
@@ -54,6 +55,11 @@ def difference(value: float | None, low: float | None, high: float | None, digit
     """As in "+0.07 (-0.09 to +0.23)": a signed `value` with its bounds `low` and `high`, to `digits` decimals."""
     texts = [signed(number, digits) for number in (value, low, high)]
     return texts[0] if UNDEFINED in texts else f"{texts[0]} ({texts[1]} to {texts[2]})"
+
+
+def comparing_verb(low: float, high: float) -> str:
+    """What may be said of a paired difference whose interval runs from `low` to `high`."""
+    return "beats" if low > 0 else "loses to" if high < 0 else NO_DIFFERENCE
 
 
 def significant(value: float | None, figures: int = 2) -> str:

@@ -10,6 +10,7 @@ from typing import Any, TypedDict
 
 from voirdire.core.errors import VoirdireError
 from voirdire.core.judgments.failures import NOT_ASKED, SERVER, UNUSABLE
+from voirdire.core.panels.opinions import LOW_ANSWER_MASS
 from voirdire.core.store.appending import add_judgments
 from voirdire.core.store.collaborators import Collaborator
 from voirdire.core.store.studies import load_study
@@ -25,7 +26,6 @@ from voirdire.models.backends.cache import Asker
 from voirdire.models.members import ModelPool
 from voirdire.models.step_prompts import STEP, describe_judges, entailment_prompt, step_prompt, usual_instructions
 
-_LOW_ANSWER_MASS = 0.5
 _FAILED_BECAUSE = {UNUSABLE: "got no usable answer", SERVER: "met a server failure", NOT_ASKED: "could not be asked"}
 
 
@@ -188,7 +188,7 @@ def _warnings(name: str, replies: Sequence[Reply]) -> Iterator[str]:
         if causes := Counter(reply.failure for reply in replies if reply.failure_kind == kind):
             yield f"{count(causes.total(), 'step')} {because}; most often: {causes.most_common(1)[0][0].rstrip('.')}."
     masses = [reply.answer_mass for reply in replies if reply.answer_mass is not None]
-    if masses and median(masses) < _LOW_ANSWER_MASS:
+    if masses and median(masses) < LOW_ANSWER_MASS:
         yield (
             f"On a typical step, “{name}” put only {percent(median(masses))} of its probability on yes or no. "
             "It would have written something else, so its credences may mean little."

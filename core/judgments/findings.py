@@ -12,7 +12,7 @@ from voirdire.core.judgments.leaderboard import variant_kinds
 from voirdire.core.judgments.reference import REFERENCES, of_kind
 from voirdire.core.judgments.slices import slice_accuracies
 from voirdire.core.judgments.subpanels import MARGIN
-from voirdire.core.words import count, decimal, listing, percent, plain, rounded, significant
+from voirdire.core.words import comparing_verb, count, decimal, listing, percent, plain, rounded, significant
 
 _NOTABLE_FLIPS = 0.2
 _NEAR_THE_CONSTANT = 0.05
@@ -101,8 +101,7 @@ def does_the_panel_help(audit: Audit) -> str:
         return f"{text} is scored on {count(scored, noun)}: too few to compare it with the best judge."
 
     def verb(row: pd.Series) -> str:
-        low, high = row["difference_low"], row["difference_high"]
-        return "beats" if low > 0 else "loses to" if high < 0 else "cannot be told apart from"
+        return comparing_verb(row["difference_low"], row["difference_high"])
 
     is_sparse = audit.judges["checked"].max() < 0.8 * scored
     rival = f"the best of each {noun}'s judges" if is_sparse else "the best single judge"

@@ -11,6 +11,8 @@ from typing import Any
 from voirdire.core.judgments.failures import NOT_ASKED, UNUSABLE, is_scored
 from voirdire.core.panels.questions import Question, tuples_for_lists
 
+# With less of its probability on the answers, a model would rather have written something else.
+LOW_ANSWER_MASS = 0.5
 # Stored only where they hold something, since a run has thousands of opinions.
 _STORED = (
     *("answer", "probabilities", "row_labels", "analysis", "raw", "failure", "truncated", "tokens"),

@@ -6,13 +6,12 @@ from voirdire.core.errors import CannotCompute
 from voirdire.core.panels.aggregating import FEWEST_QUESTIONS, VOTE
 from voirdire.core.panels.calibrated import Calibrated
 from voirdire.core.panels.comparison import method_scores, paired_frame, require_complete
+from voirdire.core.panels.opinions import LOW_ANSWER_MASS
 from voirdire.core.panels.predictions import predicted_positions
 from voirdire.core.panels.runs import ALONE, BESIDE, DETECTIVE, Run
 from voirdire.core.panels.scores import failure_counts
-from voirdire.core.words import count, listing, percent
+from voirdire.core.words import NO_DIFFERENCE, comparing_verb, count, listing, percent
 
-_LOW_ANSWER_MASS = 0.2
-_NO_DIFFERENCE = "cannot be told apart from"
 _GAPS = {"not_asked": "{who} was not asked {number}", "server_failures": "the server of {who} failed on {number}"}
 
 
@@ -54,12 +53,12 @@ def _in_one_sentence(findings: list[tuple[str, str]]) -> str:
     verbs, rivals = zip(*findings, strict=True)
     if len(set(verbs)) > 1:
         return f"It {' and '.join(f'{verb} {rival}' for verb, rival in findings)}."
-    return f"It {verbs[0]} {(' or ' if verbs[0] == _NO_DIFFERENCE else ' and ').join(rivals)}."
+    return f"It {verbs[0]} {(' or ' if verbs[0] == NO_DIFFERENCE else ' and ').join(rivals)}."
 
 
 def _against(run: Run, rival: str) -> tuple[str, str]:
     gap = paired_frame(run, rival, DETECTIVE).set_index("score").loc["question_accuracy"]
-    verb = "beats" if gap["low"] > 0 else "loses to" if gap["high"] < 0 else _NO_DIFFERENCE
+    verb = comparing_verb(gap["low"], gap["high"])
     share = percent(run.compared.rights(rival).sum() / run.compared.known)
     is_from_dev = rival != VOTE and run.ranking and len(run.collaborators) > 1
     return verb, f"the {'collaborator that dev ranked best' if is_from_dev else run.label(rival).lower()} ({share})"
@@ -104,7 +103,7 @@ def cautions(run: Run) -> list[str]:
     for name in (*run.collaborators, *run.zero_shot):
         opinions, who = run.answers[name], run.zero_shot.get(name, name)
         masses = [opinion.answer_mass for opinion in opinions if opinion.answer_mass is not None]
-        if masses and median(masses) < _LOW_ANSWER_MASS:
+        if masses and median(masses) < LOW_ANSWER_MASS:
             found.append(
                 f"{who} typically put only {percent(median(masses), 1)} of its probability on the answers where they "
                 "were read, so its choices may not be what it would write."

@@ -4,17 +4,15 @@ from __future__ import annotations
 
 import gc
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
-from voirdire.core.panels.questions import digest
 from voirdire.core.store.collaborators import Collaborator, adapter_folder
 from voirdire.core.store.workspace import Workspace
 from voirdire.models.backends.base import Prompt, Reply
 from voirdire.models.backends.local.description import ANALYSIS_FIRST, LocalSpec
 
-__all__ = ["LocalBackend", "LocalSpec", "WarmModels", "files_stamp", "is_classifier", "local_spec"]
+__all__ = ["LocalSpec", "WarmModels", "files_stamp", "is_classifier", "local_spec"]
 
 _LOADING_SETTINGS = ("eight_bit", "context_tokens", "analysis_tokens")
 _ADAPTER_SETTINGS = ("order", "analysis_sees_options")
@@ -67,23 +65,6 @@ class WarmModels:
         if self._loaded:
             self._loaded.clear()
             gc.collect()
-
-
-@dataclass(frozen=True)
-class LocalBackend:
-    spec: LocalSpec
-    warm: WarmModels
-
-    @property
-    def identity(self) -> str:
-        spec = self.spec
-        folders = [files_stamp(Path(spec.model)), spec.adapter and files_stamp(spec.adapter)]
-        # Replies that an untuned model gave when only one spelling of an answer was read must not be found again.
-        reading = [] if spec.adapter or spec.classifier else ["every spelling"]
-        return digest([spec.model, folders, spec.eight_bit, spec.context_tokens, spec.analysis_tokens, *reading])
-
-    def respond(self, prompts: Sequence[Prompt]) -> Iterator[dict[int, Reply]]:
-        return self.warm.get(self.spec).respond(prompts)
 
 
 def files_stamp(folder: Path) -> list[object]:

@@ -4,20 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from pathlib import Path
 
+from voirdire.core.panels.questions import digest
 from voirdire.models.backends.base import Backend, Capabilities, Prompt, Reply
-from voirdire.models.backends.local.description import ANALYSIS_FIRST
+from voirdire.models.backends.local.description import ANALYSIS_FIRST, LocalSpec
 from voirdire.models.backends.registry import Seat, register_backend
-from voirdire.models.backends.spec import LocalBackend, is_classifier, local_spec
+from voirdire.models.backends.spec import WarmModels, files_stamp, is_classifier, local_spec
 
 # A step is never cut, so a collaborator that was trained on less gets at least this.
 _STEP_CONTEXT_TOKENS = 1024
 
 
-class MachineBackend(Backend):
-    def __init__(self, local: LocalBackend) -> None:
-        self.local = local
-        writes = not local.spec.classifier
+class LocalBackend(Backend):
+    def __init__(self, spec: LocalSpec, warm: WarmModels) -> None:
+        self.spec, self.warm = spec, warm
+        writes = not spec.classifier
         self.capabilities = Capabilities(
             uses_machine=True,
             deterministic=True,
@@ -29,24 +31,28 @@ class MachineBackend(Backend):
 
     @property
     def identity(self) -> str:
-        return self.local.identity
+        spec = self.spec
+        folders = [files_stamp(Path(spec.model)), spec.adapter and files_stamp(spec.adapter)]
+        # Replies that an untuned model gave when only one spelling of an answer was read must not be found again.
+        reading = [] if spec.adapter or spec.classifier else ["every spelling"]
+        return digest([spec.model, folders, spec.eight_bit, spec.context_tokens, spec.analysis_tokens, *reading])
 
     def respond(self, prompts: Sequence[Prompt]) -> Iterator[dict[int, Reply]]:
-        return self.local.respond(prompts)
+        return self.warm.get(self.spec).respond(prompts)
 
     def also_reads(self, prompt: Prompt) -> dict[str, object]:
         # A model that answers first never reads the stem, and its stored replies have keys without it.
-        return {"stem": prompt.stem} if prompt.stem and self.local.spec.order == ANALYSIS_FIRST else {}
+        return {"stem": prompt.stem} if prompt.stem and self.spec.order == ANALYSIS_FIRST else {}
 
-    def as_step_judge(self) -> MachineBackend:
-        spec = self.local.spec
+    def as_step_judge(self) -> LocalBackend:
+        spec = self.spec
         context_tokens = max(spec.context_tokens, _STEP_CONTEXT_TOKENS)
         spec = replace(spec, context_tokens=context_tokens, classifier=is_classifier(spec.model))
-        return MachineBackend(replace(self.local, spec=spec))
+        return LocalBackend(spec, self.warm)
 
 
 @register_backend(
     "ORG/MODEL or a folder", "A Hugging Face model, run on this machine.", claims=lambda model: True, order=100
 )
-def _open(seat: Seat) -> MachineBackend:
-    return MachineBackend(LocalBackend(local_spec(seat.workspace, seat.member), seat.warm))
+def _open(seat: Seat) -> LocalBackend:
+    return LocalBackend(local_spec(seat.workspace, seat.member), seat.warm)
