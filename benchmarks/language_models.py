@@ -53,7 +53,7 @@ def _hugging_face_seconds(ours: Trainer, folder: str) -> float:
 
 def training() -> Iterator[Comparison]:
     """Our training loop against the Hugging Face Trainer."""
-    recipe, ours, theirs = make_recipe("quick", steps=_STEPS, frozen_share=0, order="answer-first"), [], []
+    recipe, ours, theirs = make_recipe("quick", steps=_STEPS, order="answer-first", optimizer="adamw"), [], []
     for _ in range(2):  # in turns, and the better of each, so that neither pays for the warm-up
         with tempfile.TemporaryDirectory() as folder:
             trainer = Trainer(_TRAINED, generate_civpro().split("train"), recipe)

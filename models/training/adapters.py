@@ -30,7 +30,7 @@ def lora_model(model_id: str, recipe: Recipe, load: TrainingLoad) -> Any:
     torch.manual_seed(recipe.seed)
     base = load_model(model_id, training=load, eight_bit=recipe.eight_bit)
     if recipe.eight_bit:
-        base = prepare_model_for_kbit_training(base, gradient_checkpointing_kwargs={"use_reentrant": False})
+        base = prepare_model_for_kbit_training(base, activation_checkpointing_kwargs={"use_reentrant": False})
     task = "SEQ_2_SEQ_LM" if base.config.is_encoder_decoder else "CAUSAL_LM"
     lora = LoraConfig(r=recipe.rank, lora_alpha=2 * recipe.rank, target_modules="all-linear", task_type=task)
     lora.exclude_modules = _untuned_modules(base, recipe.frozen_share)

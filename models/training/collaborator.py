@@ -13,9 +13,9 @@ from voirdire.models.backends.endpoints import endpoint_and_model
 from voirdire.models.backends.local.description import ANSWER_FIRST
 from voirdire.models.members import ModelPool
 from voirdire.models.training.dev_report import dev_report
-from voirdire.models.training.recipes import Recipe
+from voirdire.models.training.recipes import ADAMW, Recipe
 
-_ANALYSIS_FIRST_SETTINGS = ("order", "choice_share", "analysis_sees_options")
+_ANALYSIS_FIRST_SETTINGS: tuple[str, ...] = ("order", "choice_share", "analysis_sees_options")
 
 
 def is_main_process() -> bool:
@@ -29,8 +29,9 @@ def planned(pool: ModelPool, question_set: QuestionSet, name: str, model: str, r
         raise VoirdireError(f"“{model}” cannot be tuned: name a base model by its Hugging Face id or folder.")
     recipe = recipe.suited_to(question_set.labelled("train"))
     model = str(Path(model).resolve()) if Path(model).is_dir() else model
-    # Without the settings that it does not use, so that an answer-first checkpoint keeps the folder that it has.
+    # Without the settings that it does not use, so that a checkpoint from before they existed keeps its folder.
     unused = _ANALYSIS_FIRST_SETTINGS if recipe.order == ANSWER_FIRST else ()
+    unused += ("optimizer",) if recipe.optimizer == ADAMW else ()
     settings = {setting: value for setting, value in asdict(recipe).items() if setting not in unused}
     folder = digest([name, model, settings, question_set.fingerprint])[:16]
     how = {"prompting": recipe.prompting, "with_analysis": recipe.with_analysis, "recipe": asdict(recipe)}
@@ -57,7 +58,7 @@ def train_collaborator(
 
     pool.warm.clear()
     folder = pool.workspace.subfolder("adapters") / collaborator.adapter
-    trained = Trainer(collaborator.model, questions, recipe.suited_to(questions)).train(folder, pool.progress, name)
+    trained = Trainer(collaborator.model, questions, recipe).train(folder, pool.progress, name)
     if not is_main_process():
         return collaborator
     if trained.truncated or trained.too_long:

@@ -17,6 +17,7 @@ from voirdire.models.progress import Progress
 from voirdire.models.training.adapters import lora_model
 from voirdire.models.training.batches import IGNORED, TrainingData
 from voirdire.models.training.examples import Example
+from voirdire.models.training.optimizers import make_optimizer, set_rate
 from voirdire.models.training.recipes import Recipe
 
 CHECKPOINT_SECONDS = 20
@@ -35,7 +36,7 @@ class Trained:
 
 class Trainer:
     def __init__(self, model_id: str, questions: list[Question], recipe: Recipe) -> None:
-        self.recipe = recipe
+        self.recipe = recipe = recipe.suited_to(questions)
         self.accelerator = Accelerator(cpu=best_device().type == "cpu")
         config = load_config(model_id)  # first, since it tells best why a model cannot be used
         self.data = TrainingData(questions, load_tokenizer(model_id), config, recipe)
@@ -43,7 +44,7 @@ class Trainer:
         examples_per_step = self.data.batch_size * self.accelerator.num_processes
         self.total = recipe.total_steps(len(self.data.items), examples_per_step)
         self.tuned = {name: weight for name, weight in self.model.named_parameters() if weight.requires_grad}
-        self.optimizer = torch.optim.AdamW(self.tuned.values(), lr=recipe.learning_rate, weight_decay=0, fused=True)
+        self.optimizer = make_optimizer(self.model, recipe)
         self.parallel = self.accelerator.prepare_model(self.model) if self.accelerator.num_processes > 1 else self.model
 
     def train(self, folder: Path, progress: Progress, series: str) -> Trained:
@@ -91,7 +92,7 @@ class Trainer:
         torch.nn.utils.clip_grad_norm_(self.tuned.values(), 1.0, foreach=device.type != "mps")
         warmup = max(1, round(_WARMUP_SHARE * self.total))
         share = min((step + 1) / warmup, (self.total - step) / max(1, self.total - warmup))
-        self.optimizer.param_groups[0]["lr"] = self.recipe.learning_rate * share
+        set_rate(self.optimizer, self.recipe.learning_rate * share)
         self.optimizer.step()
         self.optimizer.zero_grad()
         return float(loss.item())

@@ -13,14 +13,19 @@ from voirdire.core.words import listing
 from voirdire.models.answering import PROMPTINGS
 from voirdire.models.backends.local.description import ANALYSIS_FIRST, ANSWER_FIRST, ORDERS
 
+MUON, ADAMW = OPTIMIZERS = ("muon", "adamw")
+AUTO_ORDER = "auto"
+ORDER_CHOICES = (AUTO_ORDER, *ORDERS)
+
 
 @dataclass(frozen=True)
 class Recipe:
     """Training ends after `epochs` passes, or after `steps` steps where that is given.
 
     `frozen_share` is the share of the lowest layers that get no adapter. A recipe that was stored without an `order`
-    answers first. Where the analysis comes first, `choice_share` of a sequence-to-sequence model's examples teach the
-    choice, and `analysis_sees_options` is decided from the questions unless it is given.
+    answers first, and `suited_to` settles the order "auto". Where the analysis comes first, `choice_share` of a
+    sequence-to-sequence model's examples teach the choice, and `analysis_sees_options` is decided from the questions
+    unless it is given. Under "muon", a layer's rate is the `learning_rate` scaled by the size of its weights.
     """
 
     learning_rate: float
@@ -39,12 +44,15 @@ class Recipe:
     order: str = ANSWER_FIRST
     choice_share: float = 0.35
     analysis_sees_options: bool | None = None
+    optimizer: str = ADAMW
 
     def __post_init__(self) -> None:
         if self.prompting not in PROMPTINGS:
             raise VoirdireError(f"Prompting is one of {listing(PROMPTINGS)}, not “{self.prompting}”.")
-        if self.order not in ORDERS:
-            raise VoirdireError(f"The order is one of {listing(ORDERS)}, not “{self.order}”.")
+        if self.order not in ORDER_CHOICES:
+            raise VoirdireError(f"The order is one of {listing(ORDER_CHOICES)}, not “{self.order}”.")
+        if self.optimizer not in OPTIMIZERS:
+            raise VoirdireError(f"The optimizer is one of {listing(OPTIMIZERS)}, not “{self.optimizer}”.")
         for name in ("learning_rate", "batch_size", "context_tokens", "epochs", "steps", "rank", "answer_weight"):
             value = getattr(self, name)
             if value is not None and not 0 < value < math.inf:
@@ -59,25 +67,24 @@ class Recipe:
         has_analyses = self.with_analysis and any(question.analysis for question in questions)
         if self.order == ANSWER_FIRST or self.prompting == "single" or not has_analyses:
             return replace(self, order=ANSWER_FIRST)
-        if self.analysis_sees_options is not None:
-            return self
-        return replace(self, analysis_sees_options=_rest_on_their_options(questions))
-
-
-def _rest_on_their_options(questions: Sequence[Question]) -> bool:
-    """Whether many questions say too little without their options, like “Which of the following is true?”"""
-    distinct = len({(question.context, question.text) for question in questions})
-    pointing = sum(bool(question.row_ids) or "following" in question.text.lower() for question in questions)
-    return max(len(questions) - distinct, pointing) > len(questions) / 5
+        repeated = len(questions) - len({(question.context, question.text) for question in questions})
+        pointing = sum(bool(question.row_ids) or "following" in question.text.lower() for question in questions)
+        # Where only the options differ, a small model that must write before it chooses does far worse.
+        if self.order == AUTO_ORDER and repeated > len(questions) / 2:
+            return replace(self, order=ANSWER_FIRST)
+        sees_options = self.analysis_sees_options
+        if sees_options is None:
+            sees_options = max(repeated, pointing) > len(questions) / 5
+        return replace(self, order=ANALYSIS_FIRST, analysis_sees_options=sees_options)
 
 
 DEFAULT_BASE_MODEL = "google/flan-t5-base"
 # Different base models make different errors, which gives a detective something to do.
 DEFAULT_PANEL_MODELS = (DEFAULT_BASE_MODEL, "HuggingFaceTB/SmolLM2-135M-Instruct", "google/flan-t5-small")
-_QUICK = Recipe(2e-3, batch_size=8, context_tokens=512, analysis_tokens=64, steps=110, order=ANALYSIS_FIRST)
+_QUICK = Recipe(4e-3, batch_size=8, context_tokens=512, analysis_tokens=64, steps=80, order=AUTO_ORDER, optimizer=MUON)
 PRESETS = {
     "quick": _QUICK,
-    "thorough": replace(_QUICK, learning_rate=1.5e-3, steps=300),
+    "thorough": replace(_QUICK, learning_rate=3e-3, steps=160),
     "paper": Recipe(learning_rate=5e-5, batch_size=4, context_tokens=4096, analysis_tokens=512, eight_bit=True),
 }
 

@@ -6,15 +6,17 @@ from functools import partial
 import streamlit as st
 
 from voirdire.models.answering import PROMPTINGS
-from voirdire.models.backends.local.description import ORDERS
-from voirdire.models.training.recipes import PRESETS, Recipe
+from voirdire.models.training.recipes import OPTIMIZERS, ORDER_CHOICES, PRESETS, Recipe
 from voirdire.pages.parts.inputs import kept
 
 _ABOUT_PRESETS = (
-    "quick takes minutes on a laptop, and thorough nearly three times as long. "
+    "quick takes minutes on a laptop, and thorough twice as long. "
     "paper is the SemEval paper's own: 8-bit and 3 epochs, for a large model on a GPU."
 )
-_ABOUT_ORDER = "An answer that comes first cannot use the analysis. Sets without analyses always answer first."
+_ABOUT_ORDER = (
+    "An answer that comes first cannot use the analysis. auto puts the analysis first, unless most questions differ "
+    "only in their options. Sets without analyses always answer first."
+)
 
 
 def pick_recipe() -> Recipe:
@@ -27,7 +29,9 @@ def pick_recipe() -> Recipe:
         left, right = st.columns(2)
         return replace(
             recipe,
-            order=left.selectbox("Order", ORDERS, ORDERS.index(recipe.order), help=_ABOUT_ORDER, **own("order")),
+            order=left.selectbox(
+                "Order", ORDER_CHOICES, ORDER_CHOICES.index(recipe.order), help=_ABOUT_ORDER, **own("order")
+            ),
             prompting=right.selectbox("Prompting", PROMPTINGS, format_func="{} choice".format, **own("prompting")),
             steps=left.number_input("Steps", 1, value=recipe.steps, placeholder="By epochs", **own("steps")),
             epochs=right.number_input(
@@ -43,7 +47,8 @@ def pick_recipe() -> Recipe:
             answer_weight=right.number_input(
                 "Weight on the answer", 1, value=int(recipe.answer_weight), **own("weight")
             ),
-            seed=left.number_input("Seed", 0, 1_000_000, **own("seed")),
-            with_analysis=right.checkbox("With the analysis", recipe.with_analysis, **own("analysis")),
+            optimizer=left.selectbox("Optimizer", OPTIMIZERS, OPTIMIZERS.index(recipe.optimizer), **own("optimizer")),
+            seed=right.number_input("Seed", 0, 1_000_000, **own("seed")),
+            with_analysis=left.checkbox("With the analysis", recipe.with_analysis, **own("analysis")),
             eight_bit=right.checkbox("8-bit", recipe.eight_bit, **own("8bit")),
         )

@@ -88,6 +88,10 @@ def test_the_paper_preset_trains_in_8_bits_by_single_choice(workspace, tiny_set)
     assert len(tuned.report["samples"][0]["opinion"]["row_labels"]) == 2
 
 
+def test_muon_tunes_an_8_bit_model(tiny_set):
+    assert cli("train", tiny_set, f"--model={SEQ2SEQ}", "--8bit", "--steps=1", "--batch-size=1", "--json")["steps"] == 1
+
+
 def test_failures_name_their_cause(tiny_set, tmp_path, monkeypatch):
     from voirdire.models.backends.local import memory
 

@@ -25,7 +25,7 @@ def data_for(model, questions, **changes):
     from voirdire.models.backends.local.loading import load_config, load_tokenizer
     from voirdire.models.training.batches import TrainingData
 
-    recipe = make_recipe("quick", context_tokens=160, **changes)
+    recipe = make_recipe("quick", context_tokens=160, **changes).suited_to(questions)
     return TrainingData(questions, load_tokenizer(model), load_config(model), recipe)
 
 
@@ -68,7 +68,10 @@ def test_the_analysis_is_taught_without_the_options_and_the_choice_at_its_decidi
 def test_the_order_suits_the_questions():
     quick, civpro = make_recipe("quick"), generate_civpro().split("train")
     assert (quick.suited_to(civpro).order, quick.suited_to(civpro).analysis_sees_options) == ("analysis-first", False)
-    assert quick.suited_to([APPLE] * 5).analysis_sees_options
+    same_words, pointing = [APPLE] * 5, [replace(APPLE, text=f"Which of the following is {n}?") for n in range(5)]
+    assert quick.suited_to(same_words).order == "answer-first"
+    for insisted in (make_recipe("quick", order="analysis-first").suited_to(same_words), quick.suited_to(pointing)):
+        assert (insisted.order, insisted.analysis_sees_options) == ("analysis-first", True)
     assert quick.suited_to([replace(APPLE, analysis="")]).order == "answer-first"
     assert make_recipe("quick", prompting="single").suited_to(civpro).order == "answer-first"
     assert make_recipe("paper").order == "answer-first" and len(set(DEFAULT_PANEL_MODELS)) == 3
@@ -112,6 +115,52 @@ def test_of_a_model_that_also_sees_only_the_language_part_is_tuned(tmp_path):
     model = lora_model(str(tmp_path), make_recipe("quick", frozen_share=0.5), TrainingLoad(1, 8, 4))
     tuned = [name for name, weight in model.named_parameters() if weight.requires_grad]
     assert tuned and all("language_model.layers.1." in name for name in tuned)
+
+
+@pytest.fixture
+def small_t5(tmp_path):
+    import transformers
+
+    config = transformers.T5Config(vocab_size=32, d_model=16, d_kv=64, d_ff=16, num_layers=4, num_heads=2)
+    transformers.T5ForConditionalGeneration(config).save_pretrained(tmp_path)
+    return str(tmp_path)
+
+
+def test_under_muon_a_layers_rate_follows_the_size_of_its_weights(small_t5):
+    from voirdire.models.backends.local.memory import TrainingLoad
+    from voirdire.models.training.adapters import lora_model
+    from voirdire.models.training.optimizers import make_optimizer, set_rate
+
+    model = lora_model(small_t5, make_recipe("quick"), TrainingLoad(1, 8, 4))
+    attention = model.get_encoder().block[0].layer[0].SelfAttention
+    attention.q.base_layer.weight.data.fill_(0.05)
+    attention.k.base_layer.weight.data.fill_(-0.4)
+
+    def rates(name):
+        optimizer = make_optimizer(model, make_recipe("quick", optimizer=name))
+        set_rate(optimizer, 0.01)
+        rate = {weight: group["lr"] for group in optimizer.param_groups for weight in group["params"]}
+        return [rate[part["default"].weight] for part in (attention.q.lora_B, attention.k.lora_B, attention.k.lora_A)]
+
+    assert rates("muon") == pytest.approx([0.005, 0.04, 0.01])
+    assert rates("adamw") == [0.01] * 3
+
+
+def test_a_step_that_does_not_fit_whole_is_worked_out_a_layer_at_a_time(small_t5, monkeypatch):
+    import torch
+
+    from voirdire.models.backends.local import memory
+    from voirdire.models.training.adapters import lora_model
+
+    def checkpointing_and_gradients(free_bytes):
+        monkeypatch.setattr(memory, "free_memory", lambda _: free_bytes)
+        model = lora_model(small_t5, make_recipe("quick"), memory.TrainingLoad(100, 1000, 4))
+        tokens = torch.tensor([[3, 4, 5]], device=model.device)
+        model(input_ids=tokens, decoder_input_ids=tokens, labels=tokens, use_cache=False).loss.backward()
+        return model.is_activation_checkpointing, [float(w.grad.norm()) for w in model.parameters() if w.requires_grad]
+
+    (roomy, expected), (tight, gradients) = map(checkpointing_and_gradients, (10**10, 15 * 10**8))
+    assert (roomy, tight) == (False, True) and any(expected) and gradients == pytest.approx(expected, rel=1e-3)
 
 
 def test_the_memory_check_counts_batch_and_context_but_not_pytorchs_cache(monkeypatch):

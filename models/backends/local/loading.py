@@ -15,7 +15,7 @@ import transformers
 import transformers.activations
 
 from voirdire.core.errors import VoirdireError
-from voirdire.models.backends.local.memory import TrainingLoad, require_memory
+from voirdire.models.backends.local.memory import TrainingLoad, fits, require_memory
 
 transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call, unused-ignore]
 transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call, unused-ignore]
@@ -87,11 +87,19 @@ def load_model(
     with _naming_the_cause(model):
         with torch.device("meta"):
             parameters = loader.from_config(config, trust_remote_code=False).num_parameters()
-        activations = training.activation_bytes(config, dtype.itemsize, checkpointed=eight_bit) if training else 0
-        require_memory(model, device, parameters * (1 if eight_bit else dtype.itemsize), activations)
+        weights, checkpointed, activations = parameters * (1 if eight_bit else dtype.itemsize), False, 0
+        if training:
+            # Working each layer out twice is slower, and so is done only where the step would not fit otherwise.
+            whole = training.activation_bytes(config, dtype.itemsize, checkpointed=False)
+            checkpointed = eight_bit or not fits(device, weights, whole)
+            activations = training.activation_bytes(config, dtype.itemsize, checkpointed=checkpointed)
+        require_memory(model, device, weights, activations)
         if training and device.type == "cpu":
             options["attn_implementation"] = "eager"  # on a CPU, the fused kernel's backward pass is the slower one
-        return _with_fused_gelu(loader.from_pretrained(model, **options).eval())
+        loaded = loader.from_pretrained(model, **options).eval()
+        if checkpointed and not eight_bit:  # peft does this as it prepares an 8-bit model
+            loaded.activation_checkpointing_enable({"use_reentrant": False})
+        return _with_fused_gelu(loaded)
 
 
 def _with_fused_gelu(model: Any) -> Any:

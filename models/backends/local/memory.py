@@ -40,10 +40,15 @@ def free_memory(device: Any) -> int:
     return int(torch.cuda.mem_get_info(device)[0] + cached)
 
 
+def fits(device: Any, weight_bytes: int, activation_bytes: int) -> bool:
+    """Whether the device has room for both now."""
+    return weight_bytes * _HEADROOM + activation_bytes <= free_memory(device)
+
+
 def require_memory(model: str, device: Any, weight_bytes: int, activation_bytes: int) -> None:
     """`activation_bytes` is 0 unless the model is to be trained."""
-    needed, free = weight_bytes * _HEADROOM + activation_bytes, free_memory(device)
-    if needed > free:
+    if not fits(device, weight_bytes, activation_bytes):
+        needed, free = weight_bytes * _HEADROOM + activation_bytes, free_memory(device)
         purpose, smaller = ("training", "model, batch or context") if activation_bytes else ("inference", "model")
         raise VoirdireError(
             f"Not enough memory: {purpose} with “{model}” needs about {needed / _GIGABYTE:.1f} GB, and the "
