@@ -9,7 +9,6 @@ import pandas as pd
 from voirdire.core.arrays import Floats
 from voirdire.core.errors import CannotCompute
 from voirdire.core.panels.aggregating import RANKED_METHODS, VOTE, Answered
-from voirdire.core.panels.opinions import Opinion
 from voirdire.core.panels.runs import DETECTIVE, NO_READING, Run
 from voirdire.core.panels.scores import SCORES, failure_counts, intervals, point_scores, score, tally
 from voirdire.core.words import count
@@ -115,14 +114,7 @@ def opening_position(run: Run) -> int:
 
 
 def same_analyses(run: Run) -> tuple[int, int]:
-    """Of the pairs of a `run`'s collaborators that explained different answers: how many wrote the same, and all.
-
-    Letter case, spacing and a final full stop do not count as a difference.
-    """
-
-    def words(opinion: Opinion) -> list[str]:
-        return opinion.analysis.casefold().rstrip(". ").split()
-
+    """Of the pairs of a `run`'s collaborators that explained different answers: how many wrote the same, and all."""
     pairs = [
         (first, second)
         for one, other in combinations(run.collaborators, 2)
@@ -130,7 +122,7 @@ def same_analyses(run: Run) -> tuple[int, int]:
         if first.analysis and second.analysis and None not in (first.answer, second.answer)
         if first.answer != second.answer
     ]
-    return sum(words(first) == words(second) for first, second in pairs), len(pairs)
+    return sum(first.shares_analysis_with(second) for first, second in pairs), len(pairs)
 
 
 def stability_frame(run: Run) -> pd.DataFrame:

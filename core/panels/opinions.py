@@ -63,6 +63,11 @@ class Opinion:
         """Whether the analysis names candidates by letter, and so would mislead if they were reordered."""
         return bool(_CITES_A_LETTER.search(self.analysis))
 
+    def shares_analysis_with(self, other: Opinion) -> bool:
+        """Letter case, spacing and a final full stop are no difference. Two that wrote nothing share nothing."""
+        own, others = (opinion.analysis.casefold().rstrip(". ").split() for opinion in (self, other))
+        return bool(own) and own == others
+
     def without_words(self) -> Opinion:
         """All that a score or a fit reads."""
         return replace(self, analysis="", raw="", tokens=0)

@@ -1,6 +1,7 @@
 """A question with the opinions on it, side by side."""
 
 from dataclasses import dataclass
+from itertools import combinations
 
 from markupsafe import Markup
 
@@ -26,6 +27,16 @@ class _Card:
     silence: str = "No analysis."
 
 
+def _partings(opinions: list[Opinion]) -> list[str]:
+    """The numbers of the collaborators whose answers differ although their analyses do not, as “1 and 3”."""
+    answered = [(number, opinion) for number, opinion in enumerate(opinions, 1) if opinion.answer is not None]
+    return [
+        f"{one} and {other}"
+        for (one, first), (other, second) in combinations(answered, 2)
+        if first.answer != second.answer and first.shares_analysis_with(second)
+    ]
+
+
 def _html(question: Question, cards: list[_Card], verdict: _Card | None, others: list[_Card], stacked: bool) -> Markup:
     return render(
         "verdicts.html",
@@ -35,6 +46,7 @@ def _html(question: Question, cards: list[_Card], verdict: _Card | None, others:
         verdict=verdict,
         others=others,
         stacked=stacked,
+        partings=_partings([card.opinion for card in cards]),
         failures=_FAILURES,
         percent=percent,
     )

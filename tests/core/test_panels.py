@@ -233,6 +233,7 @@ def test_disagreement_opens_the_page_and_shared_analyses_are_counted():
         b=[Opinion(0, analysis=same), FAILED, Opinion(1, analysis=same.upper()), Opinion(1, analysis=other)],
     )
     assert (opening_position(run), filtered(run)["Disagreement"], same_analyses(run)) == (2, [2, 3], (1, 2))
+    assert sum("Collaborators 1 and 2 wrote the same analysis" in verdict_html(run, i) for i in range(4)) == 1
 
 
 def test_a_run_gives_the_table_of_judgments():
