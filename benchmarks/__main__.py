@@ -23,6 +23,7 @@ _BENCHMARKS = {
     "slider": ("dashboard", "slider", True),
     "crowd": ("dashboard", "crowd", True),
     "training": ("language_models", "training", False),
+    "quick": ("language_models", "quick", False),
     "answering": ("language_models", "answering", False),
 }
 _GROUPS = {"browser": ("cold-start", "slider")}

@@ -1,4 +1,4 @@
-"""Training against the Hugging Face Trainer, and batched answers against one at a time."""
+"""How fast models are trained and asked."""
 
 import tempfile
 import time
@@ -17,11 +17,13 @@ from voirdire.models.backends.spec import LocalSpec
 from voirdire.models.progress import SILENT
 from voirdire.models.prompts import multiple_choice
 from voirdire.models.training.loop import Trainer
-from voirdire.models.training.recipes import DEFAULT_BASE_MODEL, make_recipe
+from voirdire.models.training.recipes import DEFAULT_BASE_MODEL, PRESETS, Recipe, make_recipe
 
 _TRAINED = "google/flan-t5-small"
 _PANEL = (DEFAULT_BASE_MODEL, _TRAINED)
 _STEPS = 20
+_SAMPLED_STEPS = 12
+_QUICK_OF_0_1_0 = Recipe(2e-3, batch_size=8, context_tokens=512, analysis_tokens=48, steps=100, frozen_share=0.5)
 
 
 def _hugging_face_seconds(ours: Trainer, folder: str) -> float:
@@ -63,6 +65,19 @@ def training() -> Iterator[Comparison]:
             theirs.append(_hugging_face_seconds(trainer, folder))
     tokens = sum(len(e.prompt) + len(e.completion) for batch in islice(trainer.data.batches(), _STEPS) for e in batch)
     yield Comparison(f"LoRA on {tokens:,} tokens, with checkpoints", min(ours), min(theirs), 1)
+
+
+def _projected_seconds(recipe: Recipe) -> float:
+    trainer = Trainer(DEFAULT_BASE_MODEL, generate_civpro().split("train"), recipe)
+    started = time.process_time()
+    for step, batch in enumerate(islice(trainer.data.batches(), _SAMPLED_STEPS)):
+        trainer.step(batch, step)
+    return (time.process_time() - started) * trainer.total / _SAMPLED_STEPS
+
+
+def quick() -> Iterator[Comparison]:
+    """The quick preset against that of version 0.1.0, in processor time, scaled up from their first steps."""
+    yield Comparison("The quick preset", _projected_seconds(PRESETS["quick"]), _projected_seconds(_QUICK_OF_0_1_0), 1)
 
 
 def answering() -> Iterator[Comparison]:

@@ -80,7 +80,7 @@ class Recipe:
 
 DEFAULT_BASE_MODEL = "google/flan-t5-base"
 # Different base models make different errors, which gives a detective something to do.
-DEFAULT_PANEL_MODELS = (DEFAULT_BASE_MODEL, "HuggingFaceTB/SmolLM2-135M-Instruct", "google/flan-t5-small")
+DEFAULT_PANEL_MODELS = (DEFAULT_BASE_MODEL, "ibm-granite/granite-4.0-350m", "google/flan-t5-large")
 _QUICK = Recipe(4e-3, batch_size=8, context_tokens=512, analysis_tokens=64, steps=80, order=AUTO_ORDER, optimizer=MUON)
 PRESETS = {
     "quick": _QUICK,

@@ -23,9 +23,12 @@ from voirdire.pages.parts.actions import action
 from voirdire.pages.parts.inputs import kept
 from voirdire.pages.parts.text import explaining_errors, flash, muted, notice
 
+# Lighter than the panel that is trained by default, since all of them stay in memory together.
+UNTUNED_PANEL = ("google/flan-t5-base", "ibm-granite/granite-4.0-350m", "HuggingFaceTB/SmolLM2-360M-Instruct")
 _LOCAL_MODELS = (
     *DEFAULT_PANEL_MODELS,
-    "google/flan-t5-large",
+    "google/flan-t5-small",
+    "HuggingFaceTB/SmolLM2-135M-Instruct",
     "HuggingFaceTB/SmolLM2-360M-Instruct",
     "HuggingFaceTB/SmolLM2-1.7B-Instruct",
 )
@@ -161,7 +164,7 @@ def pick_panel(question_set: QuestionSet, *, live: bool = False) -> PanelSpec:
     workspace = stored.workspace()
     models = [member for member in list_collaborators(workspace) if not member.imported]
     own = [m for m in models if m.set_name == question_set.name] if live else collaborators_for(workspace, question_set)
-    default = default_panel(own) or (list(DEFAULT_PANEL_MODELS) if live else [])
+    default = default_panel(own) or (list(UNTUNED_PANEL) if live else [])
     box = kept("collaborators", question_set.name, live, live and bool(own))
     collaborators = _pick_collaborators([*own, *models], default, box)
     if live and not own:

@@ -12,7 +12,7 @@ from voirdire.core.panels.runs import Run
 from voirdire.core.store.collaborators import Collaborator, delete_collaborator, save_collaborators
 from voirdire.core.store.runs import save_run
 from voirdire.models.fetching import Fetching
-from voirdire.models.training.recipes import DEFAULT_PANEL_MODELS
+from voirdire.pages.parts.model_forms import UNTUNED_PANEL
 from voirdire.pages.tabs.models import asking
 
 
@@ -44,7 +44,7 @@ def test_ask_fetches_small_models_on_a_fresh_install(monkeypatch):
     monkeypatch.setattr(asking, "_verdict", lambda request: None)
     assert not labelled(shown("models", tab="Ask").button, "Get a verdict").click().run().exception
     [(question, panel)] = requests
-    assert set(fetched) == {*panel.collaborators, panel.detective} and panel.collaborators == list(DEFAULT_PANEL_MODELS)
+    assert set(fetched) == {*panel.collaborators, panel.detective} and panel.collaborators == list(UNTUNED_PANEL)
     assert question.context and len(question.candidates) == 2
 
 

@@ -53,7 +53,7 @@ def _offer_pipeline(question_set: QuestionSet, spec: PanelSpec) -> None:
     st.markdown("**Or do it all at once**")
     muted(
         f"Train a collaborator from each of {listing(DEFAULT_PANEL_MODELS)}, rank them on dev, and run the detective "
-        "that is set here. On two cores this can take most of an hour."
+        "that is set here. On two cores this takes an hour or more."
     )
     if offer_split(question_set) and action("Run the quick pipeline", primary=not spec.collaborators):
         first, *others = DEFAULT_PANEL_MODELS
