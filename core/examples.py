@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from voirdire import ROOT
@@ -26,10 +26,13 @@ def example_study() -> Study:
 
 
 @cache
-def example_run() -> Run:
-    return replace(Run.from_dict(_recorded("civpro-run.json")), name="civpro-recorded")
+def example_run(name: str = "civpro-recorded", file: str = "civpro-run.json") -> Run:
+    return replace(Run.from_dict(_recorded(file)), name=name)
 
 
 EMBEDDED_STUDIES: dict[str, Callable[[], Study]] = {"example": example_study, "simulated": cache(simulate)}
 EMBEDDED_SETS: dict[str, Callable[[], QuestionSet]] = {"civpro": generate_civpro}
-EMBEDDED_RUNS: dict[str, Callable[[], Run]] = {"civpro-recorded": example_run}
+EMBEDDED_RUNS: dict[str, Callable[[], Run]] = {
+    "civpro-recorded": example_run,
+    "civpro-small-panel": partial(example_run, "civpro-small-panel", "civpro-small-run.json"),
+}

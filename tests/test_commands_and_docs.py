@@ -6,7 +6,6 @@ from helpers import AWKWARD, cli, cli_error, read
 
 from voirdire import ROOT
 from voirdire.cli import main
-from voirdire.core.examples import EMBEDDED_RUNS
 from voirdire.core.formats.export import TEMPLATE, csv_bytes
 
 DOCS = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -98,6 +97,6 @@ def test_a_reports_own_command_rebuilds_it(tmp_path, monkeypatch):
 
 
 def test_a_run_has_a_report(tmp_path):
-    cli("report", *EMBEDDED_RUNS, "--to", tmp_path / "run.html")
+    cli("report", "civpro-recorded", "--to", tmp_path / "run.html")
     report = (tmp_path / "run.html").read_text(encoding="utf-8")
     assert all(words in report for words in ("Calibrated detective", "(synthetic)", "Data fingerprint"))

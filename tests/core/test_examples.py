@@ -1,3 +1,5 @@
+import pytest
+
 from voirdire import ROOT
 from voirdire.core.examples import EMBEDDED_RUNS, EMBEDDED_STUDIES
 from voirdire.core.formats.reading import read_study_file
@@ -26,8 +28,9 @@ def test_the_example_opens_with_both_kinds_of_error_and_holds_up_on_held_out_tre
     assert fit(cohort, Objective(), permutations=1).to_dict()["cross_validated"]["accuracy"] >= 0.75
 
 
-def test_the_recorded_run_is_on_todays_civpro_and_keeps_its_hosted_detectives_replies():
-    run, civpro = EMBEDDED_RUNS["civpro-recorded"](), generate_civpro()
+@pytest.mark.parametrize("name", EMBEDDED_RUNS)
+def test_a_recorded_run_is_on_todays_civpro_and_keeps_its_hosted_detectives_replies(name):
+    run, civpro = EMBEDDED_RUNS[name](), generate_civpro()
     assert run.fingerprint == civpro.fingerprint and run.questions == civpro.split("test", 200) and run.synthetic
     assert len({run.models[name].partition(",")[0] for name in run.collaborators}) == 3
     assert all(words in run.models[run.detective] for words in ("model-labelled", "not reproducible"))
@@ -36,7 +39,9 @@ def test_the_recorded_run_is_on_todays_civpro_and_keeps_its_hosted_detectives_re
             assert verdict.raw.endswith(f"Answer: {question.letters[verdict.answer]}")
 
 
-def test_the_finding_says_what_the_detective_gets_alone():
-    assert "Without the collaborators' opinions it gets 100%." in does_the_detective_help(
-        EMBEDDED_RUNS["civpro-recorded"]()
-    )
+@pytest.mark.parametrize(
+    ("name", "verb"), [("civpro-recorded", "cannot be told apart from"), ("civpro-small-panel", "beats")]
+)
+def test_the_finding_compares_the_detective_with_the_vote_and_with_itself_alone(name, verb):
+    finding = does_the_detective_help(EMBEDDED_RUNS[name]())
+    assert f"It {verb} the majority vote" in finding and "Without the collaborators' opinions it gets 100%." in finding

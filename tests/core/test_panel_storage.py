@@ -126,7 +126,7 @@ def test_a_run_is_renamed_and_deleted_but_never_over_another(workspace):
         with pytest.raises(VoirdireError, match="already a run"):
             runs.rename_run(workspace, "sums-test-2", taken)
     runs.delete_run(workspace, "sums-test-2")
-    assert list(runs.run_versions(workspace)) == ["final", "civpro-recorded"]
+    assert list(runs.run_versions(workspace)) == ["final", "civpro-recorded", "civpro-small-panel"]
     assert runs.load_run(workspace, "final").name == "final"
 
 

@@ -294,7 +294,8 @@ def test_a_seeded_split_keeps_copies_together_and_unanswered_questions_in_test()
         dealt.dealt()
 
 
-def test_the_embedded_run_has_every_kind_of_method():
-    [run] = [load() for load in EMBEDDED_RUNS.values()]
+@pytest.mark.parametrize("name", EMBEDDED_RUNS)
+def test_an_embedded_run_has_every_kind_of_method(name):
+    run = EMBEDDED_RUNS[name]()
     assert {"best_collaborator", "majority", "detective_alone", "cluedo", "calibrated", "no_reading"} < set(run.answers)
     assert run.synthetic and not run.server_failures and len(run.compared.questions) == len(run.questions)

@@ -11,6 +11,7 @@ from helpers import cli, cli_error
 from stub_endpoint import prompt_of
 
 from voirdire.cli import main
+from voirdire.core.examples import EMBEDDED_RUNS
 from voirdire.core.panels.comparison import stability_frame
 from voirdire.core.store.runs import load_run, run_versions
 from voirdire.models.backends.base import Backend, Capabilities, Reply
@@ -175,7 +176,7 @@ def test_shuffling_exposes_a_detective_that_follows_the_first_collaborator(
     run = load_run(workspace, name)
     flipped = stability_frame(run).set_index("method")["flipped"]
     assert (flipped["stub:one"], flipped["stub:two"], flipped["cluedo"] > 0) == (0, 0, follows_the_first)
-    assert "--shuffles 2" in run.command and list(run_versions(workspace)) == [name, "civpro-recorded"]
+    assert "--shuffles 2" in run.command and list(run_versions(workspace)) == [name, *EMBEDDED_RUNS]
 
 
 def test_a_servers_fault_leaves_the_run_incomplete_until_it_is_resumed(workspace, endpoint, quiz):
@@ -189,7 +190,7 @@ def test_a_servers_fault_leaves_the_run_incomplete_until_it_is_resumed(workspace
     assert result["finding"].startswith("This run is incomplete") and len(asked(endpoint, "boss")) == 5
     endpoint.reply = rightly
     assert cli("jobs", "resume", result["job"], "--json")["compared"] == 6
-    assert list(run_versions(workspace)) == ["quiz-test-1", "civpro-recorded"] and len(asked(endpoint, "boss")) == 6
+    assert list(run_versions(workspace)) == ["quiz-test-1", *EMBEDDED_RUNS] and len(asked(endpoint, "boss")) == 6
 
 
 def test_a_split_without_opinions_is_refused_until_they_are_added(quiz):
