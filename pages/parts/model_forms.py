@@ -6,6 +6,7 @@ from typing import Any
 
 import streamlit as st
 
+from voirdire.core.panels.aggregating import VOTE
 from voirdire.core.panels.calibrated import Calibrated
 from voirdire.core.panels.questions import SPLITS, QuestionSet
 from voirdire.core.store.collaborators import Collaborator, list_collaborators
@@ -105,12 +106,12 @@ def _pick_settings() -> DetectiveSettings:
 
 
 def _pick_detective(default: str, belongs_to: str, *, live: bool) -> PanelSpec:
-    """A `live` question has no dev split to choose or fit on, so its detective is a model or none."""
-    options = _models(default, NONE) if live else _models(default, *_WITHOUT_A_NAME)
+    """A `live` question has no dev split to choose or fit on, so its detective is the vote, a model or none."""
+    options = _models(default, DEFAULT_DETECTIVE, NONE) if live else _models(default, *_WITHOUT_A_NAME)
     detective = st.selectbox(
         "Detective",
         options,
-        format_func=lambda name: _WITHOUT_A_NAME.get(name, name),
+        format_func=lambda name: {VOTE: "Majority vote", **_WITHOUT_A_NAME}.get(name, name),
         accept_new_options=not is_demo(),
         help=_ANY_MODEL if live else f"{_ABOUT_DETECTIVES} {_ANY_MODEL}",
         **kept("detective", belongs_to, live),
@@ -170,5 +171,5 @@ def pick_panel(question_set: QuestionSet, *, live: bool = False) -> PanelSpec:
     if live and not own:
         muted("None is trained yet, so these small models answer untuned, and often wrongly.")
     needs_no_model = bool(own) and all(member.imported for member in own)
-    detective = DEFAULT_DETECTIVE if live else FITTED if needs_no_model else AUTO
+    detective = VOTE if live else FITTED if needs_no_model else AUTO
     return replace(_pick_detective(detective, question_set.name, live=live), collaborators=collaborators)

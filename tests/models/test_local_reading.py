@@ -35,6 +35,13 @@ def test_an_untuned_model_is_read_where_it_writes(model):
     assert sum(lettered.probabilities) == pytest.approx(1, abs=1e-4)
 
 
+def test_the_bracket_that_led_in_is_not_part_of_the_reasons():
+    from voirdire.models.backends.local.answer_first import _reasons
+
+    assert _reasons("(A. Reason: Snow is white.)") == "Snow is white."
+    assert _reasons("(A. Reason: See Rule 4(c)") == "See Rule 4(c)"
+
+
 def test_a_lead_in_is_followed_and_its_probability_counted():
     prompt, encoder = multiple_choice(LAW, False), untuned(SEQ2SEQ).encoder
     [reply], (tokens, _) = replies(SEQ2SEQ, [prompt]), encoder.prompt(prompt)

@@ -12,6 +12,8 @@ from voirdire.core.panels.runs import Run
 from voirdire.core.store.collaborators import Collaborator, delete_collaborator, save_collaborators
 from voirdire.core.store.runs import save_run
 from voirdire.models.fetching import Fetching
+from voirdire.models.live import LiveVerdict
+from voirdire.models.panel import PanelSpec
 from voirdire.pages.parts.model_forms import UNTUNED_PANEL
 from voirdire.pages.tabs.models import asking
 
@@ -44,8 +46,22 @@ def test_ask_fetches_small_models_on_a_fresh_install(monkeypatch):
     monkeypatch.setattr(asking, "_verdict", lambda request: None)
     assert not labelled(shown("models", tab="Ask").button, "Get a verdict").click().run().exception
     [(question, panel)] = requests
-    assert set(fetched) == {*panel.collaborators, panel.detective} and panel.collaborators == list(UNTUNED_PANEL)
+    assert fetched == panel.collaborators == list(UNTUNED_PANEL) and panel.detective == "majority"
     assert question.context and len(question.candidates) == 2
+
+
+def test_a_live_verdict_by_the_vote_sides_with_most_collaborators(monkeypatch):
+    question, answers = Question("live", "Which?", ("one", "two")), {"a": 0, "b": 1, "c": 1}
+    opinions = {name: [Opinion(answer)] for name, answer in answers.items()}
+    live = LiveVerdict("done", question, PanelSpec(list(answers), "majority"), opinions)
+    drawn = []
+    monkeypatch.setattr(asking, "fetch", lambda models: [])
+    monkeypatch.setattr(asking, "request_verdict", lambda *_: 1)
+    monkeypatch.setattr(asking, "live_verdict", lambda *_: live)
+    monkeypatch.setattr(asking.st, "html", lambda html, **_: drawn.append(str(html)))
+    assert not labelled(shown("models", tab="Ask").button, "Get a verdict").click().run().exception
+    verdict = "".join(drawn).partition("vd-opinion detective")[2]
+    assert "Majority vote" in verdict and "<b>(B)</b>" in verdict
 
 
 def test_the_chosen_collaborators_stay_when_the_sets_list_changes(workspace):

@@ -55,6 +55,12 @@ class _Reading:
         return int(labels[self.choice][next_token[labels[self.choice]].argmax()])
 
 
+def _reasons(reply: str) -> str:
+    """A model that opened its answer with a bracket closes it only after its reasons."""
+    reasons = without_loops(reply.partition(REASON_CUE)[2])
+    return reasons.removesuffix(")") if reasons.count(")") > reasons.count("(") else reasons
+
+
 class AnswerFirstModel:
     """An adapter is read at the tokens that it was taught, and an untuned model wherever it writes its answer."""
 
@@ -94,7 +100,7 @@ class AnswerFirstModel:
             Reply(
                 choice=reading.choice,
                 probabilities=reading.probabilities,
-                analysis=without_loops(self.model.text(tokens).partition(REASON_CUE)[2]),
+                analysis=_reasons(self.model.text(tokens)),
                 raw=self.model.text(tokens),
                 truncated=truncated,
                 tokens=len(read) + len(tokens),
