@@ -80,16 +80,12 @@ def test_tuning_teaches_the_analysis_and_the_adapter_loads_anywhere(workspace, t
 
 
 def test_the_paper_preset_trains_in_8_bits_by_single_choice(workspace, tiny_set):
-    result = cli(
-        "train", tiny_set, f"--model={SEQ2SEQ}", "--preset=paper", "--epochs=1", "--prompting=single", "--json"
-    )
+    # Muon is the harder case, since it measures the quantised weights.
+    flags = ["--preset=paper", "--epochs=1", "--prompting=single", "--optimizer=muon", "--json"]
+    result = cli("train", tiny_set, f"--model={SEQ2SEQ}", *flags)
     [tuned] = list_collaborators(workspace)
     assert (result["steps"], result["examples"], tuned.recipe["eight_bit"]) == (2, 8, True)
     assert len(tuned.report["samples"][0]["opinion"]["row_labels"]) == 2
-
-
-def test_muon_tunes_an_8_bit_model(tiny_set):
-    assert cli("train", tiny_set, f"--model={SEQ2SEQ}", "--8bit", "--steps=1", "--batch-size=1", "--json")["steps"] == 1
 
 
 def test_failures_name_their_cause(tiny_set, tmp_path, monkeypatch):
@@ -103,7 +99,7 @@ def test_failures_name_their_cause(tiny_set, tmp_path, monkeypatch):
 
 
 def test_a_job_waits_is_cancelled_is_killed_and_resumes(workspace, tiny_set):
-    spec = TrainJob(tiny_set, "tuned", SEQ2SEQ, make_recipe("quick", steps=20, batch_size=2))
+    spec = TrainJob(tiny_set, "tuned", SEQ2SEQ, make_recipe("quick", steps=20, batch_size=2, optimizer="adamw"))
     with machine_lock(workspace):
         job = start_job(workspace, spec)
         assert start_job(workspace, spec) == job
@@ -146,7 +142,15 @@ def test_two_processes_over_gloo_make_one_adapter(workspace, tiny_set):
 
 
 def test_the_pipeline_trains_three_and_the_detective_explains_on_demand(workspace, tiny_set):
-    flags = ["--steps=1", "--no-reasons", "--average-orders", "--remove-letter-prior", "--shuffles=1", "--json"]
+    flags = [
+        "--steps=1",
+        "--batch-size=1",
+        "--no-reasons",
+        "--average-orders",
+        "--remove-letter-prior",
+        "--shuffles=1",
+        "--json",
+    ]
     name = cli("pipeline", tiny_set, f"--model={SEQ2SEQ}", f"--detective={SEQ2SEQ}", *flags)["run"]
     run = load_run(workspace, name)
     assert sorted(run.collaborators) == ["tiny-1", "tiny-2", "tiny-3"] and run.deterministic
@@ -161,7 +165,7 @@ def test_the_pipeline_trains_three_and_the_detective_explains_on_demand(workspac
 
 
 def test_the_analysis_experiment_tunes_both_conditions(workspace, tiny_set):
-    cli("experiment", "analysis", tiny_set, f"--model={SEQ2SEQ}", "--steps=1")
+    cli("experiment", "analysis", tiny_set, f"--model={SEQ2SEQ}", "--steps=1", "--batch-size=1")
     [result] = list_experiments(workspace, "analysis")
     table = experiment_table(result)
     assert table["Condition"].tolist() == ["tuned, with analysis", "tuned, without analysis", "no-reading baseline"]
@@ -170,7 +174,7 @@ def test_the_analysis_experiment_tunes_both_conditions(workspace, tiny_set):
 
 
 def test_the_order_experiment_never_takes_an_adapter_that_learned_other_questions(workspace, tiny_set):
-    experiment = ["experiment", "order", tiny_set, f"--model={SEQ2SEQ}", "--steps=1", "--json"]
+    experiment = ["experiment", "order", tiny_set, f"--model={SEQ2SEQ}", "--steps=1", "--batch-size=1", "--json"]
     assert [row["condition"] for row in cli(*experiment)["rows"][:2]] == [
         "tuned, answer first",
         "tuned, analysis first",
