@@ -63,6 +63,10 @@ def test_a_live_verdict_by_the_vote_sides_with_most_collaborators(monkeypatch):
     verdict = "".join(drawn).partition("vd-opinion detective")[2]
     assert "Majority vote" in verdict and "<b>(B)</b>" in verdict
 
+    live, drawn[:] = LiveVerdict("done", question, PanelSpec(list(answers), "fitted"), opinions), []
+    assert not labelled(shown("models", tab="Ask").button, "Get a verdict").click().run().exception
+    assert "Collaborator 3" in "".join(drawn) and "vd-opinion detective" not in "".join(drawn)
+
 
 def test_the_chosen_collaborators_stay_when_the_sets_list_changes(workspace):
     def train(name, f1):

@@ -3,12 +3,12 @@
 import streamlit as st
 
 from voirdire.core.errors import VoirdireError
+from voirdire.core.panels.aggregating import VOTE
 from voirdire.core.panels.questions import Question, without_letters
 from voirdire.core.panels.runs import Run
 from voirdire.core.report.findings import cautions
 from voirdire.core.report.verdicts import verdict_html
 from voirdire.core.words import decimal
-from voirdire.models.detective import NONE
 from voirdire.models.fetching import fetch
 from voirdire.models.live import live_verdict, request_verdict
 from voirdire.models.members import ModelPool
@@ -53,7 +53,7 @@ def _verdict(request: int) -> None:
             with st.expander("Details"):
                 st.code(live.details, None, wrap_lines=True)
     else:
-        detective = None if live.panel.detective == NONE else live.panel.detective
+        detective = next(iter(live.panel.zero_shot), VOTE if live.panel.detective == VOTE else None)
         run = Run("", "", "", [live.question], list(live.panel.collaborators), detective, [live.answers])
         st.html(str(verdict_html(run, 0)))
         muted(" ".join([f"Answered in {decimal(live.seconds, 1)} s.", *cautions(run)]))
