@@ -5,7 +5,7 @@ import os
 import sys
 from pathlib import Path
 
-__version__ = "0.1.0"
+__version__ = "0.3.0"
 
 ROOT = Path(__file__).resolve().parent
 # Taken before Streamlit copies secrets.toml over the environment, which should win.

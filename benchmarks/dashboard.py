@@ -18,8 +18,8 @@ from voirdire.benchmarks.measuring import Comparison
 from voirdire.core.store.jobs import load_job
 from voirdire.core.store.studies import save_study
 from voirdire.core.store.workspace import Workspace
+from voirdire.core.studies.study import Study
 from voirdire.core.trees.simulation import simulate
-from voirdire.core.trees.study import Study
 from voirdire.models.jobs.control import cancel_job, start_job
 from voirdire.models.jobs.kinds.train import TrainJob
 from voirdire.models.training.recipes import make_recipe

@@ -12,15 +12,15 @@ import numpy as np
 import psutil
 
 from voirdire.benchmarks.measuring import Comparison, seconds
-from voirdire.core.formats.export import study_bytes
 from voirdire.core.formats.reading import read_study_file
+from voirdire.core.formats.writers.export import study_bytes
 from voirdire.core.store.studies import save_study
 from voirdire.core.store.workspace import Workspace
+from voirdire.core.studies.study import Study
 from voirdire.core.trees.cohort import select_cohort
 from voirdire.core.trees.engine import GRID, sweep
 from voirdire.core.trees.fitting import fit
 from voirdire.core.trees.simulation import simulate
-from voirdire.core.trees.study import Study
 
 _MEGABYTE = 1e6
 

@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 
 from voirdire.benchmarks.measuring import Comparison, seconds
-from voirdire.core.formats.export import study_table
+from voirdire.core.formats.files.source import Source
 from voirdire.core.formats.reading import read_study
-from voirdire.core.formats.source import Source
-from voirdire.core.formats.xlsx import xlsx_bytes
+from voirdire.core.formats.writers.export import study_table
+from voirdire.core.formats.writers.xlsx import xlsx_bytes
 from voirdire.core.trees.simulation import simulate
 
 _BASELINE_SHARE = 20

@@ -6,7 +6,7 @@ from voirdire.core.charts.dots import tree_dots
 from voirdire.core.charts.heatmap import heatmap
 from voirdire.core.trees.cohort import select_cohort
 from voirdire.core.trees.engine import Setting, evaluate, sweep
-from voirdire.pages.parts.stored import remembered, study
+from voirdire.pages.parts.frame.stored import remembered, study
 
 
 def show() -> None:

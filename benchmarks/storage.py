@@ -18,11 +18,11 @@ from voirdire.core.store.links import Site, invite, load_collection, note_server
 from voirdire.core.store.scheduling import next_task, submit
 from voirdire.core.store.studies import save_study
 from voirdire.core.store.workspace import Workspace
+from voirdire.core.studies.step_view import step_views
+from voirdire.core.studies.study import STEP_KEY, Study
 from voirdire.core.trees.answer_form import Answer
 from voirdire.core.trees.editing import Rated
 from voirdire.core.trees.simulation import simulate
-from voirdire.core.trees.step_view import step_views
-from voirdire.core.trees.study import STEP_KEY, Study
 
 _STEPS_A_TREE, _JUDGES, _ANSWERS_EACH = 4, 30, 10
 

@@ -6,10 +6,10 @@ from voirdire.cli.output import warn
 from voirdire.core.formats.options import ImportOptions
 from voirdire.core.lookup import open_study
 from voirdire.core.store.workspace import Workspace
+from voirdire.core.studies.study import Study
 from voirdire.core.trees.cohort import Cohort, Selection, require_credences, select_cohort
 from voirdire.core.trees.engine import Evaluation, Setting, describe_setting, evaluate
 from voirdire.core.trees.rules import Rule
-from voirdire.core.trees.study import Study
 from voirdire.core.trees.thresholds import opening_setting
 from voirdire.core.words import count
 

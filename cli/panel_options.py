@@ -8,7 +8,7 @@ import click
 
 from voirdire.cli import options as shared
 from voirdire.core.errors import VoirdireError
-from voirdire.core.formats.source import Source
+from voirdire.core.formats.files.source import Source
 from voirdire.core.panels.questions import SPLITS
 from voirdire.models.detective import DetectiveSettings
 from voirdire.models.panel import loading_settings

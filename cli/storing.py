@@ -7,7 +7,7 @@ import click
 
 from voirdire.cli.output import show, warn
 from voirdire.core.formats.contents import Reading
-from voirdire.core.trees.study import Study
+from voirdire.core.studies.study import Study
 from voirdire.core.words import counts
 
 name_option = click.option("--name", help="Default: from the file's name.")

@@ -33,9 +33,9 @@ from voirdire.core.store.question_sets import load_set, set_versions
 from voirdire.core.store.runs import load_run, run_versions
 from voirdire.core.store.studies import load_study, study_versions
 from voirdire.core.store.workspace import Workspace
-from voirdire.core.trees.judgment_table import study_table
-from voirdire.core.trees.selection import Selection
-from voirdire.core.trees.study import Study
+from voirdire.core.studies.selection import Selection
+from voirdire.core.studies.study import Study
+from voirdire.core.studies.table import study_table
 from voirdire.core.where import Where, describe_where, matching_rows
 from voirdire.core.words import listing, plain
 

@@ -10,13 +10,13 @@ from voirdire.core.datasets import datasets
 from voirdire.core.datasets.dataset import Dataset
 from voirdire.core.errors import VoirdireError
 from voirdire.core.formats.contents import AnsweredSet, Contents
-from voirdire.core.formats.export import write_file
-from voirdire.core.formats.source import Source
+from voirdire.core.formats.files.source import Source
+from voirdire.core.formats.writers.export import write_file
 from voirdire.core.store.importing import store_answered_set
 from voirdire.core.store.question_sets import load_set, set_versions
 from voirdire.core.store.studies import load_study, save_study, study_versions
 from voirdire.core.store.workspace import Workspace
-from voirdire.core.trees.study import Study
+from voirdire.core.studies.study import Study
 from voirdire.core.words import listing
 
 # Far more than any of these files; what is cut off fails its checksum.

@@ -11,8 +11,8 @@ from voirdire.core.formats.study_json import read_study_json
 from voirdire.core.panels.civpro import generate_civpro
 from voirdire.core.panels.questions import QuestionSet
 from voirdire.core.panels.runs import Run
+from voirdire.core.studies.study import Study
 from voirdire.core.trees.simulation import simulate
-from voirdire.core.trees.study import Study
 
 
 def _recorded(file: str) -> Any:

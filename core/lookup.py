@@ -10,7 +10,7 @@ from voirdire.core.store.question_sets import load_set, set_versions
 from voirdire.core.store.runs import run_versions
 from voirdire.core.store.studies import load_study, save_study, study_versions
 from voirdire.core.store.workspace import Workspace
-from voirdire.core.trees.study import STEP_KEY, UNRECORDED_ARRIVAL, Study
+from voirdire.core.studies.study import STEP_KEY, UNRECORDED_ARRIVAL, Study
 
 
 def is_study_file(workspace: Workspace, reference: str) -> bool:

@@ -24,12 +24,12 @@ from voirdire.core.panels.runs import Run
 from voirdire.core.store import runs
 from voirdire.core.store.studies import study_versions
 from voirdire.core.store.workspace import Workspace
+from voirdire.core.studies.study import Study
 from voirdire.core.trees import certification, engine, fitting, ranking, rule_comparison
 from voirdire.core.trees.chains import Chains
 from voirdire.core.trees.cohort import Cohort, Selection, select_cohort
 from voirdire.core.trees.judges import alpha_by_depth
 from voirdire.core.trees.search import Objective
-from voirdire.core.trees.study import Study
 from voirdire.core.trees.thresholds import drawn_sweep
 from voirdire.core.where import Conditions, parse_where
 from voirdire.core.words import listing

@@ -15,11 +15,11 @@ from voirdire.core.store.appending import add_judgments
 from voirdire.core.store.collaborators import Collaborator
 from voirdire.core.store.studies import load_study
 from voirdire.core.store.workspace import check_name
+from voirdire.core.studies.joining import with_judges
+from voirdire.core.studies.step_view import StepView, step_views
+from voirdire.core.studies.study import STEP_KEY, Study, records
 from voirdire.core.trees.cohort import Selection, admitted_judgments
 from voirdire.core.trees.editing import Rated
-from voirdire.core.trees.joining import with_judges
-from voirdire.core.trees.step_view import StepView, step_views
-from voirdire.core.trees.study import STEP_KEY, Study, records
 from voirdire.core.words import count, percent, shorten
 from voirdire.models.backends.base import Prompt, Reply
 from voirdire.models.backends.cache import Asker

@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from voirdire.core.trees.step_view import StepView, split_quotes
-from voirdire.core.trees.study import Study
+from voirdire.core.studies.step_view import StepView, split_quotes
+from voirdire.core.studies.study import Study
 from voirdire.core.words import decimal, shorten
 from voirdire.models.backends.base import CONTEXT, Prompt
 from voirdire.models.prompts import YES_NO

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from voirdire.pages.parts import url
-from voirdire.pages.parts.access import is_demo
+from voirdire.pages.parts.frame import url
+from voirdire.pages.parts.frame.access import is_demo
 from voirdire.pages.tabs.data import collecting, importing, library, writing
 
 

@@ -16,11 +16,12 @@ from voirdire.core.trees.drilldown import errors_first, matching
 from voirdire.core.trees.engine import describe_setting
 from voirdire.core.trees.reasons import reason_table
 from voirdire.core.words import score, shorten, significant
-from voirdire.pages.parts import components, stored, url
-from voirdire.pages.parts.selection import View, select_view
-from voirdire.pages.parts.tables import table
-from voirdire.pages.parts.tagging import tag_editor
-from voirdire.pages.parts.text import explaining_errors, muted, notice
+from voirdire.pages.parts.controls.selection import View, select_view
+from voirdire.pages.parts.controls.tagging import tag_editor
+from voirdire.pages.parts.display import components
+from voirdire.pages.parts.display.tables import table
+from voirdire.pages.parts.frame import stored, url
+from voirdire.pages.parts.frame.text import explaining_errors, muted, notice
 
 _MOST_LISTED = 200
 _HEADINGS = {**{outcome: f"{label}s" for outcome, label in OUTCOMES.items()}, "": "No verdict to score"}

@@ -10,11 +10,12 @@ from voirdire.core.errors import CannotCompute
 from voirdire.core.trees.cohort import Cohort, Selection, select_cohort
 from voirdire.core.trees.engine import Sweep, sweep_at, tree_scores
 from voirdire.core.trees.thresholds import drawn_sweep, opening_setting, with_threshold
-from voirdire.pages.parts import components, stored, url
-from voirdire.pages.parts.access import is_demo
-from voirdire.pages.parts.actions import action, download_ought
-from voirdire.pages.parts.selection import controls_row, select_view, study_names
-from voirdire.pages.parts.text import muted
+from voirdire.pages.parts.controls.actions import action, download_ought
+from voirdire.pages.parts.controls.selection import controls_row, select_view, study_names
+from voirdire.pages.parts.display import components
+from voirdire.pages.parts.frame import stored, url
+from voirdire.pages.parts.frame.access import is_demo
+from voirdire.pages.parts.frame.text import muted
 
 _METRICS = ("precision", "accuracy")
 

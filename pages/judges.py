@@ -4,8 +4,8 @@ from functools import partial
 
 import streamlit as st
 
-from voirdire.core.trees.study import Study
-from voirdire.pages.parts import url
+from voirdire.core.studies.study import Study
+from voirdire.pages.parts.frame import url
 from voirdire.pages.tabs.judges import agreement, items, overview, panel, slices, trees
 from voirdire.pages.tabs.judges.subject import select_subject
 

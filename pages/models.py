@@ -2,8 +2,9 @@
 
 import streamlit as st
 
-from voirdire.pages.parts import jobs, url
-from voirdire.pages.parts.text import notice
+from voirdire.pages.parts.frame import url
+from voirdire.pages.parts.frame.text import notice
+from voirdire.pages.parts.work import jobs
 from voirdire.pages.tabs.models import asking, endpoints, model_judges, running, training, verdicts
 
 

@@ -4,8 +4,8 @@ from functools import partial
 
 import streamlit as st
 
-from voirdire.pages.parts import url
-from voirdire.pages.parts.selection import select_view
+from voirdire.pages.parts.controls.selection import select_view
+from voirdire.pages.parts.frame import url
 from voirdire.pages.tabs.reliability import guarantees, held_out, planning
 
 

@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from voirdire.pages.parts import url
+from voirdire.pages.parts.frame import url
 from voirdire.pages.tabs.results import experiments, methods, stability
 
 

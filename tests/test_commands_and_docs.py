@@ -6,7 +6,7 @@ from helpers import AWKWARD, cli, cli_error, read
 
 from voirdire import ROOT
 from voirdire.cli import main
-from voirdire.core.formats.export import TEMPLATE, csv_bytes
+from voirdire.core.formats.writers.export import TEMPLATE, csv_bytes
 
 DOCS = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 

@@ -11,16 +11,16 @@ from voirdire.cli.import_options import reading_judgments
 from voirdire.cli.output import json_option, show, warn
 from voirdire.core.auditing import AuditResult, audit_of, open_audited, with_options
 from voirdire.core.errors import VoirdireError
-from voirdire.core.formats.export import csv_bytes, write_file
 from voirdire.core.formats.options import ImportOptions
+from voirdire.core.formats.writers.export import csv_bytes, write_file
 from voirdire.core.judgments import findings
 from voirdire.core.judgments.agreement import EPSILON
 from voirdire.core.judgments.audit import unless_thin
 from voirdire.core.judgments.subpanels import PRICE_UNITS
 from voirdire.core.report import audit_tables as tables
 from voirdire.core.store.workspace import Workspace
-from voirdire.core.trees.selection import Selection
-from voirdire.core.trees.study import Study
+from voirdire.core.studies.selection import Selection
+from voirdire.core.studies.study import Study
 
 _MOST_ROWS = 30
 _MOST_COLUMNS = 9

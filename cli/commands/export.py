@@ -9,8 +9,8 @@ from voirdire.cli.import_options import reading_judgments
 from voirdire.cli.output import json_option, show, warn
 from voirdire.cli.storing import to_option
 from voirdire.core.errors import VoirdireError
-from voirdire.core.formats.export import left_out_of_tables, study_bytes, write_file
 from voirdire.core.formats.options import ImportOptions
+from voirdire.core.formats.writers.export import left_out_of_tables, study_bytes, write_file
 from voirdire.core.lookup import is_run, open_study
 from voirdire.core.store.runs import load_run
 from voirdire.core.store.workspace import Workspace

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from voirdire.core.formats.export import csv_bytes, write_file
+from voirdire.core.formats.writers.export import csv_bytes, write_file
 from voirdire.core.panels.predictions import predictions
 from voirdire.core.report.findings import prediction_coverage
 from voirdire.core.store.runs import load_run

@@ -9,10 +9,10 @@ from voirdire.cli.options import seed_option
 from voirdire.cli.output import json_option, show, warn
 from voirdire.cli.storing import append_option, name_option, show_reading
 from voirdire.core.formats.contents import AnsweredSet, Reading
-from voirdire.core.formats.opinions import opinion_table, read_opinions
+from voirdire.core.formats.files.source import Source
 from voirdire.core.formats.options import ImportOptions
+from voirdire.core.formats.question_tables.opinions import opinion_table, read_opinions
 from voirdire.core.formats.reading import open_answered_set
-from voirdire.core.formats.source import Source
 from voirdire.core.lookup import open_set
 from voirdire.core.store.importing import store_opinions
 from voirdire.core.store.question_sets import load_set, save_dealt_set

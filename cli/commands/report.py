@@ -9,8 +9,8 @@ from voirdire.cli.cohorts import cohort_of, evaluate_and_advise
 from voirdire.cli.import_options import import_words, reading_judgments
 from voirdire.cli.output import json_option, show
 from voirdire.core.errors import VoirdireError
-from voirdire.core.formats.export import write_file
 from voirdire.core.formats.options import ImportOptions
+from voirdire.core.formats.writers.export import write_file
 from voirdire.core.lookup import is_run, open_study
 from voirdire.core.store.runs import load_run
 from voirdire.core.store.workspace import Workspace

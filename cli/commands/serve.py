@@ -7,7 +7,7 @@ import click
 
 from voirdire import ROOT
 from voirdire.cli.listening import PORT, host_option, listen
-from voirdire.pages.parts.access import DEMO_VARIABLE, is_loopback, require_protection
+from voirdire.pages.parts.frame.access import DEMO_VARIABLE, is_loopback, require_protection
 
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
 

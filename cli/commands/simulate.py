@@ -9,7 +9,7 @@ import click
 from voirdire.cli import options as shared
 from voirdire.cli.output import json_option
 from voirdire.cli.storing import show_study, to_option
-from voirdire.core.formats.export import study_bytes, write_file
+from voirdire.core.formats.writers.export import study_bytes, write_file
 from voirdire.core.trees.simulation import simulate
 
 

@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 
 from voirdire.core.charts.theme import BLUE, GREY, SERIES, VERMILLION, axis, figure
 from voirdire.core.panels.questions import LETTERS, SPLITS, QuestionSet
-from voirdire.core.trees.study import Study
+from voirdire.core.studies.study import Study
 
 
 def credences_chart(study: Study) -> go.Figure:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from voirdire.core.formats.contents import Contents
-from voirdire.core.formats.source import Source
+from voirdire.core.formats.files.source import Source
 
 GITHUB = "https://raw.githubusercontent.com"
 

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from voirdire.core.datasets.dataset import GITHUB, Dataset
-from voirdire.core.formats.source import Source
+from voirdire.core.formats.files.source import Source
 from voirdire.core.judgments.failures import UNUSABLE
-from voirdire.core.trees.study import About, Study, metadata_text
+from voirdire.core.studies.study import About, Study, metadata_text
 
 _CREDIT = "LLMBar, with six models' recorded verdicts and reasons, by Zeng et al. (2024), MIT licence."
 _OUTPUTS = {"1": "Output 1", "2": "Output 2"}

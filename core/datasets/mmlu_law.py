@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from voirdire.core.datasets.dataset import GITHUB, Dataset
 from voirdire.core.formats.contents import AnsweredSet
+from voirdire.core.formats.files.source import Source
 from voirdire.core.formats.reading import read_answered_set
-from voirdire.core.formats.source import Source
 
 _CREDIT = "MMLU professional law, by Hendrycks et al. (2021), MIT licence."
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from voirdire.core.datasets.dataset import GITHUB, Dataset
 from voirdire.core.formats.contents import AnsweredSet
-from voirdire.core.formats.source import Source
+from voirdire.core.formats.files.source import Source
 from voirdire.core.panels.opinions import Opinion
 from voirdire.core.panels.questions import LETTERS, Question, QuestionSet
 from voirdire.core.words import count, listing

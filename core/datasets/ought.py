@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 
 from voirdire.core.datasets.dataset import GITHUB, Dataset
+from voirdire.core.formats.files.source import Source
 from voirdire.core.formats.readers.ought import READABLE_FILE
 from voirdire.core.formats.reading import read_study
-from voirdire.core.formats.source import Source
-from voirdire.core.trees.study import Study
+from voirdire.core.studies.study import Study
 
 
 def _read(files: Mapping[str, Source]) -> Study:

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from voirdire.core.datasets.dataset import GITHUB, Dataset
-from voirdire.core.formats.source import Source
+from voirdire.core.formats.files.source import Source
 from voirdire.core.judgments.failures import UNUSABLE
-from voirdire.core.trees.study import About, Study, metadata_text
+from voirdire.core.studies.study import About, Study, metadata_text
 
 _CREDIT = "PandaLM's test set, labelled by three people and two models, by Wang et al. (2023), Apache-2.0 licence."
 _PAIRS = "data/testset-v1.json"

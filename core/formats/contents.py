@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from voirdire.core.panels.opinions import Opinion
 from voirdire.core.panels.questions import QuestionSet
-from voirdire.core.trees.study import Study
+from voirdire.core.studies.study import Study
 
 # Model -> question id -> its opinion.
 Opinions = Mapping[str, Mapping[str, Opinion]]

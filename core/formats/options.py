@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, fields
 from typing import Any
 
 from voirdire.core.errors import VoirdireError
-from voirdire.core.trees.study import JUDGE_KINDS, MEASURES
+from voirdire.core.studies.study import JUDGE_KINDS, MEASURES
 from voirdire.core.words import listing
 
 EVERY_JUDGE = "*"

@@ -8,10 +8,10 @@ import pandas as pd
 
 from voirdire.core.errors import VoirdireError
 from voirdire.core.formats.contents import Contents
+from voirdire.core.formats.files.source import Source
 from voirdire.core.formats.options import ImportOptions
-from voirdire.core.formats.roles import expected_of_judgments
-from voirdire.core.formats.source import Source
 from voirdire.core.formats.table import Table, read_table
+from voirdire.core.formats.tables.roles import expected_of_judgments
 from voirdire.core.words import listing
 
 

@@ -8,18 +8,18 @@ from pathlib import Path
 import pandas as pd
 
 from voirdire.core.errors import VoirdireError
-from voirdire.core.formats.archives import members
 from voirdire.core.formats.contents import AnsweredSet, Contents, Reading
-from voirdire.core.formats.judgments import read_judgments
+from voirdire.core.formats.files.archives import members
+from voirdire.core.formats.files.source import MOST_UNPACKED_BYTES, Source, require_at_most
 from voirdire.core.formats.options import ImportOptions
-from voirdire.core.formats.questions import question_table, read_questions
+from voirdire.core.formats.question_tables.questions import question_table, read_questions
+from voirdire.core.formats.question_tables.splits import name_and_split
 from voirdire.core.formats.reader import Files, Reader
 from voirdire.core.formats.readers import readers
-from voirdire.core.formats.source import MOST_UNPACKED_BYTES, Source, require_at_most
-from voirdire.core.formats.splits import name_and_split
 from voirdire.core.formats.table import Table
+from voirdire.core.formats.tables.judgments import read_judgments
 from voirdire.core.panels.questions import QuestionSet, with_unique_ids
-from voirdire.core.trees.study import Study
+from voirdire.core.studies.study import Study
 from voirdire.core.words import listing
 
 _SUFFIXES = (".csv", ".tsv", ".xlsx", ".json", ".jsonl", ".ndjson", ".parquet", ".eval", ".gz")

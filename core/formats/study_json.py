@@ -10,10 +10,10 @@ from dataclasses import asdict
 from typing import Any
 
 from voirdire.core.errors import VoirdireError
-from voirdire.core.formats.source import MOST_LEVELS
-from voirdire.core.trees.integrity import check_study
-from voirdire.core.trees.structure import levels
-from voirdire.core.trees.study import JUDGMENT_KEY, UNRECORDED_ARRIVAL, About, Study, records
+from voirdire.core.formats.files.source import MOST_LEVELS
+from voirdire.core.studies.integrity import check_study
+from voirdire.core.studies.structure import levels
+from voirdire.core.studies.study import JUDGMENT_KEY, UNRECORDED_ARRIVAL, About, Study, records
 
 STUDY_FORMAT = 2
 _MARK = "voirdire_study"

@@ -12,12 +12,12 @@ import numpy as np
 import pandas as pd
 
 from voirdire.core.errors import VoirdireError
-from voirdire.core.formats.archives import members
-from voirdire.core.formats.grids import Grid, grid_of, text_grid
-from voirdire.core.formats.nested import Record, cell_text, flattened, json_rows, unnested
-from voirdire.core.formats.parquet import parquet_frame
-from voirdire.core.formats.source import MOST_COLUMNS, MOST_ROWS, Source, require_at_most
-from voirdire.core.formats.workbooks import sheet_grids
+from voirdire.core.formats.files.archives import members
+from voirdire.core.formats.files.grids import Grid, grid_of, text_grid
+from voirdire.core.formats.files.nested import Record, cell_text, flattened, json_rows, unnested
+from voirdire.core.formats.files.parquet import parquet_frame
+from voirdire.core.formats.files.source import MOST_COLUMNS, MOST_ROWS, Source, require_at_most
+from voirdire.core.formats.files.workbooks import sheet_grids
 from voirdire.core.words import count, listing, shorten
 
 _HEADER_WITHIN_ROWS = 20

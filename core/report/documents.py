@@ -18,10 +18,10 @@ from voirdire.core.report.fragments import CARDS_CSS, Part, render, table_html
 from voirdire.core.report.runs import run_facts, run_sections
 from voirdire.core.report.studies import errors_shown, report_command, study_sections
 from voirdire.core.report.tree_card import anchor
+from voirdire.core.studies.study import Study
 from voirdire.core.trees.cohort import Cohort, Selection
 from voirdire.core.trees.engine import Setting, describe_setting, evaluate
 from voirdire.core.trees.search import Objective
-from voirdire.core.trees.study import Study
 from voirdire.core.trees.thresholds import drawn_sweep, with_threshold
 
 

@@ -12,8 +12,8 @@ from markupsafe import Markup
 
 from voirdire.core.charts.theme import OUTCOME_COLOURS
 from voirdire.core.report.glossary import GLOSSARY
+from voirdire.core.studies.step_view import split_quotes
 from voirdire.core.trees.counts import OUTCOMES
-from voirdire.core.trees.step_view import split_quotes
 from voirdire.core.words import decimal, plain, score
 
 _FOLDER = Path(__file__).parent

@@ -7,11 +7,11 @@ from markupsafe import Markup, escape
 
 from voirdire.core.report.fragments import render
 from voirdire.core.report.mathematics import has_formulas, typeset
+from voirdire.core.studies.study import Study
 from voirdire.core.trees.drilldown import tree_detail
 from voirdire.core.trees.engine import Evaluation, Sweep
 from voirdire.core.trees.explanations import findings
 from voirdire.core.trees.rules import Rule
-from voirdire.core.trees.study import Study
 
 
 def anchor(tree: str) -> str:

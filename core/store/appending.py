@@ -14,10 +14,10 @@ from voirdire.core.arrays import Ints
 from voirdire.core.store.studies import writing_study
 from voirdire.core.store.study_rows import insert_judgments, insert_rows, insert_steps, read_part
 from voirdire.core.store.workspace import Workspace
-from voirdire.core.trees.aligning import at_stored_depths, with_stored_names
+from voirdire.core.studies.aligning import at_stored_depths, with_stored_names
+from voirdire.core.studies.joining import FILLED, appended
+from voirdire.core.studies.study import JUDGMENT_KEY, Study, records
 from voirdire.core.trees.editing import Rated, with_judgments
-from voirdire.core.trees.joining import FILLED, appended
-from voirdire.core.trees.study import JUDGMENT_KEY, Study, records
 
 # As in the index `trees_by_likeness`: names that look alike agree in this, and so do a few others.
 _LIKE_TREES = """select tree from trees where study = ? and rtrim(ltrim(lower(tree), '0'), '.0') in

@@ -8,7 +8,7 @@ from voirdire.core.store.appending import append_study
 from voirdire.core.store.importing import store_answered_set
 from voirdire.core.store.studies import save_study
 from voirdire.core.store.workspace import Workspace
-from voirdire.core.trees.study import Study
+from voirdire.core.studies.study import Study
 
 
 def store_reading(workspace: Workspace, reading: Reading, name: str, append: bool, options: ImportOptions) -> list[str]:

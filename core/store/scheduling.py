@@ -12,9 +12,9 @@ from sqlite_utils import Database
 from voirdire.core.errors import VoirdireError
 from voirdire.core.store.queue import choose_step, note_answer
 from voirdire.core.store.workspace import Workspace, naming_damage
+from voirdire.core.studies.step_view import StepView, views_of
+from voirdire.core.studies.study import About
 from voirdire.core.trees.answer_form import Answer, AnswerForm
-from voirdire.core.trees.step_view import StepView, views_of
-from voirdire.core.trees.study import About
 
 Assignment = dict[str, Any]
 _ANSWER = [field.name for field in fields(Answer)]

@@ -18,7 +18,7 @@ from voirdire.core.errors import VoirdireError
 from voirdire.core.examples import EMBEDDED_STUDIES
 from voirdire.core.store.study_rows import insert_rows, read_study, write_study
 from voirdire.core.store.workspace import Workspace, check_name
-from voirdire.core.trees.study import JUDGE_KINDS, TAGS, UNRECORDED_ARRIVAL, Study, conform
+from voirdire.core.studies.study import JUDGE_KINDS, TAGS, UNRECORDED_ARRIVAL, Study, conform
 from voirdire.core.words import listing
 
 

@@ -12,8 +12,8 @@ from sqlite_utils import Database
 
 from voirdire.core.arrays import Ints
 from voirdire.core.store.workspace import naming_damage
-from voirdire.core.trees.integrity import check_study
-from voirdire.core.trees.study import RATING, RETIRED, STEPS, TAGS, TREES, About, Schema, Study, conform
+from voirdire.core.studies.integrity import check_study
+from voirdire.core.studies.study import RATING, RETIRED, STEPS, TAGS, TREES, About, Schema, Study, conform
 
 _ROWS_PER_BATCH = 50_000
 

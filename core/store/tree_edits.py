@@ -6,9 +6,9 @@ from voirdire.core.errors import VoirdireError
 from voirdire.core.store.drafts import Unsaved
 from voirdire.core.store.studies import Conflict, save_study, study_versions, update_study
 from voirdire.core.store.workspace import Workspace
+from voirdire.core.studies.study import Study
 from voirdire.core.trees.editing import Edit, edit_tree, empty_study, without_tree
 from voirdire.core.trees.outline import Outline, outline_of
-from voirdire.core.trees.study import Study
 from voirdire.core.words import count
 
 

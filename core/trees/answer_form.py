@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from voirdire.core.errors import VoirdireError
-from voirdire.core.trees.study import About
+from voirdire.core.studies.study import About
 
 _MOST_POINTS = 11
 

@@ -12,10 +12,10 @@ import pandas as pd
 from voirdire.core.arrays import Bools, Floats, Ints, group_means, starts_of
 from voirdire.core.errors import CannotCompute
 from voirdire.core.judgments.table import JudgmentTable
-from voirdire.core.trees.judgment_table import study_table
-from voirdire.core.trees.selection import JUDGED_BY, Selection, admitted_judgments, panel_judgments, selected_steps
-from voirdire.core.trees.structure import levels
-from voirdire.core.trees.study import Study
+from voirdire.core.studies.selection import JUDGED_BY, Selection, admitted_judgments, panel_judgments, selected_steps
+from voirdire.core.studies.structure import levels
+from voirdire.core.studies.study import Study
+from voirdire.core.studies.table import study_table
 from voirdire.core.where import describe_where
 from voirdire.core.words import count, counts, listing
 

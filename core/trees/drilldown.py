@@ -11,12 +11,12 @@ import numpy as np
 import pandas as pd
 
 from voirdire.core.errors import VoirdireError
+from voirdire.core.studies.selection import admitted_judgments
+from voirdire.core.studies.step_view import StepView, step_views
+from voirdire.core.studies.study import records
 from voirdire.core.trees.cohort import Cohort
 from voirdire.core.trees.engine import Evaluation
 from voirdire.core.trees.rules import Rule
-from voirdire.core.trees.selection import admitted_judgments
-from voirdire.core.trees.step_view import StepView, step_views
-from voirdire.core.trees.study import records
 
 _SAYS_ONLY_NO = re.compile(r"\W*((n/?a|no|none|nope)\b\W*)*", re.IGNORECASE)
 _OUTCOME_ORDER = {"fp": 0, "fn": 1, "tp": 2, "tn": 3, "": 4}

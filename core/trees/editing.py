@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 
 from voirdire.core.errors import VoirdireError
-from voirdire.core.trees.joining import with_judges, without_replaced_failures
+from voirdire.core.studies.joining import with_judges, without_replaced_failures
+from voirdire.core.studies.step_view import StepView, split_quotes, step_views
+from voirdire.core.studies.study import JUDGMENT_KEY, JUDGMENTS, RETIRED, STEP_KEY, STEPS, TREES, Study, conform
 from voirdire.core.trees.outline import Outline, outline_of
-from voirdire.core.trees.step_view import StepView, split_quotes, step_views
-from voirdire.core.trees.study import JUDGMENT_KEY, JUDGMENTS, RETIRED, STEP_KEY, STEPS, TREES, Study, conform
 
 # What the editor does not show of a step, and so leaves as it is.
 _UNEDITED = ("expert_note", "step_truth", "position", "metadata")

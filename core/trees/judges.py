@@ -8,9 +8,9 @@ import pandas as pd
 
 from voirdire.core.arrays import Floats, Ints, group_means
 from voirdire.core.errors import CannotCompute
+from voirdire.core.studies.table import claim_truths, conditional_steps
 from voirdire.core.trees.cohort import Cohort, select_cohort
 from voirdire.core.trees.engine import Evaluation, Setting, evaluate
-from voirdire.core.trees.judgment_table import claim_truths, conditional_steps
 from voirdire.core.trees.ranking import area_under_curve
 from voirdire.core.trees.rules.bias_corrected import steps_and_biases
 

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from voirdire.core.errors import CannotCompute
+from voirdire.core.studies.study import Study
 from voirdire.core.trees.cohort import Cohort, Selection, select_cohort
 from voirdire.core.trees.engine import Setting, evaluate
-from voirdire.core.trees.study import Study
 from voirdire.core.words import count, listing
 
 # As published: (depth, percentile, threshold) -> the figures.

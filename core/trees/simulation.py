@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from voirdire.core.errors import VoirdireError
-from voirdire.core.trees.study import About, Study
+from voirdire.core.studies.study import About, Study
 
 MOST_JUDGMENTS = 10_000_000
 

@@ -24,8 +24,8 @@ from voirdire.core.errors import VoirdireError
 from voirdire.core.store.links import is_collected
 from voirdire.core.store.scheduling import Outcome, Task, UnknownLink, last_ticket, next_task, submit, task_of
 from voirdire.core.store.workspace import CannotStore, Workspace
+from voirdire.core.studies.step_view import split_quotes
 from voirdire.core.trees.answer_form import Answer
-from voirdire.core.trees.step_view import split_quotes
 
 Form = Mapping[str, str]
 

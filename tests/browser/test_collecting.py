@@ -15,7 +15,7 @@ from voirdire.benchmarks.browser import DASHBOARD, free_port, serving
 from voirdire.core.store.appending import append_study
 from voirdire.core.store.links import Site, invite, load_collection
 from voirdire.core.store.studies import delete_study, load_study, save_study
-from voirdire.core.trees.study import About, Study
+from voirdire.core.studies.study import About, Study
 
 
 def judge(page, credence, button="Submit"):

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from voirdire.benchmarks.browser import serving
 from voirdire.core.store.studies import save_study
 from voirdire.core.store.workspace import Workspace
-from voirdire.pages.parts.navigation import ICONS
+from voirdire.pages.parts.frame.navigation import ICONS
 
 OUGHT_DEFAULTS = {"depth": "2", "min_judgments": "4", "percentile": "25", "threshold": "50", "floor": "80"}
 # What each control that is bound to the URL shows, by its parameter's name.

@@ -6,9 +6,9 @@ from helpers import TREES_YAML, cli, cli_error
 from stub_endpoint import prompt_of
 
 from voirdire.core.store.studies import load_study, save_study, update_study
+from voirdire.core.studies.study import Study
 from voirdire.core.trees.cohort import Selection, select_cohort
 from voirdire.core.trees.rule_comparison import compare_rules
-from voirdire.core.trees.study import Study
 from voirdire.models.backends.kinds.local import LocalBackend
 from voirdire.models.messages import Reply
 

@@ -10,12 +10,12 @@ from voirdire.core.errors import VoirdireError
 from voirdire.core.store.links import Site, handed_out, invite, load_collection, note_server, revoke
 from voirdire.core.store.scheduling import Outcome, UnknownLink, next_task, submit, task_of
 from voirdire.core.store.studies import load_study, save_study, update_study
+from voirdire.core.studies.step_view import split_quotes, step_views
+from voirdire.core.studies.study import About, Study
 from voirdire.core.trees.answer_form import Answer, AnswerForm
 from voirdire.core.trees.coverage import coverage, describe_shortfall, shortfall
 from voirdire.core.trees.editing import edit_tree
 from voirdire.core.trees.outline import outline_of
-from voirdire.core.trees.step_view import split_quotes, step_views
-from voirdire.core.trees.study import About, Study
 
 ANSWER = Answer(60, forced_choice=True)
 

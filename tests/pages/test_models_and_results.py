@@ -14,7 +14,7 @@ from voirdire.core.store.runs import save_run
 from voirdire.models.fetching import Fetching
 from voirdire.models.live import LiveVerdict
 from voirdire.models.panel import PanelSpec
-from voirdire.pages.parts.model_forms import UNTUNED_PANEL
+from voirdire.pages.parts.work.model_forms import UNTUNED_PANEL
 from voirdire.pages.tabs.models import asking
 
 

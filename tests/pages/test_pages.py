@@ -13,7 +13,7 @@ from streamlit.testing.v1 import AppTest
 
 from voirdire import ROOT
 from voirdire.core.store.studies import load_study, save_study
-from voirdire.pages.parts import navigation, plotly_script
+from voirdire.pages.parts.frame import navigation, plotly_script
 
 STUDY_PAGES = ("explore", "errors", "reliability", "judges")
 DEGENERATE = {

@@ -7,7 +7,7 @@ from streamlit.util import calc_hash
 # AppTest starts a fresh runtime for each run, in which the components have to be registered again.
 _SCRIPT = """
 from voirdire import app
-from voirdire.pages.parts import components
+from voirdire.pages.parts.display import components
 
 components._component.cache_clear()
 app.main()

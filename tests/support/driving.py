@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from voirdire.pages.parts.navigation import ICONS
+from voirdire.pages.parts.frame.navigation import ICONS
 
 BACKGROUNDS = {"light": "rgb(255, 255, 255)", "dark": "rgb(17, 22, 29)"}
 

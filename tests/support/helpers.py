@@ -7,9 +7,9 @@ from click.testing import CliRunner
 
 from voirdire import ROOT
 from voirdire.cli import main
+from voirdire.core.formats.files.source import Source
 from voirdire.core.formats.options import ImportOptions
 from voirdire.core.formats.reading import read_study
-from voirdire.core.formats.source import Source
 
 SEQ2SEQ = "google/flan-t5-small"
 CAUSAL = "HuggingFaceTB/SmolLM2-135M-Instruct"

@@ -26,7 +26,7 @@ from voirdire.core.store.jobs import list_jobs
 from voirdire.core.store.studies import save_study
 from voirdire.core.store.workspace import Workspace
 from voirdire.core.trees import rules
-from voirdire.pages.parts import navigation, url
+from voirdire.pages.parts.frame import navigation, url
 
 _COHORT = {"depth": None, "min_judgments": 1, "panel": "both", "excluded_judges": (), "drop_contaminated": True}
 _DECISIONS = {"bad_credences": "skip", "duplicates": "mean", "conflicts": "first", "missing_parents": "detach"}

@@ -6,11 +6,11 @@ from typing import Any
 import pandas as pd
 
 from voirdire.core.errors import VoirdireError
-from voirdire.core.formats.columns import booleans, header_keys, numbers
-from voirdire.core.formats.nested import Record, flattened, json_rows, unnested
+from voirdire.core.formats.files.nested import Record, flattened, json_rows, unnested
 from voirdire.core.formats.reader import Files, Reader
-from voirdire.core.formats.roles import ROLES, STEP_TRUTHS, expected_of_judgments
 from voirdire.core.formats.table import Table, header_key, table_of
+from voirdire.core.formats.tables.columns import booleans, header_keys, numbers
+from voirdire.core.formats.tables.roles import ROLES, STEP_TRUTHS, expected_of_judgments
 
 _TEXTS = ("claim", "text", "step", "content", "step_text", "statement")
 _STEP_TRUTHS = header_keys("step_truth truth label correct is_correct valid", STEP_TRUTHS)

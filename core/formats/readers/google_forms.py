@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from voirdire.core.formats.columns import header_keys
 from voirdire.core.formats.reader import Files, Reader
-from voirdire.core.formats.roles import recognised_roles
-from voirdire.core.formats.surveys import without_summary_rows
 from voirdire.core.formats.table import Table, header_key
+from voirdire.core.formats.tables.columns import header_keys
+from voirdire.core.formats.tables.roles import recognised_roles
+from voirdire.core.formats.tables.surveys import without_summary_rows
 
 _TIMESTAMPS = header_keys("timestamp zeitstempel horodateur marca_temporal carimbo_de_data/hora tijdstempel")
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from voirdire.core.errors import NeedsDecision, VoirdireError
-from voirdire.core.formats.annotations import control_roles, control_value
-from voirdire.core.formats.nested import flattened
+from voirdire.core.formats.files.nested import flattened
 from voirdire.core.formats.reader import Files, Reader
+from voirdire.core.formats.readers.annotations import control_roles, control_value
 from voirdire.core.formats.table import Table, table_of
 from voirdire.core.words import count, listing
 

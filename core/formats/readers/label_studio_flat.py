@@ -6,11 +6,11 @@ from dataclasses import replace
 import pandas as pd
 
 from voirdire.core.errors import NeedsDecision
-from voirdire.core.formats.annotations import control_roles, control_value
-from voirdire.core.formats.columns import is_constant, numbers
 from voirdire.core.formats.reader import Files, Reader
-from voirdire.core.formats.roles import are_categories, recognised_roles
+from voirdire.core.formats.readers.annotations import control_roles, control_value
 from voirdire.core.formats.table import Table
+from voirdire.core.formats.tables.columns import is_constant, numbers
+from voirdire.core.formats.tables.roles import are_categories, recognised_roles
 from voirdire.core.words import listing
 
 _REQUIRED = ("id", "annotator", "annotation_id")

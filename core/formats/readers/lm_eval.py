@@ -11,11 +11,11 @@ import numpy as np
 
 from voirdire.core.errors import VoirdireError
 from voirdire.core.formats.contents import AnsweredSet
-from voirdire.core.formats.evaluation_logs import Log, Sample, Score, log_contents
-from voirdire.core.formats.nested import cell_text
-from voirdire.core.formats.questions import listed_choices
+from voirdire.core.formats.files.nested import cell_text
+from voirdire.core.formats.files.source import Source
+from voirdire.core.formats.question_tables.questions import listed_choices
 from voirdire.core.formats.reader import Files, Reader
-from voirdire.core.formats.source import Source
+from voirdire.core.formats.readers.evaluation_logs import Log, Sample, Score, log_contents
 from voirdire.core.formats.table import Table
 from voirdire.core.panels.questions import LETTERS
 

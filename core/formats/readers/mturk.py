@@ -6,11 +6,11 @@ from dataclasses import replace
 import pandas as pd
 
 from voirdire.core.errors import VoirdireError
-from voirdire.core.formats.columns import header_keys
-from voirdire.core.formats.nested import Record, flattened
+from voirdire.core.formats.files.nested import Record, flattened
 from voirdire.core.formats.reader import Files, Reader
-from voirdire.core.formats.roles import are_categories, recognised_roles
 from voirdire.core.formats.table import Table, table_of
+from voirdire.core.formats.tables.columns import header_keys
+from voirdire.core.formats.tables.roles import are_categories, recognised_roles
 from voirdire.core.words import count
 
 _BOOKKEEPING = header_keys(

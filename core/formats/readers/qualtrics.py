@@ -4,9 +4,9 @@ import re
 from dataclasses import replace
 
 from voirdire.core.formats.reader import Files, Reader
-from voirdire.core.formats.roles import recognised_roles
-from voirdire.core.formats.surveys import item_columns_of, without_summary_rows
 from voirdire.core.formats.table import Table, header_key
+from voirdire.core.formats.tables.roles import recognised_roles
+from voirdire.core.formats.tables.surveys import item_columns_of, without_summary_rows
 from voirdire.core.words import count
 
 _BOOKKEEPING = re.compile(

@@ -3,7 +3,7 @@
 from voirdire.core.errors import VoirdireError
 from voirdire.core.formats.reader import Files, Reader
 from voirdire.core.formats.study_json import is_study_json, read_study_json
-from voirdire.core.trees.study import Study
+from voirdire.core.studies.study import Study
 
 
 def _recognises(files: Files) -> bool:

@@ -7,10 +7,10 @@ from typing import Any
 import yaml
 
 from voirdire.core.errors import NeedsDecision, VoirdireError
+from voirdire.core.formats.files.source import MOST_LEVELS, require_at_most
 from voirdire.core.formats.reader import Files, Reader
-from voirdire.core.formats.source import MOST_LEVELS, require_at_most
+from voirdire.core.studies.study import About, Study
 from voirdire.core.trees.outline import Node, Outline
-from voirdire.core.trees.study import About, Study
 from voirdire.core.words import count, listing
 
 MOST_ALIASED_CHARACTERS = 20_000_000

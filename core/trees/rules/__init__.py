@@ -18,8 +18,8 @@ import numpy as np
 
 from voirdire.core.arrays import Floats, Ints, starts_of
 from voirdire.core.errors import CannotCompute, VoirdireError
+from voirdire.core.studies.study import Study
 from voirdire.core.trees.cohort import DECIMALS, Cohort, Selection, one_credence_a_judge
-from voirdire.core.trees.study import Study
 from voirdire.core.words import listing
 
 _SCORES_PER_BLOCK = 200_000

@@ -19,17 +19,17 @@ from voirdire.core.store.links import (
     load_collection,
     revoke,
 )
+from voirdire.core.studies.study import Study
 from voirdire.core.trees.coverage import coverage, describe_shortfall, judgments_per_judge, shortfall
-from voirdire.core.trees.study import Study
 from voirdire.core.words import count
 from voirdire.models.jobs.control import spawn
-from voirdire.pages.parts import stored
-from voirdire.pages.parts.actions import action
-from voirdire.pages.parts.components import chart
-from voirdire.pages.parts.inputs import kept
-from voirdire.pages.parts.judge_links import judge_links
-from voirdire.pages.parts.selection import controls_row, pick_study
-from voirdire.pages.parts.text import explaining_errors, muted, notice
+from voirdire.pages.parts.controls.actions import action
+from voirdire.pages.parts.controls.selection import controls_row, pick_study
+from voirdire.pages.parts.display.components import chart
+from voirdire.pages.parts.display.judge_links import judge_links
+from voirdire.pages.parts.frame import stored
+from voirdire.pages.parts.frame.inputs import kept
+from voirdire.pages.parts.frame.text import explaining_errors, muted, notice
 
 _STARTUP_SECONDS = 60
 _OWN_MACHINE = (LOOPBACK, "localhost", "::1")

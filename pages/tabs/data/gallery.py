@@ -7,10 +7,10 @@ from voirdire.core.datasets.dataset import Dataset
 from voirdire.core.formats.contents import AnsweredSet
 from voirdire.core.store.opinions import opinions_on
 from voirdire.core.store.question_sets import set_versions
-from voirdire.pages.parts import stored
-from voirdire.pages.parts.actions import action, download_dataset, open_stored
-from voirdire.pages.parts.selection import study_names
-from voirdire.pages.parts.text import explaining_errors, muted, paragraph
+from voirdire.pages.parts.controls.actions import action, download_dataset, open_stored
+from voirdire.pages.parts.controls.selection import study_names
+from voirdire.pages.parts.frame import stored
+from voirdire.pages.parts.frame.text import explaining_errors, muted, paragraph
 
 
 def _open(dataset: Dataset) -> None:

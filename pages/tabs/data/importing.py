@@ -12,34 +12,34 @@ import streamlit as st
 from voirdire.core.charts.heatmap import heatmap
 from voirdire.core.charts.previews import answers_chart, credences_chart
 from voirdire.core.errors import NeedsDecision, VoirdireError
-from voirdire.core.formats import opinions, questions, semeval
-from voirdire.core.formats.columns import Aliases, Columns
 from voirdire.core.formats.contents import AnsweredSet, Contents, Reading
-from voirdire.core.formats.export import QUESTION_TEMPLATE, TEMPLATE, csv_bytes
+from voirdire.core.formats.files.source import Source
+from voirdire.core.formats.files.workbooks import sheet_grids
 from voirdire.core.formats.options import ImportOptions
+from voirdire.core.formats.question_tables import opinions, questions, semeval
+from voirdire.core.formats.question_tables.splits import name_and_split
 from voirdire.core.formats.reader import Files
 from voirdire.core.formats.reading import formats, read_answered_set, reader_of, reading_of
-from voirdire.core.formats.roles import USUAL_ROLES, recognised_roles
-from voirdire.core.formats.source import Source
-from voirdire.core.formats.splits import name_and_split
 from voirdire.core.formats.table import Table
-from voirdire.core.formats.workbooks import sheet_grids
+from voirdire.core.formats.tables.columns import Aliases, Columns
+from voirdire.core.formats.tables.roles import USUAL_ROLES, recognised_roles
+from voirdire.core.formats.writers.export import QUESTION_TEMPLATE, TEMPLATE, csv_bytes
 from voirdire.core.panels.questions import QuestionSet
 from voirdire.core.store.importing import store_opinions
 from voirdire.core.store.question_sets import set_versions
 from voirdire.core.store.readings import store_reading
+from voirdire.core.studies.study import Study
 from voirdire.core.trees.cohort import select_cohort
 from voirdire.core.trees.engine import sweep
-from voirdire.core.trees.study import Study
 from voirdire.core.words import count, counts, listing
-from voirdire.pages.parts import stored
-from voirdire.pages.parts.actions import action, open_stored
-from voirdire.pages.parts.components import chart
-from voirdire.pages.parts.import_options import Upload
-from voirdire.pages.parts.model_forms import pick_set
-from voirdire.pages.parts.selection import controls_row, study_names
-from voirdire.pages.parts.tables import download, table
-from voirdire.pages.parts.text import explaining_errors, flash, muted, notice, paragraph
+from voirdire.pages.parts.controls.actions import action, open_stored
+from voirdire.pages.parts.controls.import_options import Upload
+from voirdire.pages.parts.controls.selection import controls_row, study_names
+from voirdire.pages.parts.display.components import chart
+from voirdire.pages.parts.display.tables import download, table
+from voirdire.pages.parts.frame import stored
+from voirdire.pages.parts.frame.text import explaining_errors, flash, muted, notice, paragraph
+from voirdire.pages.parts.work.model_forms import pick_set
 
 _TABLE_OPTIONS = ("scale", "measure", "levels", "missing", "judge_scales", "kind", "model", "person")
 _LAYOUT_OPTIONS = ("judge_columns", "item_columns", "layout", "format")

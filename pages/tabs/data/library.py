@@ -7,23 +7,23 @@ import pandas as pd
 import streamlit as st
 
 from voirdire.core.examples import EMBEDDED_SETS, EMBEDDED_STUDIES
-from voirdire.core.formats.export import STUDY_SUFFIXES, left_out_of_tables, study_bytes
-from voirdire.core.formats.xlsx import require_fits_excel
+from voirdire.core.formats.writers.export import STUDY_SUFFIXES, left_out_of_tables, study_bytes
+from voirdire.core.formats.writers.xlsx import require_fits_excel
 from voirdire.core.panels.questions import SPLITS
 from voirdire.core.report.documents import choices_report, study_report
 from voirdire.core.store.question_sets import delete_set, rename_set, set_versions
 from voirdire.core.store.studies import delete_study, rename_study, study_sizes
 from voirdire.core.store.workspace import Workspace
+from voirdire.core.studies.study import Study
 from voirdire.core.trees.engine import describe_setting
-from voirdire.core.trees.study import Study
 from voirdire.core.words import count
-from voirdire.pages.parts import stored, url
-from voirdire.pages.parts.access import is_demo
-from voirdire.pages.parts.actions import action, confirmed_deletion
-from voirdire.pages.parts.judge_kinds import judge_kind_control
-from voirdire.pages.parts.selection import controls_row, pick_study, view_in_url
-from voirdire.pages.parts.tables import download, table
-from voirdire.pages.parts.text import explaining_errors, flash, muted, notice
+from voirdire.pages.parts.controls.actions import action, confirmed_deletion
+from voirdire.pages.parts.controls.judge_kinds import judge_kind_control
+from voirdire.pages.parts.controls.selection import controls_row, pick_study, view_in_url
+from voirdire.pages.parts.display.tables import download, table
+from voirdire.pages.parts.frame import stored, url
+from voirdire.pages.parts.frame.access import is_demo
+from voirdire.pages.parts.frame.text import explaining_errors, flash, muted, notice
 from voirdire.pages.tabs.data import gallery
 
 

@@ -2,21 +2,21 @@
 
 import streamlit as st
 
-from voirdire.core.formats.source import MOST_LEVELS
+from voirdire.core.formats.files.source import MOST_LEVELS
 from voirdire.core.store.studies import update_study
 from voirdire.core.store.tree_edits import stored_outline
+from voirdire.core.studies.study import Study, records
 from voirdire.core.trees.editing import empty_study, with_truth
 from voirdire.core.trees.outline import Node
-from voirdire.core.trees.study import Study, records
 from voirdire.core.words import listing, shorten
-from voirdire.pages.parts import stored, url
-from voirdire.pages.parts.actions import action
-from voirdire.pages.parts.drafts import Draft, find_draft, keep, other_drafts, start_draft
-from voirdire.pages.parts.inputs import kept
-from voirdire.pages.parts.selection import controls_row, study_names
-from voirdire.pages.parts.step_editor import step_editor
-from voirdire.pages.parts.text import explaining_errors, flash, muted, notice, paragraph
-from voirdire.pages.parts.tree_saving import retired_judgments, saving
+from voirdire.pages.parts.controls.actions import action
+from voirdire.pages.parts.controls.selection import controls_row, study_names
+from voirdire.pages.parts.editor.drafts import Draft, find_draft, keep, other_drafts, start_draft
+from voirdire.pages.parts.editor.step_editor import step_editor
+from voirdire.pages.parts.editor.tree_saving import retired_judgments, saving
+from voirdire.pages.parts.frame import stored, url
+from voirdire.pages.parts.frame.inputs import kept
+from voirdire.pages.parts.frame.text import explaining_errors, flash, muted, notice, paragraph
 
 _TRUTHS = {"Unknown": None, "True": True, "False": False}
 

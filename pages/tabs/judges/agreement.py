@@ -9,17 +9,17 @@ from voirdire.core.judgments.agreement import EPSILON
 from voirdire.core.judgments.audit import unless_thin
 from voirdire.core.report import audit_tables as tables
 from voirdire.core.report.glossary import GLOSSARY
+from voirdire.core.studies.study import Study
 from voirdire.core.trees import judges
 from voirdire.core.trees.engine import describe_setting
-from voirdire.core.trees.study import Study
 from voirdire.core.words import count, decimal, listing
-from voirdire.pages.parts import url
-from voirdire.pages.parts.components import chart
-from voirdire.pages.parts.judge_kinds import judge_kind_control
-from voirdire.pages.parts.selection import View
-from voirdire.pages.parts.stored import remembered
-from voirdire.pages.parts.tables import table
-from voirdire.pages.parts.text import explaining_errors, muted, notice
+from voirdire.pages.parts.controls.judge_kinds import judge_kind_control
+from voirdire.pages.parts.controls.selection import View
+from voirdire.pages.parts.display.components import chart
+from voirdire.pages.parts.display.tables import table
+from voirdire.pages.parts.frame import url
+from voirdire.pages.parts.frame.stored import remembered
+from voirdire.pages.parts.frame.text import explaining_errors, muted, notice
 from voirdire.pages.tabs.judges.subject import Subject, answer
 
 _ANNOTATORS = {"0.2": "experts (ε = 0.2)", "0.15": "skilled annotators (ε = 0.15)", "0.1": "crowd workers (ε = 0.1)"}

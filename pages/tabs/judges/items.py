@@ -10,10 +10,10 @@ from voirdire.core.judgments.items import FILTERS, items_wrong_by, title
 from voirdire.core.report.audit_cards import item_html
 from voirdire.core.where import describe_where, matching_rows, parse_where
 from voirdire.core.words import shorten
-from voirdire.pages.parts import navigation, url
-from voirdire.pages.parts.selection import controls_row
-from voirdire.pages.parts.stored import remembered
-from voirdire.pages.parts.text import explaining_errors, muted
+from voirdire.pages.parts.controls.selection import controls_row
+from voirdire.pages.parts.frame import navigation, url
+from voirdire.pages.parts.frame.stored import remembered
+from voirdire.pages.parts.frame.text import explaining_errors, muted
 from voirdire.pages.tabs.judges.subject import Subject
 
 _MOST_LISTED = 500

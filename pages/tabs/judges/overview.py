@@ -11,13 +11,13 @@ from voirdire.core.report.audit_cards import linked_table_html, mistakes_html
 from voirdire.core.report.tree_tables import chains_table
 from voirdire.core.trees.chains import Chains, has_step_truths
 from voirdire.core.words import count
-from voirdire.pages.parts import url
-from voirdire.pages.parts.components import chart
-from voirdire.pages.parts.linked import linked
-from voirdire.pages.parts.selection import controls_row
-from voirdire.pages.parts.stored import remembered
-from voirdire.pages.parts.tables import table
-from voirdire.pages.parts.text import explaining_errors, muted
+from voirdire.pages.parts.controls.selection import controls_row
+from voirdire.pages.parts.display.components import chart
+from voirdire.pages.parts.display.linked import linked
+from voirdire.pages.parts.display.tables import table
+from voirdire.pages.parts.frame import url
+from voirdire.pages.parts.frame.stored import remembered
+from voirdire.pages.parts.frame.text import explaining_errors, muted
 from voirdire.pages.tabs.judges.subject import Subject, answer, csv_button
 
 _MOST_ROWS = 50

@@ -6,7 +6,7 @@ import streamlit as st
 
 from voirdire.core.auditing import AuditResult, with_options
 from voirdire.core.charts import judges as charts
-from voirdire.core.formats.export import csv_bytes
+from voirdire.core.formats.writers.export import csv_bytes
 from voirdire.core.judgments import findings
 from voirdire.core.judgments.audit import unless_thin
 from voirdire.core.judgments.subpanels import PRICE_UNITS
@@ -14,12 +14,12 @@ from voirdire.core.report import audit_tables as tables
 from voirdire.core.report.audit_cards import counts_html
 from voirdire.core.report.glossary import GLOSSARY
 from voirdire.core.words import decimal, percent, plain
-from voirdire.pages.parts import url
-from voirdire.pages.parts.components import chart
-from voirdire.pages.parts.linked import linked
-from voirdire.pages.parts.stored import remembered
-from voirdire.pages.parts.tables import download, table
-from voirdire.pages.parts.text import explaining_errors, muted, notice
+from voirdire.pages.parts.display.components import chart
+from voirdire.pages.parts.display.linked import linked
+from voirdire.pages.parts.display.tables import download, table
+from voirdire.pages.parts.frame import url
+from voirdire.pages.parts.frame.stored import remembered
+from voirdire.pages.parts.frame.text import explaining_errors, muted, notice
 from voirdire.pages.tabs.judges.subject import Subject, answer
 
 _MOST_PRICED = 24

@@ -8,12 +8,12 @@ from voirdire.core.judgments import findings
 from voirdire.core.judgments.slices import slice_columns
 from voirdire.core.report import audit_tables as tables
 from voirdire.core.report.audit_cards import linked_table_html
-from voirdire.pages.parts import url
-from voirdire.pages.parts.components import chart
-from voirdire.pages.parts.linked import linked
-from voirdire.pages.parts.stored import remembered
-from voirdire.pages.parts.tables import table
-from voirdire.pages.parts.text import explaining_errors
+from voirdire.pages.parts.display.components import chart
+from voirdire.pages.parts.display.linked import linked
+from voirdire.pages.parts.display.tables import table
+from voirdire.pages.parts.frame import url
+from voirdire.pages.parts.frame.stored import remembered
+from voirdire.pages.parts.frame.text import explaining_errors
 from voirdire.pages.tabs.judges.subject import Subject, answer, csv_button
 
 _MOST_WORST = 10

@@ -10,7 +10,7 @@ import pandas as pd
 import streamlit as st
 
 from voirdire.core.auditing import Audited, AuditResult, audit_of, set_table
-from voirdire.core.formats.export import csv_bytes
+from voirdire.core.formats.writers.export import csv_bytes
 from voirdire.core.judgments import findings
 from voirdire.core.judgments.audit import unless_thin
 from voirdire.core.judgments.reference import possible_references
@@ -19,15 +19,13 @@ from voirdire.core.panels.runs import Run
 from voirdire.core.store.opinions import opinions_version
 from voirdire.core.store.question_sets import set_versions
 from voirdire.core.store.runs import run_versions
-from voirdire.core.trees.judgment_table import item_metadata
-from voirdire.core.trees.selection import JUDGED_BY, Selection
-from voirdire.core.trees.study import Study
+from voirdire.core.studies.selection import JUDGED_BY, Selection
+from voirdire.core.studies.study import Study
+from voirdire.core.studies.table import item_metadata
 from voirdire.core.where import describe_where
 from voirdire.core.words import listing
-from voirdire.pages.parts import stored, url
-from voirdire.pages.parts.filter import filter_control, where_in_url
-from voirdire.pages.parts.linked import address
-from voirdire.pages.parts.selection import (
+from voirdire.pages.parts.controls.filter import filter_control, where_in_url
+from voirdire.pages.parts.controls.selection import (
     View,
     cohort_controls,
     controls_row,
@@ -35,8 +33,10 @@ from voirdire.pages.parts.selection import (
     study_names,
     view_in_url,
 )
-from voirdire.pages.parts.tables import download
-from voirdire.pages.parts.text import muted, notice
+from voirdire.pages.parts.display.linked import address
+from voirdire.pages.parts.display.tables import download
+from voirdire.pages.parts.frame import stored, url
+from voirdire.pages.parts.frame.text import muted, notice
 
 _OF_ONE_SUBJECT = (
     *url.SELECTION,

@@ -5,11 +5,11 @@ import streamlit as st
 from voirdire.core.report import audit_tables as tables
 from voirdire.core.trees import judges
 from voirdire.core.trees.engine import describe_setting
-from voirdire.pages.parts import navigation
-from voirdire.pages.parts.selection import View
-from voirdire.pages.parts.stored import remembered
-from voirdire.pages.parts.tables import table
-from voirdire.pages.parts.text import explaining_errors, muted
+from voirdire.pages.parts.controls.selection import View
+from voirdire.pages.parts.display.tables import table
+from voirdire.pages.parts.frame import navigation
+from voirdire.pages.parts.frame.stored import remembered
+from voirdire.pages.parts.frame.text import explaining_errors, muted
 
 
 @explaining_errors()

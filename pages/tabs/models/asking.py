@@ -13,12 +13,12 @@ from voirdire.models.fetching import fetch
 from voirdire.models.live import live_verdict, request_verdict
 from voirdire.models.members import ModelPool
 from voirdire.models.panel import PanelSpec, seat_panel
-from voirdire.pages.parts import stored
-from voirdire.pages.parts.access import is_demo
-from voirdire.pages.parts.actions import action
-from voirdire.pages.parts.inputs import kept
-from voirdire.pages.parts.model_forms import pick_panel, pick_set
-from voirdire.pages.parts.text import explaining_errors, muted, notice
+from voirdire.pages.parts.controls.actions import action
+from voirdire.pages.parts.frame import stored
+from voirdire.pages.parts.frame.access import is_demo
+from voirdire.pages.parts.frame.inputs import kept
+from voirdire.pages.parts.frame.text import explaining_errors, muted, notice
+from voirdire.pages.parts.work.model_forms import pick_panel, pick_set
 
 _SAMPLE = {
     "context": "Two parties are diverse when they are citizens of different states.",

@@ -9,11 +9,11 @@ from voirdire.core.words import count
 from voirdire.models.backends.checking import check_endpoint
 from voirdire.models.backends.endpoints import Endpoint, configured_endpoints
 from voirdire.models.backends.kinds import backend_kinds
-from voirdire.pages.parts import stored
-from voirdire.pages.parts.access import is_demo
-from voirdire.pages.parts.actions import action, confirmed_deletion
-from voirdire.pages.parts.inputs import kept
-from voirdire.pages.parts.text import explaining_errors, muted, notice, paragraph
+from voirdire.pages.parts.controls.actions import action, confirmed_deletion
+from voirdire.pages.parts.frame import stored
+from voirdire.pages.parts.frame.access import is_demo
+from voirdire.pages.parts.frame.inputs import kept
+from voirdire.pages.parts.frame.text import explaining_errors, muted, notice, paragraph
 
 # A server -> the command that starts it, the settings that name it, and a model's name on it.
 _SERVERS = {

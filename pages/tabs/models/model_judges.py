@@ -3,21 +3,22 @@
 import streamlit as st
 
 from voirdire.core.store.collaborators import list_collaborators
+from voirdire.core.studies.study import Study
 from voirdire.core.trees.cohort import JUDGED_BY, Selection
 from voirdire.core.trees.coverage import judges_by_kind
-from voirdire.core.trees.study import Study
 from voirdire.models.jobs.kinds.judge import JudgeJob
 from voirdire.models.members import ModelPool
 from voirdire.models.step_judges import assign_steps
 from voirdire.models.step_prompts import STEP, usual_instructions
-from voirdire.pages.parts import jobs, stored
-from voirdire.pages.parts.actions import action
-from voirdire.pages.parts.estimates import show_estimate
-from voirdire.pages.parts.inputs import kept
-from voirdire.pages.parts.model_forms import pick_model
-from voirdire.pages.parts.selection import pick_study
-from voirdire.pages.parts.tables import table
-from voirdire.pages.parts.text import explaining_errors, muted
+from voirdire.pages.parts.controls.actions import action
+from voirdire.pages.parts.controls.selection import pick_study
+from voirdire.pages.parts.display.tables import table
+from voirdire.pages.parts.frame import stored
+from voirdire.pages.parts.frame.inputs import kept
+from voirdire.pages.parts.frame.text import explaining_errors, muted
+from voirdire.pages.parts.work import jobs
+from voirdire.pages.parts.work.estimates import show_estimate
+from voirdire.pages.parts.work.model_forms import pick_model
 
 _ROLES = {
     "Judge": "It sees one step at a time, exactly as a person would. Its judgments are marked model-labelled.",

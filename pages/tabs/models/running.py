@@ -14,12 +14,13 @@ from voirdire.models.members import ModelPool
 from voirdire.models.panel import PanelSpec, seat_panel
 from voirdire.models.running import planned_passes
 from voirdire.models.training.recipes import DEFAULT_PANEL_MODELS, PRESETS
-from voirdire.pages.parts import jobs, stored
-from voirdire.pages.parts.actions import action
-from voirdire.pages.parts.estimates import show_estimate
-from voirdire.pages.parts.inputs import kept
-from voirdire.pages.parts.model_forms import offer_split, pick_limit, pick_panel, pick_set
-from voirdire.pages.parts.text import explaining_errors, muted
+from voirdire.pages.parts.controls.actions import action
+from voirdire.pages.parts.frame import stored
+from voirdire.pages.parts.frame.inputs import kept
+from voirdire.pages.parts.frame.text import explaining_errors, muted
+from voirdire.pages.parts.work import jobs
+from voirdire.pages.parts.work.estimates import show_estimate
+from voirdire.pages.parts.work.model_forms import offer_split, pick_limit, pick_panel, pick_set
 
 
 def _pick_run(question_set: QuestionSet) -> PanelSpec:

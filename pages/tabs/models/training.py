@@ -21,16 +21,17 @@ from voirdire.core.store.question_sets import set_versions
 from voirdire.models.jobs.kinds.train import TrainJob
 from voirdire.models.jobs.kinds.zero_shot import ZeroShotJob
 from voirdire.models.training.collaborator import untuned
-from voirdire.pages.parts import jobs, stored
-from voirdire.pages.parts.access import is_demo
-from voirdire.pages.parts.actions import action, confirmed_deletion
-from voirdire.pages.parts.estimates import show_estimate
-from voirdire.pages.parts.inputs import kept
-from voirdire.pages.parts.model_forms import offer_split, pick_limit, pick_model, pick_set
-from voirdire.pages.parts.recipe_form import pick_recipe
-from voirdire.pages.parts.selection import controls_row
-from voirdire.pages.parts.tables import download, table
-from voirdire.pages.parts.text import explaining_errors, muted, notice
+from voirdire.pages.parts.controls.actions import action, confirmed_deletion
+from voirdire.pages.parts.controls.selection import controls_row
+from voirdire.pages.parts.display.tables import download, table
+from voirdire.pages.parts.frame import stored
+from voirdire.pages.parts.frame.access import is_demo
+from voirdire.pages.parts.frame.inputs import kept
+from voirdire.pages.parts.frame.text import explaining_errors, muted, notice
+from voirdire.pages.parts.work import jobs
+from voirdire.pages.parts.work.estimates import show_estimate
+from voirdire.pages.parts.work.model_forms import offer_split, pick_limit, pick_model, pick_set
+from voirdire.pages.parts.work.recipe_form import pick_recipe
 
 
 @explaining_errors()

@@ -11,11 +11,12 @@ from voirdire.core.store.question_sets import set_versions
 from voirdire.core.store.runs import imported_run_name, run_versions, save_imported_run
 from voirdire.core.words import shorten
 from voirdire.models.jobs.kinds.reasons import ReasonsJob
-from voirdire.pages.parts import jobs, stored, url
-from voirdire.pages.parts.actions import action, download_dataset
-from voirdire.pages.parts.run_forms import OF_ONE_RUN, describe_run, narrow, pick_run
-from voirdire.pages.parts.selection import controls_row
-from voirdire.pages.parts.text import explaining_errors, muted
+from voirdire.pages.parts.controls.actions import action, download_dataset
+from voirdire.pages.parts.controls.selection import controls_row
+from voirdire.pages.parts.frame import stored, url
+from voirdire.pages.parts.frame.text import explaining_errors, muted
+from voirdire.pages.parts.work import jobs
+from voirdire.pages.parts.work.run_forms import OF_ONE_RUN, describe_run, narrow, pick_run
 
 _LAW = "mmlu-pro-law"
 _ABOUT_LAW = (

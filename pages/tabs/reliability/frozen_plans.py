@@ -6,16 +6,17 @@ import streamlit as st
 
 from voirdire.core.report.tree_tables import metrics_table
 from voirdire.core.store.studies import add_plan, withdraw_plan
+from voirdire.core.studies.plan import Plan
 from voirdire.core.trees.engine import exact
-from voirdire.core.trees.frozen_plans import UNSCORED, Plan, confirm, freeze, new_trees
+from voirdire.core.trees.frozen_plans import UNSCORED, confirm, freeze, new_trees
 from voirdire.core.where import describe_where
 from voirdire.core.words import count, listing
-from voirdire.pages.parts import stored
-from voirdire.pages.parts.actions import action
-from voirdire.pages.parts.inputs import kept
-from voirdire.pages.parts.selection import View, controls_row, study_names
-from voirdire.pages.parts.tables import table
-from voirdire.pages.parts.text import explaining_errors, flash, muted, notice, paragraph
+from voirdire.pages.parts.controls.actions import action
+from voirdire.pages.parts.controls.selection import View, controls_row, study_names
+from voirdire.pages.parts.display.tables import table
+from voirdire.pages.parts.frame import stored
+from voirdire.pages.parts.frame.inputs import kept
+from voirdire.pages.parts.frame.text import explaining_errors, flash, muted, notice, paragraph
 
 _PANELS = {"people": "people", "models": "models", "both": "all judges"}
 

@@ -8,12 +8,12 @@ from voirdire.core.report.glossary import GLOSSARY
 from voirdire.core.report.tree_tables import share_table
 from voirdire.core.trees.certification import LEARNING_SHARE, certify
 from voirdire.core.words import decimal, percent
-from voirdire.pages.parts import url
-from voirdire.pages.parts.components import chart
-from voirdire.pages.parts.selection import View, controls_row, setting_metrics
-from voirdire.pages.parts.stored import remembered
-from voirdire.pages.parts.tables import table
-from voirdire.pages.parts.text import explaining_errors, muted, notice
+from voirdire.pages.parts.controls.selection import View, controls_row, setting_metrics
+from voirdire.pages.parts.display.components import chart
+from voirdire.pages.parts.display.tables import table
+from voirdire.pages.parts.frame import url
+from voirdire.pages.parts.frame.stored import remembered
+from voirdire.pages.parts.frame.text import explaining_errors, muted, notice
 
 
 def _share(label: str, name: str, default: int, lowest: int) -> float:

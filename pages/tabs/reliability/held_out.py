@@ -12,12 +12,12 @@ from voirdire.core.trees.replication import replication_table
 from voirdire.core.trees.rule_comparison import compare_rules
 from voirdire.core.trees.search import OBJECTIVES, Objective
 from voirdire.core.words import interval, listing, significant
-from voirdire.pages.parts import url
-from voirdire.pages.parts.components import chart
-from voirdire.pages.parts.selection import View, controls_row, setting_metrics
-from voirdire.pages.parts.stored import remembered
-from voirdire.pages.parts.tables import table
-from voirdire.pages.parts.text import explaining_errors, muted, notice
+from voirdire.pages.parts.controls.selection import View, controls_row, setting_metrics
+from voirdire.pages.parts.display.components import chart
+from voirdire.pages.parts.display.tables import table
+from voirdire.pages.parts.frame import url
+from voirdire.pages.parts.frame.stored import remembered
+from voirdire.pages.parts.frame.text import explaining_errors, muted, notice
 
 _GOALS = {"recall": "Most recall above a precision floor", "accuracy": "Best accuracy"}
 

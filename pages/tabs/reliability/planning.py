@@ -4,11 +4,11 @@ import streamlit as st
 
 from voirdire.core.charts.statistics import judges_needed_chart
 from voirdire.core.trees.sample_size import accuracy_by_judges, first_crossing, trees_needed
-from voirdire.pages.parts import stored
-from voirdire.pages.parts.components import chart
-from voirdire.pages.parts.inputs import kept
-from voirdire.pages.parts.selection import View
-from voirdire.pages.parts.text import explaining_errors
+from voirdire.pages.parts.controls.selection import View
+from voirdire.pages.parts.display.components import chart
+from voirdire.pages.parts.frame import stored
+from voirdire.pages.parts.frame.inputs import kept
+from voirdire.pages.parts.frame.text import explaining_errors
 from voirdire.pages.tabs.reliability import frozen_plans
 
 

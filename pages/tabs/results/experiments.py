@@ -8,13 +8,14 @@ from voirdire.core.words import count
 from voirdire.models.backends.endpoints import endpoint_and_model
 from voirdire.models.experiments import run_experiment
 from voirdire.models.jobs.kinds.experiment import ExperimentJob
-from voirdire.pages.parts import jobs, stored
-from voirdire.pages.parts.actions import action
-from voirdire.pages.parts.estimates import show_estimate
-from voirdire.pages.parts.model_forms import offer_split, pick_limit, pick_model, pick_set
-from voirdire.pages.parts.recipe_form import pick_recipe
-from voirdire.pages.parts.tables import table
-from voirdire.pages.parts.text import explaining_errors, muted, notice, paragraph
+from voirdire.pages.parts.controls.actions import action
+from voirdire.pages.parts.display.tables import table
+from voirdire.pages.parts.frame import stored
+from voirdire.pages.parts.frame.text import explaining_errors, muted, notice, paragraph
+from voirdire.pages.parts.work import jobs
+from voirdire.pages.parts.work.estimates import show_estimate
+from voirdire.pages.parts.work.model_forms import offer_split, pick_limit, pick_model, pick_set
+from voirdire.pages.parts.work.recipe_form import pick_recipe
 
 _QUESTIONS = {
     "order": "Does an answer get better when the model writes its analysis first? This tunes a model in both orders, "

@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from voirdire.core.charts.methods import methods_chart
-from voirdire.core.formats.export import csv_bytes
+from voirdire.core.formats.writers.export import csv_bytes
 from voirdire.core.panels.comparison import final_method
 from voirdire.core.panels.predictions import predictions
 from voirdire.core.panels.runs import Run
@@ -15,14 +15,14 @@ from voirdire.core.report import findings, tables
 from voirdire.core.report.documents import run_report
 from voirdire.models.panel import PROMPT_FILES
 from voirdire.models.running import spec_of
-from voirdire.pages.parts import navigation, url
-from voirdire.pages.parts.components import chart
-from voirdire.pages.parts.inputs import kept
-from voirdire.pages.parts.run_forms import describe_run, narrow, pick_run
-from voirdire.pages.parts.selection import controls_row
-from voirdire.pages.parts.stored import remembered
-from voirdire.pages.parts.tables import download, table
-from voirdire.pages.parts.text import explaining_errors, muted, notice
+from voirdire.pages.parts.controls.selection import controls_row
+from voirdire.pages.parts.display.components import chart
+from voirdire.pages.parts.display.tables import download, table
+from voirdire.pages.parts.frame import navigation, url
+from voirdire.pages.parts.frame.inputs import kept
+from voirdire.pages.parts.frame.stored import remembered
+from voirdire.pages.parts.frame.text import explaining_errors, muted, notice
+from voirdire.pages.parts.work.run_forms import describe_run, narrow, pick_run
 
 
 def _offer_predictions(run: Run) -> None:

@@ -10,14 +10,15 @@ from voirdire.core.report.tables import stability_table
 from voirdire.models.jobs.kinds.stability import StabilityJob
 from voirdire.models.members import ModelPool
 from voirdire.models.running import further_passes, reseated
-from voirdire.pages.parts import jobs, stored
-from voirdire.pages.parts.actions import action
-from voirdire.pages.parts.estimates import show_estimate
-from voirdire.pages.parts.inputs import kept
-from voirdire.pages.parts.run_forms import describe_run, pick_run
-from voirdire.pages.parts.selection import controls_row
-from voirdire.pages.parts.tables import table
-from voirdire.pages.parts.text import explaining_errors, paragraph
+from voirdire.pages.parts.controls.actions import action
+from voirdire.pages.parts.controls.selection import controls_row
+from voirdire.pages.parts.display.tables import table
+from voirdire.pages.parts.frame import stored
+from voirdire.pages.parts.frame.inputs import kept
+from voirdire.pages.parts.frame.text import explaining_errors, paragraph
+from voirdire.pages.parts.work import jobs
+from voirdire.pages.parts.work.estimates import show_estimate
+from voirdire.pages.parts.work.run_forms import describe_run, pick_run
 
 
 @explaining_errors()

@@ -1,0 +1,64 @@
+"""The sheets of an Excel workbook as grids."""
+
+import io
+import re
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from voirdire.core.errors import NeedsDecision, VoirdireError
+from voirdire.core.formats.files.archives import opened
+from voirdire.core.formats.files.grids import Grid, grid_of
+from voirdire.core.formats.files.source import MOST_ROWS, MOST_UNPACKED_BYTES, Source, require_at_most
+from voirdire.core.words import listing
+
+
+@contextmanager
+def _workbook(source: Source) -> Iterator[Any]:
+    import openpyxl
+
+    unpacked = sum(member.file_size for member in opened(source).infolist())
+    require_at_most(source.name, unpacked, MOST_UNPACKED_BYTES, "bytes once unpacked")
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield openpyxl.load_workbook(io.BytesIO(source.data), read_only=True, data_only=True)
+    except VoirdireError:
+        raise
+    except Exception as error:  # openpyxl and zipfile raise a dozen kinds on a damaged file
+        raise VoirdireError(f"{source.name} is damaged, or is not an Excel workbook ({error}).") from error
+
+
+def _cell_text(cell: Any) -> str:
+    value = cell.value
+    if isinstance(value, bool) or not isinstance(value, int | float):
+        return str(value).replace("_x000D_", "").replace("\r\n", "\n")
+    shown = cell.number_format or ""
+    if "%" in shown and "%" in re.sub(r'"[^"]*"|\\.', "", shown):
+        return f"{round(value * 100, 10)}%"
+    if value == int(value):
+        return str(int(value)).zfill(len(shown) if set(shown) == {"0"} else 0)
+    return str(value)
+
+
+def _filled_rows(name: str, sheet: Any) -> Iterator[tuple[int, list[int], list[str]]]:
+    sheet.reset_dimensions()  # they count cells that are only formatted, and some programs write wrong ones
+    for number, row in enumerate(sheet.iter_rows(), 1):
+        require_at_most(name, number, MOST_ROWS, "rows")
+        if cells := [cell for cell in row if cell.value is not None]:
+            yield number, [cell.column - 1 for cell in cells], [_cell_text(cell) for cell in cells]
+
+
+def sheet_grids(source: Source, sheet: str | None = None) -> dict[str, Grid]:
+    """By title, each visible sheet of `source` that holds anything, or only the `sheet` that is named."""
+
+    def parse() -> dict[str, Grid]:
+        with _workbook(source) as book:
+            if sheet and sheet not in book.sheetnames:
+                sheets = listing(book.sheetnames)
+                raise NeedsDecision(f"{source.name} has no sheet “{sheet}”. It has: {sheets}.", "sheet")
+            wanted = [s for s in book.worksheets if s.title == sheet or (not sheet and s.sheet_state == "visible")]
+            grids = {page.title: grid_of(source.name, _filled_rows(source.name, page)) for page in wanted}
+        return {title: grid for title, grid in grids.items() if len(grid.rows)}
+
+    return source.remembered(("sheets", sheet), parse)

@@ -1,0 +1,1 @@
+"""The middle floor, for tables of questions and of opinions on them."""

@@ -1,0 +1,202 @@
+"""A table of judgments, in any layout, as a study."""
+
+import json
+from dataclasses import replace
+from typing import Any
+
+import pandas as pd
+
+from voirdire.core.errors import VoirdireError
+from voirdire.core.formats.contents import Reading
+from voirdire.core.formats.options import ImportOptions, parse_scale
+from voirdire.core.formats.table import Table
+from voirdire.core.formats.tables.cells import agreed, given, with_settled_names
+from voirdire.core.formats.tables.chains import chain_truths
+from voirdire.core.formats.tables.columns import Columns, is_missing, is_yes_or_no
+from voirdire.core.formats.tables.layouts import Layout, is_survey, layout_of
+from voirdire.core.formats.tables.measures import Measured, measured, with_categories
+from voirdire.core.formats.tables.metadata import STEP_PREFIX, metadata_cells, metadata_columns, metadata_key
+from voirdire.core.formats.tables.ratings import judge_kinds, rating_cells, read_ratings
+from voirdire.core.formats.tables.roles import USUAL_ROLES, judgment_columns
+from voirdire.core.formats.tables.steps import FILE_ORDER, read_steps, step_keys, with_step_ids
+from voirdire.core.formats.tables.surveys import survey_as_long, without_summary_rows
+from voirdire.core.formats.tables.truths import read_truths
+from voirdire.core.studies.study import MEASURES, STEP_KEY, About, Study
+from voirdire.core.words import listing
+
+
+def read_judgments(table: Table, name: str, options: ImportOptions) -> Reading:
+    """The study `name` in `table`, as the `options` steer it, and how it was read."""
+    columns, survey = judgment_columns(table.noting(), options), ""
+    if is_survey(columns, options):
+        long, survey = survey_as_long(columns, options)
+        options = replace(options, mapping={}, item_columns=(), decisions={**options.decisions, "layout": "long"})
+        columns = judgment_columns(long, options)
+    columns.require("tree")
+    columns = with_step_ids(with_settled_names(_without_summary_rows(columns), options))
+    columns.refuse(columns.text("tree") == "", "tree", "is blank, but every row needs a tree")
+    keys = step_keys(columns)
+    step_of_row = keys.groupby(STEP_KEY, sort=False).ngroup()
+    layout = layout_of(columns, step_of_row, options)
+
+    cells = rating_cells(columns, layout, step_of_row)
+    has_steps = bool(keys.drop_duplicates().duplicated(["tree", "depth"]).any())
+    ratings = _measured(columns, layout, cells, options, has_steps, is_survey=bool(survey))
+    judgments = read_ratings(columns, layout, cells, ratings, options)
+    if judgments.empty and (cells["cell"] != "").any():
+        raise VoirdireError(f"{table.name} has no judgment left once its missing values are skipped.")
+    judges = judge_kinds(columns, layout, judgments["judge"].unique().tolist(), options)
+    is_exported = "study_scale" in columns and not options.scale
+    steps = read_steps(columns, keys, step_of_row, _scale_in_file(columns) if is_exported else ratings.scale, options)
+    trees, ratings = _trees(columns, steps, ratings, options)
+    kept = _add_metadata(columns, layout, trees, steps, step_of_row)
+    _warn_of_gaps(columns, layout, trees, judgments["row"].drop_duplicates())
+    if "position" in steps and "study_scale" not in columns:
+        steps, judgments = _in_chain_order(steps, judgments)
+    study = Study(name, trees, steps, judgments, judges, _about(columns, ratings))
+    sentences = [
+        survey or table.described or _roles_sentence(columns, layout),
+        ratings.described if len(judgments) else "",
+    ]
+    sentences += ["Each tree is a chain of steps in order." * study.has_chains]
+    sentences += [f"Kept as metadata: {listing(map(metadata_key, kept))}." if kept else ""]
+    roles = {} if survey else columns.of_role
+    return Reading(
+        study, " ".join(filter(None, sentences)), roles, depth_given=bool((columns.text("depth") != "").any())
+    )
+
+
+def _without_summary_rows(columns: Columns) -> Columns:
+    is_bare = (columns.text("judge") == "") & (columns.text("claim") == "")
+    return replace(columns, table=without_summary_rows(columns.table, columns.text("tree").where(is_bare, "")))
+
+
+def _fact(columns: Columns, fact: str) -> str:
+    """What an export says of the whole study."""
+    return str(next(iter(given(columns, f"study_{fact}").dropna()), "")) if f"study_{fact}" in columns else ""
+
+
+def _json_fact(columns: Columns, fact: str, default: Any, inner: type) -> Any:
+    """A list or an object like `default`, whose values are of the type `inner`."""
+    try:
+        value = json.loads(_fact(columns, fact) or json.dumps(default))
+    except (ValueError, RecursionError):
+        value = None
+    if type(value) is not type(default) or not all(
+        isinstance(v, inner) for v in (value.values() if isinstance(value, dict) else value)
+    ):
+        raise VoirdireError(f"In {columns.table.name}, the column study_{fact} is damaged. Delete it to go on.")
+    return value
+
+
+def _scale_in_file(columns: Columns) -> tuple[float, float]:
+    return parse_scale(_fact(columns, "scale") or "0:100")
+
+
+def _measured(
+    columns: Columns, layout: Layout, cells: pd.DataFrame, options: ImportOptions, has_steps: bool, *, is_survey: bool
+) -> Measured:
+    exported, categories = _fact(columns, "measure"), _json_fact(columns, "categories", [], str)
+    if exported == "choice" and "measure" not in options.decisions:
+        choices = cells["cell"].astype("str")
+        return with_categories(
+            Measured("choice", choices, ""), list(dict.fromkeys([*categories, *filter(None, choices.unique())]))
+        )
+    role = "" if layout.kind != "long" or is_survey else "credence" if "credence" in columns else "choice"
+    if layout.kind == "unjudged":
+        truths = columns.text("truth")
+        are_categories = not (is_yes_or_no(truths) or is_missing(truths).all()) and truths.str.lower().nunique() > 1
+        measure = options.decisions.get("measure") or ("choice" if are_categories else "credence")
+        scale = parse_scale(options.scale or "0:100")
+        return Measured(measure, cells["cell"] if measure == "choice" else pd.Series(dtype="float64"), "", scale=scale)
+    if options.scale or not _fact(columns, "scale"):
+        return measured(columns.table, cells, options, role, has_steps)
+    # An export's credences were checked when they first came in, so their doubts are not raised again.
+    quiet = columns.table.noting()
+    found = measured(quiet, cells, replace(options, scale=_fact(columns, "scale")), role, has_steps)
+    columns.table.warnings.extend(w for w in quiet.warnings[len(columns.table.warnings) :] if "skipped" in w)
+    if exported not in MEASURES or "measure" in options.decisions:
+        return found
+    scale = parse_scale(_fact(columns, "rating_scale") or "0:100")
+    return replace(found, measure=exported, categories=categories, scale=scale)
+
+
+def _trees(
+    columns: Columns, steps: pd.DataFrame, ratings: Measured, options: ImportOptions
+) -> tuple[pd.DataFrame, Measured]:
+    tree = columns.text("tree")
+    trees = pd.DataFrame({"tree": tree.unique()})
+    for field, role in (("context", "context"), ("source", "source_text"), ("link", "source_link")):
+        if role in columns:
+            trees[field] = agreed(columns, role, given(columns, role), tree, "tree", options).array
+    if "truth" in columns:
+        field, values, ratings = read_truths(columns, ratings, options)
+        trees[field] = agreed(columns, "truth", values, tree, "tree", options).array
+    if "step_truth" in steps and "category" not in trees and "study_scale" not in columns:
+        follows = trees["tree"].map(chain_truths(steps)).astype("boolean")
+        trees["truth"] = trees["truth"].fillna(follows) if "truth" in trees else follows
+    return trees, ratings
+
+
+def _add_metadata(
+    columns: Columns, layout: Layout, trees: pd.DataFrame, steps: pd.DataFrame, step_of_row: pd.Series
+) -> list[str]:
+    """Gives the columns that were kept, and warns of the others."""
+    table, used = columns.table, {*layout.judges, *layout.explanations.values()}
+    unused = [name for name in columns.unused if name not in used]
+    of_trees = metadata_columns(table, [n for n in unused if not n.startswith(STEP_PREFIX)], columns.text("tree"))
+    of_steps = metadata_columns(table, [name for name in unused if name not in of_trees], step_of_row)
+    if of_trees:
+        trees["metadata"] = metadata_cells(table, of_trees, columns.text("tree"))
+    if of_steps:
+        steps["metadata"] = metadata_cells(table, of_steps, step_of_row)
+    kept = {*of_trees, *of_steps}
+    if ignored := [name for name in unused if name not in kept and (table.cells[name] != "").any()]:
+        table.warnings.append(f"Columns that were not used: {listing(ignored)}.")
+    return of_trees + of_steps
+
+
+def _warn_of_gaps(columns: Columns, layout: Layout, trees: pd.DataFrame, rated_rows: pd.Series) -> None:
+    table = columns.table
+    if "truth" not in trees and "category" not in trees:
+        table.warnings.append("There is no truth column, so verdicts can be shown but not scored.")
+    if layout.kind == "unjudged":
+        table.warnings.append("There are no judgments yet. Collect them from people, or have a model judge the steps.")
+    unrated = table.cells.drop(index=rated_rows)
+    if len(unrated) and len(bare := columns.text("tree")[unrated.index[(unrated != "").sum(axis=1) == 1]]):
+        table.warnings.append(f"Rows that hold only a name were read as unjudged trees: {listing(bare)}.")
+
+
+def _in_chain_order(steps: pd.DataFrame, judgments: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+    steps = steps.reset_index(drop=True)
+    chain = steps.groupby(["tree", "depth"], sort=False).ngroup()
+    order = steps.assign(chain=chain).sort_values(["chain", "position"], kind="stable").index
+    return steps.loc[order], judgments.assign(step_row=order.get_indexer(judgments["step_row"]))
+
+
+def _about(columns: Columns, ratings: Measured) -> About:
+    def whole(fact: str, default: int) -> int:
+        text = _fact(columns, fact)
+        return int(text) if text.isascii() and text.isdigit() and len(text) < 10 else default
+
+    return About(
+        origin=_fact(columns, "origin"),
+        credit=_fact(columns, "credit"),
+        min_judgments=max(1, whole("min_judgments", 1)),
+        budget=whole("budget", About.budget),
+        warnings=columns.table.warnings,
+        measure=ratings.measure,
+        categories=ratings.categories,
+        scale=[] if ratings.scale == (0, 100) else [float(end) for end in ratings.scale],
+        identities=_json_fact(columns, "identities", {}, dict),
+    )
+
+
+def _roles_sentence(columns: Columns, layout: Layout) -> str:
+    roles = [(columns.of_role[role], role.replace("_", " ")) for role in USUAL_ROLES if role in columns]
+    roles = [(column, role) for column, role in roles if column != FILE_ORDER]
+    parts = [f"“{column}” {'the' if number else 'is the'} {role}" for number, (column, role) in enumerate(roles)]
+    if layout.kind == "wide":
+        parts.append(f"and the judges are {listing((f'“{name}”' for name in layout.judges.values()), 6)}")
+    row = {"long": "a judgment", "wide": "an item", "unjudged": "a step that nobody has judged"}[layout.kind]
+    return f"Each row is {row}: {', '.join(parts)}."

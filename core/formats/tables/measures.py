@@ -1,0 +1,147 @@
+"""What the judges gave: credences, ratings on an ordinal scale, or choices among categories."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+import pandas as pd
+
+from voirdire.core.errors import NeedsDecision
+from voirdire.core.formats.options import ImportOptions
+from voirdire.core.formats.table import Table
+from voirdire.core.formats.tables.columns import booleans, is_missing, is_yes_or_no, numbers
+from voirdire.core.formats.tables.credences import LARGEST_RATING, Scale, place_of, read_credences, scale_of
+from voirdire.core.formats.tables.likert import is_no_opinion, level_of_words, likert_scale, plain_words, rating_numbers
+from voirdire.core.formats.tables.roles import MOST_CATEGORIES
+from voirdire.core.words import count, listing, plain
+
+# Narrower than for numbers, since "none" and "unknown" can be categories.
+_NO_CHOICE = ("", "na", "n/a", "#n/a", "nan", "null")
+
+
+@dataclass(frozen=True)
+class Measured:
+    """`values` are credences, NaN for none, or choices, "" for none. `described` says how they were read."""
+
+    measure: str
+    values: pd.Series
+    described: str
+    categories: list[str] = field(default_factory=list)
+    scale: Scale = (0, 100)
+
+
+def without_missing(cells: pd.Series, options: ImportOptions) -> pd.Series:
+    """`cells` with a blank for each value that the `options` name as missing."""
+    if not options.missing:
+        return cells
+    codes = pd.Series(options.missing, dtype="str")
+    return cells.mask(cells.str.lower().isin(codes.str.lower()) | numbers(cells).isin(numbers(codes).dropna()), "")
+
+
+def measured(table: Table, ratings: pd.DataFrame, options: ImportOptions, role: str, has_steps: bool) -> Measured:
+    """The `ratings` in `table`, by the `options` or else by what they look like.
+
+    `role` is that of their column, if they share one. Where trees have several steps (`has_steps`), yes and no become
+    100 and 0, since only credences add up to a verdict on a tree.
+    """
+    cells = without_missing(ratings["cell"], options)
+    as_choices = ratings.assign(cell=cells.mask(cells.str.lower().isin(_NO_CHOICE), ""))
+    ratings = ratings.assign(cell=cells.mask(is_missing(cells) | is_no_opinion(cells), ""))
+    given = ratings["cell"][ratings["cell"] != ""]
+    stated = options.decisions.get("measure")
+    if stated == "choice":
+        return _choices(table, as_choices)
+    if options.levels:
+        return _words(table, as_choices, list(options.levels), level_of_words(options.levels), options)
+    are_words = rating_numbers(given).isna().mean() > 0.5
+    wants_numbers = bool(stated or role == "credence")
+    is_vote = is_yes_or_no(given) and (are_words or role == "choice")
+    if is_vote and (wants_numbers or has_steps):
+        return Measured(
+            "credence", booleans(ratings["cell"]).astype("float64") * 100, "Yes is read as 100, and no as 0."
+        )
+    if not are_words:
+        return (
+            _numbers(table, ratings, options)
+            if role != "choice" or stated or options.scale
+            else _choices(table, as_choices)
+        )
+    levels, number_of = likert_scale(given.unique())
+    is_whole = all(plain_words(word) in number_of for word in given.unique())
+    if levels and (wants_numbers or (is_whole and given.str.lower().nunique() >= 3)):
+        found = _words(table, ratings, levels, number_of, options)
+        table.warnings.append(f"{found.described} For another scale, list its words from low to high.")
+        return replace(found, described="")
+    if stated or options.scale or given.str.match(r"[0-9]").mean() > 0.5:
+        raise NeedsDecision(
+            f"{place_of(table, ratings, (ratings['cell'] != '') & rating_numbers(ratings['cell']).isna())} is not a "
+            "number, nor are most of the others. List the words from low to high, or set the measure to choice.",
+            "levels",
+        )
+    return _choices(table, as_choices)
+
+
+def _numbers(table: Table, ratings: pd.DataFrame, options: ImportOptions) -> Measured:
+    low, high = scale = scale_of(table, ratings, options)
+    values, stated = read_credences(table, ratings, scale, options), options.decisions.get("measure")
+    steps = (values.dropna() * abs(high - low) / 100).round(6)
+    is_ordinal = (steps % 1 == 0).all() and low % 1 == high % 1 == 0 and not options.judge_scales
+    if stated == "ordinal" and not is_ordinal:
+        raise NeedsDecision(f"The ratings in {table.name} are not all whole numbers on one scale.", "measure")
+    measure = stated or ("ordinal" if is_ordinal and 2 <= abs(high - low) <= LARGEST_RATING else "credence")
+    noun = "Ratings" if measure == "ordinal" else "Credences"
+    own = "".join(f", and those of “{judge}” on {text}" for judge, text in options.judge_scales.items())
+    return Measured(measure, values, f"{noun} are read on a scale of {low:g} to {high:g}{own}.", scale=scale)
+
+
+def _words(
+    table: Table, ratings: pd.DataFrame, levels: list[str], number_of: dict[str, int], options: ImportOptions
+) -> Measured:
+    cells = ratings["cell"]
+    level = cells.map({text: number_of.get(plain_words(text)) for text in cells.unique()}).astype("float64")
+    if (unknown := level.isna() & (cells != "")).any():
+        if "bad_credences" not in options.decisions or unknown.sum() > level.count():
+            raise NeedsDecision(
+                f"{place_of(table, ratings, unknown)} is not on the scale {listing(levels, 12)} "
+                f"({count(int(unknown.sum()), 'such cell')}). List the words from low to high, or name it as missing.",
+                "levels",
+            )
+        table.warnings.append(f"{count(int(unknown.sum()), 'rating')} not on the scale skipped.")
+    credences = [100 * position / (len(levels) - 1) for position in range(len(levels))]
+    shown = listing((f"“{word}” {plain(credence, 0)}" for word, credence in zip(levels, credences, strict=True)), 12)
+    values = ((level - 1) * 100 / (len(levels) - 1)).round(9)
+    return Measured("ordinal", values, f"The words are read as a scale: {shown}.", levels, (1, len(levels)))
+
+
+def category_key(text: str) -> str:
+    """Spellings of one category agree in this: Tie and tie, 1 and 1.0."""
+    return re.sub(
+        r"^(-?[0-9]+)[.,]0+$", r"\1", " ".join(unicodedata.normalize("NFKC", text).casefold().rstrip(".").split())
+    )
+
+
+def _in_order(categories: Sequence[str]) -> list[str]:
+    values = numbers(pd.Series(categories, dtype="str")).fillna(float("inf"))
+    return [name for _, _, name in sorted(zip(values, map(str.casefold, categories), categories, strict=True))]
+
+
+def _choices(table: Table, ratings: pd.DataFrame) -> Measured:
+    cells = ratings["cell"]
+    spellings, usual = cells[cells != ""].value_counts().index, dict[str, str]()
+    if len(spellings) > MOST_CATEGORIES and len(spellings) > len(cells) / 5:
+        raise NeedsDecision(
+            f"{place_of(table, ratings, cells != '')} is one of {len(spellings):,} different texts, which are too many "
+            "to be categories. Name the column that holds the credences or choices.",
+            "map",
+        )
+    for spelling in spellings:
+        usual.setdefault(category_key(spelling), re.sub(r"^(-?[0-9]+)[.,]0+$", r"\1", spelling))
+    values = cells.map({spelling: usual[category_key(spelling)] for spelling in spellings}).fillna("").astype("str")
+    return with_categories(Measured("choice", values, ""), _in_order(list(usual.values())))
+
+
+def with_categories(choices: Measured, categories: Sequence[str]) -> Measured:
+    """`choices` among these `categories`."""
+    described = f"The judges chose among {listing((f'“{name}”' for name in categories), 12)}."
+    return replace(choices, categories=list(categories), described=described)

@@ -1,0 +1,1 @@
+"""Controls that choose or change a study."""

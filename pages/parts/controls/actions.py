@@ -1,0 +1,66 @@
+"""Buttons that change something. A demo disables them."""
+
+from collections.abc import Callable
+from typing import Any
+
+import streamlit as st
+
+from voirdire.core.datasets import datasets
+from voirdire.core.download import download
+from voirdire.core.formats.contents import Contents
+from voirdire.core.store.runs import imported_run_name
+from voirdire.core.studies.study import Study
+from voirdire.pages.parts.frame import navigation, stored, url
+from voirdire.pages.parts.frame.access import is_demo
+from voirdire.pages.parts.frame.text import explaining_errors, flash, paragraph
+
+
+def action(label: str, *, primary: bool = False, **settings: Any) -> bool:
+    """Whether the button with this `label` was pressed. `settings` are those of `st.button`."""
+    if is_demo():
+        settings["help"] = "Not in a demo."
+    return st.button(label, type="primary" if primary else "secondary", disabled=is_demo(), **settings)
+
+
+def confirmed_deletion(label: str, consequence: str, delete: Callable[[], None], done: str, key: str) -> None:
+    """A button that states the `consequence`, and only on a second press calls `delete` and says `done`."""
+    with st.popover(label, icon=":material/delete:", disabled=is_demo(), key=f"ask-{key}"):
+        paragraph(consequence)
+        if action("Yes, delete", primary=True, key=f"delete-{key}"):
+            with explaining_errors():
+                delete()
+                flash(done)
+                st.rerun()
+
+
+def open_stored(found: Contents, page: str | None = None) -> None:
+    """Go to where what was `found`, and is now stored, shows a result; or to the `page` that is named."""
+    cleared: dict[str, url.Value] = dict.fromkeys((*url.SELECTION, "run"))
+    if isinstance(found, Study):
+        has_verdicts = found.about.measure != "choice" and found.trees["truth"].notna().any()
+        if found.judgments.empty and page is None:
+            navigation.go_to("data", **cleared, study=found.name, tab="Collect")
+        navigation.go_to(page or ("explore" if has_verdicts else "judges"), **cleared, study=found.name)
+    elif found.opinions:
+        name = found.questions.name
+        navigation.go_to("models", **cleared | {"set": name, "run": imported_run_name(name)})
+    else:
+        navigation.go_to("models", **cleared, tab="Train", set=found.questions.name)
+
+
+def download_dataset(name: str) -> None:
+    """Fetch the public data set `name`, and open it."""
+    dataset, slot = datasets()[name], st.empty()
+    label = f"Fetching and checking {dataset.title}…"
+    with explaining_errors():
+        try:
+            slot.progress(0.0, label)
+            found = download(stored.workspace(), name, progress=lambda share: slot.progress(share, label))
+        finally:
+            slot.empty()
+        open_stored(found, dataset.page)
+
+
+def download_ought() -> None:
+    """Fetch the Ought study, and open it."""
+    download_dataset("ought")

@@ -1,0 +1,211 @@
+"""The row of controls that heads every claim-tree page, and the selection that it stands for."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import streamlit as st
+
+from voirdire.core.errors import CannotCompute, VoirdireError
+from voirdire.core.store.studies import study_versions
+from voirdire.core.studies.study import Study
+from voirdire.core.trees.cohort import JUDGED_BY, Cohort, Selection, require_credences, select_cohort
+from voirdire.core.trees.engine import Evaluation, Setting, Sweep, evaluate, exact
+from voirdire.core.trees.rules import Rule, step_rules, tree_rules
+from voirdire.core.trees.thresholds import drawn_sweep, opening_setting
+from voirdire.core.where import where_texts
+from voirdire.core.words import count, listing
+from voirdire.pages.parts.controls.filter import filter_control, where_in_url
+from voirdire.pages.parts.frame import navigation, stored, url
+from voirdire.pages.parts.frame.text import muted, notice
+
+_MOST_JUDGMENTS = 100_000
+
+
+@dataclass(frozen=True)
+class View:
+    cohort: Cohort
+    setting: Setting
+
+    @property
+    def study(self) -> Study:
+        return self.cohort.study
+
+    @property
+    def sweep(self) -> Sweep:
+        return stored.remembered(drawn_sweep, self.cohort)
+
+    @property
+    def evaluation(self) -> Evaluation:
+        return stored.remembered(evaluate, self.cohort, self.setting)
+
+    @property
+    def rule(self) -> Rule:
+        return Rule.of(self.cohort)
+
+    @property
+    def parameters(self) -> dict[str, Any]:
+        """All of the view, so that a link shows the same even once the defaults have changed."""
+        selection = self.cohort.selection
+        return {
+            "study": selection.study,
+            "depth": selection.depth,
+            "min_judgments": selection.min_judgments,
+            "panel": selection.panel,
+            "exclude": list(selection.excluded_judges),
+            "contaminated": "drop" if selection.drop_contaminated else None,
+            "where": where_texts(selection.where),
+            "rule": None if selection.rule == Selection.rule else selection.rule,
+            "tree_rule": None if selection.tree_rule == Selection.tree_rule else selection.tree_rule,
+            "percentile": round(self.setting.percentile),
+            "threshold": exact(self.setting.threshold),
+        }
+
+
+def study_names() -> list[str]:
+    return list(study_versions(stored.workspace()))
+
+
+def pick_study() -> Study:
+    resets = (*url.SELECTION, "rule", "tree_rule", "tree", "rows", "search", "outcome")
+    return stored.study(url.select("Study", "study", study_names(), resets, width=180))
+
+
+def _threshold_in_url(default: float) -> float:
+    asked = st.query_params.get("threshold")
+    try:
+        return default if asked is None else exact(Setting(threshold=float(asked)).threshold)
+    except (ValueError, VoirdireError):
+        notice(f"The link's threshold, “{asked}”, is no number from 0 to 100. Showing {default}.", "warning")
+        return default
+
+
+def _opened(study: Study, selection: Selection) -> tuple[Cohort, Setting]:
+    cohort = stored.remembered(select_cohort, study, selection)
+    return cohort, stored.remembered(opening_setting, cohort)
+
+
+def view_in_url(study: Study) -> View:
+    """What the URL asks to see of `study`. Whatever does not apply gives way to the default, with a warning."""
+    default, excluded = Selection().resolved(study), st.query_params.get_all("exclude")
+    if unknown := [judge for judge in excluded if judge not in study.judges]:
+        notice(f"The link leaves out {listing(unknown)}, but this study has no such judge.", "warning")
+    selection = Selection(
+        study=study.name,
+        depth=int(url.choice("depth", [str(depth) for depth in study.depths], str(study.usual_depth))),
+        min_judgments=url.whole_number("min_judgments", study.about.min_judgments, 1, _MOST_JUDGMENTS),
+        panel=url.choice("panel", list(JUDGED_BY), default.panel),
+        excluded_judges=tuple(judge for judge in dict.fromkeys(excluded) if judge in study.judges),
+        drop_contaminated=st.query_params.get("contaminated") == "drop",
+        where=where_in_url(study.metadata),
+    )
+    try:
+        names = st.query_params.get("rule", default.rule), st.query_params.get("tree_rule", default.tree_rule)
+        rule = Rule.named(*names, study)
+        cohort, opening = _opened(study, replace(selection, rule=rule.step.name, tree_rule=rule.tree.name))
+    except VoirdireError as error:
+        notice(f"{error} Showing the default rule.", "warning")
+        cohort, opening = _opened(study, selection)
+    percentile = url.whole_number("percentile", round(opening.percentile), 0, 100)
+    return View(cohort, Setting(percentile, _threshold_in_url(opening.threshold)))
+
+
+def _setting_controls(view: View) -> None:
+    values = view.parameters
+    if view.rule.step.uses_percentile:
+        percentile = url.binding("percentile", values["percentile"], lambda new: {**values, "percentile": new})
+        st.number_input("Percentile", 0, 100, width=125, **percentile)
+    threshold = url.binding("threshold", float(values["threshold"]), lambda new: {**values, "threshold": exact(new)})
+    width = 125 if isinstance(values["threshold"], int) else 160
+    st.number_input("Threshold", 0.0, 100.0, step=1.0, format="%g", width=width, **threshold)
+
+
+def _rule_controls(view: View) -> None:
+    rule = view.rule
+
+    def choose(label: str, name: str, rules: list[Any], chosen: Any) -> None:
+        # Each rule scores on a scale of its own, so the threshold starts afresh.
+        bound = url.binding(name, chosen.name, lambda new: {**view.parameters, name: new, "threshold": None})
+        st.selectbox(label, [one.name for one in rules], width=300, **bound)
+        muted(chosen.about)
+
+    with st.popover("Rule" if rule.is_default else "Rule (changed)", key="rule"):
+        choose("Score a step by", "rule", step_rules(view.study), rule.step)
+        choose("Score a tree by", "tree_rule", tree_rules(), rule.tree)
+
+
+def cohort_controls(view: View, *, with_setting: bool) -> None:
+    """The controls of `view` but for its study; those of the percentile and the threshold only `with_setting`."""
+    study, values = view.study, view.parameters
+
+    def bound(name: str) -> dict[str, Any]:
+        return url.binding(name, values[name], lambda new: {**values, name: new})
+
+    def panel_changes(panel: str) -> dict[str, Any]:
+        # A minimum that was meant for people would leave a panel of two models no tree at all.
+        size = sum(kind in JUDGED_BY[panel] for kind in study.judges.values())
+        return {**values, "panel": panel, "min_judgments": max(1, min(size, study.about.min_judgments))}
+
+    st.segmented_control("Depth", study.depths, required=True, **bound("depth"))
+    about = "A tree enters the cohort when every one of its steps has this many judgments."
+    st.number_input("Min. judgments", 1, _MOST_JUDGMENTS, help=about, width=130, **bound("min_judgments"))
+    if "model" in study.judges.values() and {"person", "simulated"} & set(study.judges.values()):
+        panel = url.binding("panel", values["panel"], panel_changes)
+        st.selectbox("Judged by", list(JUDGED_BY), width=105, **panel)
+    if with_setting:
+        _setting_controls(view)
+    _rule_controls(view)
+    filter_control(study.metadata, view.cohort.selection.where, values)
+    left_out = len(values["exclude"]) + bool(values["contaminated"])
+    with st.popover(f"Leave out ({left_out})" if left_out else "Leave out", key="leave-out"):
+        judges = [judge for judge, kind in study.judges.items() if kind != "detective" or judge in values["exclude"]]
+        st.multiselect("Judges", judges, width=320, **bound("exclude"))
+        drop = url.binding(
+            "drop", bool(values["contaminated"]), lambda on: {**values, "contaminated": "drop" if on else None}
+        )
+        st.toggle("Judgments flagged as contaminated", **drop)
+
+
+def controls_row() -> Any:
+    return st.container(horizontal=True, vertical_alignment="bottom")
+
+
+def require_judgments(study: Study) -> None:
+    """End the page with what to do next if nobody has judged `study`."""
+    if study.judgments.empty:
+        navigation.link("data", "Have people judge it", tab="Collect", study=study.name)
+        navigation.link("models", "Have a model judge it", tab="Judge steps", study=study.name)
+        raise CannotCompute(f"“{study.name}” has {count(len(study.trees), 'tree')}, and nobody has judged them yet.")
+
+
+def select_view(row: Any = None, *, with_setting: bool = True) -> View:
+    """Draws the controls, in `row` if given, and those of the setting only `with_setting`.
+
+    A cohort with no trees ends the page with what to do next.
+    """
+    with row or controls_row():
+        view = view_in_url(study := pick_study())
+        if study.about.measure != "choice":
+            cohort_controls(view, with_setting=with_setting)
+    cohort = view.cohort
+    if study.about.measure == "choice":
+        navigation.link("judges", "See whom to trust in it", study=study.name)
+        require_credences(study)
+    require_judgments(study)
+    cohort.require_trees()
+    with_models = "model" in JUDGED_BY[cohort.selection.panel or ""] and "model" in study.judges.values()
+    label = study.provenance or ("includes model-labelled judgments" if with_models else "")
+    rule = "" if view.rule.is_default else f"Rule: {view.rule.name}."
+    sentences = [f"{cohort.describe()}{f' ({label})' if label else ''}.", rule, cohort.describe_left_out()]
+    muted(" ".join(filter(None, sentences)))
+    return view
+
+
+def setting_metrics(view: View, setting: Setting, beside: tuple[str, str, str]) -> None:
+    """A `setting` found for `view` in large figures, with a link. `beside` is one more label, value and tooltip."""
+    with st.container(horizontal=True, gap="large"):
+        if view.rule.step.uses_percentile:
+            st.metric("Percentile", str(setting.percentile), width="content")
+        st.metric("Threshold", str(setting.threshold), width="content")
+        st.metric(beside[0], beside[1], help=beside[2], width="content")
+    found = {**view.parameters, "percentile": setting.percentile, "threshold": setting.threshold}
+    navigation.link("explore", "Explore at this setting", **found)

@@ -1,0 +1,1 @@
+"""Charts, tables and links, as pages show them."""

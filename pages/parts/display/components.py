@@ -1,0 +1,66 @@
+"""The parts that are drawn by our own JavaScript: charts, the live explorer, and lists of links."""
+
+import json
+from collections.abc import Mapping, Sequence
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlencode
+
+import plotly.graph_objects as go
+import streamlit as st
+from streamlit.components import v2
+
+from voirdire.core.charts.explorer import asset, explorer_data
+from voirdire.core.trees.engine import Sweep
+from voirdire.pages.parts.frame import navigation, plotly_script, url
+
+
+@cache
+def _component(name: str) -> Any:
+    here = Path(__file__).parent
+    shared = ["chart.js", *(["explorer.js"] if name == "explorer" else [])]
+    own = [(here / file).read_text(encoding="utf-8") for file in ("host.js", f"{name}.js")]
+    css = sheet.read_text(encoding="utf-8") if (sheet := here / f"{name}.css").exists() else None
+    return v2.component(f"voirdire_{name}", js="\n".join([*map(asset, shared), *own]), css=css, isolate_styles=False)
+
+
+def chart(title: str, figure: go.Figure, key: str = "") -> None:
+    """`figure` under its `title`, with buttons that save it. `key` tells apart two charts of one title."""
+    data = {"title": title, "figure": figure.to_json(), "plotly": plotly_script.ADDRESS}
+    _component("chart")(key=f"chart-{key or title}", data=data)
+
+
+def markup(key: str, html: str) -> None:
+    """`html` from our own templates, drawn as it is. `key` is unique on the page."""
+    _component("markup")(key=f"markup-{key}", data={"html": html})
+
+
+def explorer_payload(shown: Sweep, mapped: Sequence[Sweep], metrics: Sequence[str], page: int) -> dict[str, str]:
+    """`explorer_data` of the same arguments, with a digest, so that the browser redraws only after a change."""
+    text = json.dumps(explorer_data(shown, mapped, metrics, page), separators=(",", ":"))
+    return {"payload": text, "version": sha256(text.encode()).hexdigest()}
+
+
+def explorer(payload: Mapping[str, str], parameters: Mapping[str, Any]) -> None:
+    """The live explorer of `payload`, at the setting in `parameters`, which its links carry along."""
+
+    def settled() -> None:
+        moved = st.session_state["explorer"]["settled"]
+        url.update(**{**parameters, **{name: moved[name] for name in ("percentile", "threshold")}})
+
+    data = {**payload, "plotly": plotly_script.ADDRESS, "query": urlencode(url.carried(**parameters), doseq=True)}
+    state = _component("explorer")(key="explorer", data=data, on_settled_change=settled, on_opened_change=lambda: None)
+    if state.opened:
+        navigation.go_to("errors", **{**parameters, **state.opened})
+
+
+def links(key: str, items: Sequence[Mapping[str, Any]], parameters: Mapping[str, url.Value]) -> None:
+    """Links that set `key` beside `parameters` on this page. Each of `items` has a value and a detail, or more."""
+
+    def picked() -> None:
+        url.update(**{**parameters, key: st.session_state[f"links-{key}"]["picked"]})
+
+    data = {"name": key, "items": list(items), "query": urlencode(url.carried(**parameters), doseq=True)}
+    _component("links")(key=f"links-{key}", data=data, on_picked_change=picked)

@@ -1,0 +1,101 @@
+"""The URL holds what a page shows, so that every view has a link and no visitor's choice reaches another."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import streamlit as st
+
+from voirdire.pages.parts.frame.text import notice
+
+# None, or an empty list, takes a parameter out.
+Value = str | int | float | Sequence[str] | None
+
+# What was chosen for one study, and so is taken out when another is opened.
+SELECTION = ("depth", "min_judgments", "panel", "exclude", "contaminated", "where", "percentile", "threshold")
+_CARRIED = ("study", *SELECTION, "rule", "tree_rule", "run", "set")
+
+
+def _texts(value: Value) -> list[str]:
+    return [] if value is None else [str(value)] if isinstance(value, str | int | float) else list(value)
+
+
+def carried(**changes: Value) -> dict[str, list[str]]:
+    """The parameters that go along to another page, with `changes` made to them."""
+    kept = {name: st.query_params.get_all(name) for name in _CARRIED}
+    return {name: texts for name, value in (kept | changes).items() if (texts := _texts(value))}
+
+
+def update(**changes: Value) -> None:
+    """Make `changes` to the parameters in one step, so that the Back button undoes them in one."""
+    present = {name: st.query_params.get_all(name) for name in st.query_params}
+    st.query_params.from_dict({name: texts for name, v in (present | changes).items() if (texts := _texts(v))})
+
+
+def whole_number(name: str, default: int, lowest: int, highest: int) -> int:
+    """The parameter `name`. Where it is absent, or with a warning where it is out of range, `default`."""
+    asked = st.query_params.get(name)
+    if asked is None:
+        return default
+    if asked.isascii() and asked.isdigit() and len(asked) < 10 and lowest <= int(asked) <= highest:
+        return int(asked)
+    notice(
+        f"The link's {name}, “{asked}”, is no whole number from {lowest} to {highest:,}. Showing {default}.", "warning"
+    )
+    return default
+
+
+def choice(name: str, options: Sequence[str], default: str | None = None) -> str:
+    """The parameter `name` if it is among `options`; else `default`, or the first option."""
+    asked, default = st.query_params.get(name), default or options[0]
+    if asked is not None and asked not in options:
+        notice(f"The link asks for the {name} “{asked}”, which is not here. Showing “{default}”.", "warning")
+    return asked if asked is not None and asked in options else default
+
+
+def binding(name: str, value: Any, changes: Callable[[Any], Mapping[str, Value]] | None = None) -> dict[str, Any]:
+    """A widget's arguments, so that it shows `value` and writes to the URL. Give the widget no default of its own.
+
+    A new value goes to the parameter `name`, unless `changes` turns it into the parameters to set.
+    """
+    key = f"url-{name}"
+    # On every run: on another page the key still reads as the old widget's value, while the new one starts blank.
+    st.session_state[key] = value
+
+    def write() -> None:
+        update(**(changes(st.session_state[key]) if changes else {name: st.session_state[key]}))
+
+    return {"key": key, "on_change": write}
+
+
+def select(label: str, name: str, options: Sequence[str], resets: Sequence[str] = (), **settings: Any) -> str:
+    """A select box for the parameter `name`. Choosing takes those in `resets` out. `settings` go to Streamlit."""
+    chosen = choice(name, options)
+    st.selectbox(label, options, **binding(name, chosen, lambda new: {**dict.fromkeys(resets), name: new}), **settings)
+    return chosen
+
+
+def text(label: str, name: str, resets: Sequence[str] = (), **settings: Any) -> str:
+    """A text box for the parameter `name`. Typing takes those in `resets` out. `settings` go to Streamlit."""
+    typed = st.query_params.get(name, "")
+    st.text_input(label, **binding(name, typed, lambda new: {**dict.fromkeys(resets), name: new or None}), **settings)
+    return typed
+
+
+def tabs(contents: Mapping[str, Callable[[], None]], renamed: Mapping[str, str] | None = None) -> None:
+    """Tabs that follow the parameter `tab`. Only the open one is worked out.
+
+    `contents` maps each label to what draws the tab. `renamed` maps a former label, which old links hold, to today's.
+    """
+    labels = list(contents)
+    asked = st.query_params.get("tab", labels[0])
+    chosen = asked if asked in labels else (renamed or {}).get(asked, asked)
+    offered: set[str] = st.session_state.setdefault("tabs-offered", set())
+    offered.update(labels)
+    # The slot is always there, so that a warning does not shift, and so redraw, the tabs.
+    with st.empty():
+        # A tab that this visitor had, and lost by choosing other data, is no fault of a link's.
+        if chosen not in offered:
+            notice(f"The link asks for the tab “{asked}”, which is not here. Showing “{labels[0]}”.", "warning")
+    chosen = chosen if chosen in labels else labels[0]
+    with st.tabs(labels, **binding("tab", chosen))[labels.index(chosen)]:
+        contents[chosen]()

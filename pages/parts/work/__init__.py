@@ -1,0 +1,1 @@
+"""Forms that put models to work, and the jobs that they start."""
