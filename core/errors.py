@@ -1,6 +1,11 @@
 """Errors whose message is written for the user."""
 
+import reprlib
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from pydantic import ValidationError
 
 
 class VoirdireError(Exception):
@@ -18,3 +23,25 @@ class NeedsDecision(VoirdireError):
         super().__init__(message)
         self.decision = decision
         self.columns = columns
+
+
+def first_fault(error: "ValidationError") -> str:
+    """Where a document first departs from its model, and how, as a clause without a full stop.
+
+    For example "trees, entry 2, depth is 'deep', but should be a valid integer". Entries of lists count from 1. The
+    message of a `ValueError` that a validator raised follows the place as it is.
+    """
+    fault = error.errors()[0]
+    place = ", ".join(f"entry {part + 1}" if isinstance(part, int) else part for part in fault["loc"]) or "the document"
+    if fault["type"] == "missing":
+        return f"{place} is missing"
+    if fault["type"] == "extra_forbidden":
+        return f"{place} is not a known key"
+    if fault["type"] in ("model_type", "dataclass_type", "dict_type"):
+        wanted = "hold keys and their values"
+    else:
+        wanted = fault["msg"].partition(" should ")[2].split(", unable")[0]
+    if fault["type"] == "value_error" or not wanted:
+        return f"{place}: {fault['msg'].removeprefix('Value error, ').rstrip('.')}"
+    found = "empty" if fault["input"] is None else reprlib.repr(fault["input"])
+    return f"{place} is {found}, but should {wanted}"
