@@ -9,7 +9,7 @@ import streamlit as st
 
 runpy.run_path(str(Path(__file__).with_name("__init__.py")))["register_package"]()
 
-from voirdire.pages.parts import navigation, plotly_script  # noqa: E402
+from voirdire.pages.parts.frame import navigation, plotly_script  # noqa: E402
 from voirdire.pages.parts.frame.login import admitted  # noqa: E402
 from voirdire.pages.parts.frame.startup import Preparation, skip_the_search_for_components  # noqa: E402
 from voirdire.pages.parts.frame.text import explaining_errors, show_flashes  # noqa: E402

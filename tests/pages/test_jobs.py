@@ -21,6 +21,6 @@ def test_an_incomplete_job_says_why_offers_to_resume_and_leads_to_no_result(work
 def test_a_tab_shows_only_its_own_jobs(workspace):
     for kind in ("prompting", "analysis"):
         stored_job(workspace, "experiment", {"kind": kind}, f"Compare {kind}", state="incomplete")
-    script = "from voirdire.pages.parts import jobs; jobs.watch(['experiment'], spec={'kind': 'prompting'})"
+    script = "from voirdire.pages.parts.work import jobs; jobs.watch(['experiment'], spec={'kind': 'prompting'})"
     text = text_of(AppTest.from_string(script, default_timeout=120).run())
     assert "Compare prompting" in text and "Compare analysis" not in text

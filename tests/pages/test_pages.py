@@ -60,7 +60,7 @@ def test_a_link_to_an_unknown_tab_warns():
 
 def test_a_renamed_tab_opens_under_its_old_name():
     app = AppTest.from_string(
-        "import streamlit as st\nfrom voirdire.pages.parts import url\n"
+        "import streamlit as st\nfrom voirdire.pages.parts.frame import url\n"
         "url.tabs({'One': lambda: st.text(1), 'Two': lambda: st.text(2)}, renamed={'Second': 'Two'})"
     )
     app.query_params["tab"] = "Second"
