@@ -12,9 +12,26 @@ from voirdire.core.errors import NeedsDecision, VoirdireError
 
 # Command -> its module, which is imported only when it is run: serving should not wait for the rest.
 _MODULES = {module.name.rstrip("_"): module.name for module in pkgutil.iter_modules(commands.__path__)}
+_BY_JOB = {
+    "Getting data in and out": "download import export simulate collect kind questions",
+    "Analysing": "audit evaluate fit certify estimate report",
+    "Running models": "judge train run pipeline experiment predictions",
+    "Housekeeping": "serve jobs endpoints cache",
+}
 
 
 class _Commands(click.Group):
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        sections = {job: names.split() for job, names in _BY_JOB.items()}
+        sections["Other commands"] = [name for name in _MODULES if not any(name in own for own in sections.values())]
+        width = max(map(len, _MODULES))
+        for job, names in sections.items():
+            found = [(name, command) for name in names if (command := self.get_command(ctx, name))]
+            if found:
+                with formatter.section(job):
+                    limit = formatter.width - width - 6
+                    formatter.write_dl([(name.ljust(width), own.get_short_help_str(limit)) for name, own in found])
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_MODULES)
 

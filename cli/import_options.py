@@ -27,6 +27,20 @@ _FLAGS = {
 }
 
 
+class _ReadingFlag(click.Option):
+    """One that the help lists apart."""
+
+
+class ReadsFiles(click.Command):
+    """A command whose help has a heading for the flags that steer the reading of a file."""
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for heading, is_reading in (("Options", False), ("Reading a file", True)):
+            flags = (flag for flag in self.get_params(ctx) if isinstance(flag, _ReadingFlag) == is_reading)
+            with formatter.section(heading):
+                formatter.write_dl([record for flag in flags if (record := flag.get_help_record(ctx))])
+
+
 def _flag(name: str) -> str:
     return _FLAGS[name][0] if name in _FLAGS else "--" + name.replace("_", "-")
 
@@ -53,9 +67,10 @@ def _import_options(**given: Any) -> ImportOptions:
 
 def _option(name: str) -> Decorator:
     if name in DECISIONS:
-        return click.option(_flag(name), name, type=click.Choice(DECISIONS[name][1]), help=f"{DECISIONS[name][0]}.")
+        about, choices = DECISIONS[name]
+        return click.option(_flag(name), name, cls=_ReadingFlag, type=click.Choice(choices), help=f"{about}.")
     flag, metavar, multiple, help_text = _FLAGS[name]
-    return click.option(flag, name, metavar=metavar, multiple=multiple, help=help_text)
+    return click.option(flag, name, cls=_ReadingFlag, metavar=metavar, multiple=multiple, help=help_text)
 
 
 def _reading(*names: str) -> Decorator:

@@ -7,7 +7,7 @@ import click
 import pandas as pd
 
 from voirdire.cli import options as shared
-from voirdire.cli.import_options import reading_judgments
+from voirdire.cli.import_options import ReadsFiles, reading_judgments
 from voirdire.cli.output import json_option, show, warn
 from voirdire.core.auditing import AuditResult, audit_of, open_audited, with_options
 from voirdire.core.errors import VoirdireError
@@ -74,7 +74,7 @@ def _worded(audit: AuditResult) -> str:
     return "\n\n".join(text for text in said if text is said[1] or text not in audit.findings)
 
 
-@click.command("audit")
+@click.command("audit", cls=ReadsFiles)
 @click.argument("name", metavar="NAME_OR_FILE")
 @click.option("--by", metavar="COLUMN", help="Compare the slices of this metadata column.")
 @click.option(

@@ -4,14 +4,14 @@ import click
 
 from voirdire.cli import options as shared
 from voirdire.cli.cohorts import heading, open_cohort, scope
-from voirdire.cli.import_options import reading_judgments
+from voirdire.cli.import_options import ReadsFiles, reading_judgments
 from voirdire.cli.output import json_option, show
 from voirdire.core.formats.options import ImportOptions
 from voirdire.core.trees.certification import certify
 from voirdire.core.trees.cohort import Selection
 
 
-@click.command("certify")
+@click.command("certify", cls=ReadsFiles)
 @click.argument("study")
 @click.option("--min-precision", type=float, default=0.9, help="The floor to guarantee.")
 @click.option("--confidence", type=float, default=0.9, help="How surely it must hold.")

@@ -4,7 +4,7 @@ import click
 
 from voirdire.cli import options as shared
 from voirdire.cli.cohorts import evaluate_and_advise, heading, open_cohort, scope
-from voirdire.cli.import_options import reading_judgments
+from voirdire.cli.import_options import ReadsFiles, reading_judgments
 from voirdire.cli.output import json_option, show, warn
 from voirdire.core.formats.options import ImportOptions
 from voirdire.core.judgments.intervals import LEVEL
@@ -13,7 +13,7 @@ from voirdire.core.trees.cohort import Selection
 from voirdire.core.trees.engine import Setting
 
 
-@click.command("estimate")
+@click.command("estimate", cls=ReadsFiles)
 @click.argument("study")
 @click.option("--confidence", type=float, default=LEVEL, help="The level of the intervals.")
 @shared.with_setting

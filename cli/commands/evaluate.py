@@ -4,7 +4,7 @@ import click
 
 from voirdire.cli import options as shared
 from voirdire.cli.cohorts import evaluate_and_advise, heading, open_cohort, scope
-from voirdire.cli.import_options import reading_judgments
+from voirdire.cli.import_options import ReadsFiles, reading_judgments
 from voirdire.cli.output import json_option, show
 from voirdire.core.formats.options import ImportOptions
 from voirdire.core.report.tree_tables import chains_table
@@ -14,7 +14,7 @@ from voirdire.core.trees.engine import Setting, describe_setting
 from voirdire.core.words import decimal
 
 
-@click.command("evaluate")
+@click.command("evaluate", cls=ReadsFiles)
 @click.argument("study")
 @shared.with_setting
 @shared.selecting_with_rule

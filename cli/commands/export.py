@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from voirdire.cli.import_options import reading_judgments
+from voirdire.cli.import_options import ReadsFiles, reading_judgments
 from voirdire.cli.output import json_option, show, warn
 from voirdire.cli.storing import to_option
 from voirdire.core.errors import VoirdireError
@@ -16,7 +16,7 @@ from voirdire.core.store.runs import load_run
 from voirdire.core.store.workspace import Workspace
 
 
-@click.command("export")
+@click.command("export", cls=ReadsFiles)
 @click.argument("study")
 @to_option
 @reading_judgments

@@ -4,7 +4,7 @@ import click
 
 from voirdire.cli import options as shared
 from voirdire.cli.cohorts import heading, open_cohort, scope
-from voirdire.cli.import_options import reading_judgments
+from voirdire.cli.import_options import ReadsFiles, reading_judgments
 from voirdire.cli.output import json_option, show, warn
 from voirdire.core.formats.options import ImportOptions
 from voirdire.core.trees.cohort import Selection
@@ -14,7 +14,7 @@ from voirdire.core.trees.search import Objective
 from voirdire.core.words import decimal
 
 
-@click.command("fit")
+@click.command("fit", cls=ReadsFiles)
 @click.argument("study")
 @shared.with_objective
 @shared.selecting_with_rule

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from voirdire.cli.import_options import reading_judgments
+from voirdire.cli.import_options import ReadsFiles, reading_judgments
 from voirdire.cli.output import json_option
 from voirdire.cli.storing import append_option, name_option, show_reading
 from voirdire.core.formats.options import ImportOptions
@@ -13,7 +13,7 @@ from voirdire.core.store.readings import store_reading
 from voirdire.core.store.workspace import Workspace
 
 
-class _ListingFormats(click.Command):
+class _ListingFormats(ReadsFiles):
     def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Formats"):
             formatter.write_dl([(name, reader.title) for name, reader in formats().items()])

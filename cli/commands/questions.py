@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from voirdire.cli.import_options import reading_answers
+from voirdire.cli.import_options import ReadsFiles, reading_answers
 from voirdire.cli.options import seed_option
 from voirdire.cli.output import json_option, show, warn
 from voirdire.cli.storing import append_option, name_option, show_reading
@@ -26,7 +26,7 @@ def questions_command() -> None:
     """Import question sets, and opinions on them."""
 
 
-@questions_command.command("import")
+@questions_command.command("import", cls=ReadsFiles)
 @click.argument("file", type=Path)
 @name_option
 @append_option
@@ -50,7 +50,7 @@ def _split_questions(set_name: str, seed: int, as_json: bool) -> None:
     )
 
 
-@questions_command.command("opinions")
+@questions_command.command("opinions", cls=ReadsFiles)
 @click.argument("set_name", metavar="SET")
 @click.argument("file", type=Path)
 @reading_answers

@@ -6,7 +6,7 @@ import click
 
 from voirdire.cli import options as shared
 from voirdire.cli.cohorts import cohort_of, evaluate_and_advise
-from voirdire.cli.import_options import import_words, reading_judgments
+from voirdire.cli.import_options import ReadsFiles, import_words, reading_judgments
 from voirdire.cli.output import json_option, show
 from voirdire.core.errors import VoirdireError
 from voirdire.core.formats.options import ImportOptions
@@ -19,7 +19,7 @@ from voirdire.core.trees.engine import Setting
 from voirdire.core.trees.search import Objective
 
 
-@click.command("report")
+@click.command("report", cls=ReadsFiles)
 @click.argument("reference", metavar="STUDY_OR_RUN")
 @click.option("--to", "path", type=Path, required=True, metavar="FILE.html")
 @shared.with_setting
