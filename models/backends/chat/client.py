@@ -26,6 +26,7 @@ _LONGEST_PAUSE_SECONDS = 60
 # Waiting seldom cures a server that is silent or absent, and each try may take the whole deadline.
 _RETRIES_WITHOUT_A_RESPONSE = 2
 _SECONDS, _SECONDS_TO_THINK = 120, 600
+_JSON_HEADERS = {"accept": "application/json", "content-type": "application/json"}
 
 
 @dataclass(frozen=True)
@@ -54,21 +55,24 @@ class Connection:
             timeout=None,
             http_client=openai.DefaultAsyncHttpxClient(follow_redirects=False),
         )
+        self.headers: dict[str, str | openai.Omit] = {}
         if endpoint.name != "openai":
-            # The client fills these from OPENAI_* variables, which were not meant for another server.
-            self.client.organization = self.client.project = self.client.admin_api_key = None
-            self.client._custom_headers = {}
+            # The client takes headers from OPENAI_* variables, which were not meant for another server.
+            self.headers |= {name.lower(): openai.omit for name in self.client.default_headers} | _JSON_HEADERS
+            self.headers |= {"authorization": f"Bearer {self.client.api_key}", "user-agent": self.client.user_agent}
         if "api-version" in query and endpoint.key:
-            self.client._custom_headers = {**self.client._custom_headers, "api-key": endpoint.key}
+            self.headers["api-key"] = endpoint.key
 
     async def send(self, body: Mapping[str, Any] | None, seconds: float) -> Response:
         """Post the chat request `body`, or with none list the models. All of it must be over within `seconds`."""
+        client = self.client.with_raw_response
         try:
             with fail_after(seconds):
                 if body is None:
-                    response = (await self.client.models.with_raw_response.list()).http_response
+                    raw = await client.models.list(extra_headers=self.headers)
                 else:
-                    response = (await self.client.chat.completions.with_raw_response.create(**body)).http_response
+                    raw = await client.chat.completions.create(**body, extra_headers=self.headers)
+            response = raw.http_response
         except (TimeoutError, openai.APITimeoutError):
             return Response(0, f"the request timed out after {seconds:g} s; VOIRDIRE_TIMEOUT sets that limit")
         except openai.APIConnectionError:

@@ -42,10 +42,12 @@ def test_a_run_resumes_after_its_last_answered_question(workspace, endpoint, mon
 
 def test_a_key_goes_only_to_its_own_endpoint(endpoint, monkeypatch):
     monkeypatch.delenv("VOIRDIRE_ENDPOINT_STUB_KEY")
-    for name in ("OPENAI_API_KEY", "OPENAI_ORG_ID"):
+    for name in ("OPENAI_API_KEY", "OPENAI_ADMIN_KEY", "OPENAI_ORG_ID", "OPENAI_PROJECT_ID"):
         monkeypatch.setenv(name, "meant-for-openai")
+    stray = ("X-Gateway", "Authorization", "authorization", "user-agent", "Accept", "api-key")
+    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "\n".join(f"{name}: meant-for-openai" for name in stray))
     cli(*RUN, "--limit=1")
-    assert "meant-for-openai" not in str(endpoint.headers)
+    assert "meant-for-openai" not in str(endpoint.headers) and "Bearer none" in str(endpoint.headers)
     assert "VOIRDIRE_ENDPOINT_OTHER_URL" in cli_error(*RUN, "--detective=other:model")
 
 
