@@ -11,10 +11,9 @@ runpy.run_path(str(Path(__file__).with_name("__init__.py")))["register_package"]
 
 from voirdire.pages.parts.frame import navigation, plotly_script  # noqa: E402
 from voirdire.pages.parts.frame.login import admitted  # noqa: E402
-from voirdire.pages.parts.frame.startup import Preparation, skip_the_search_for_components  # noqa: E402
+from voirdire.pages.parts.frame.startup import Preparation  # noqa: E402
 from voirdire.pages.parts.frame.text import explaining_errors, show_flashes  # noqa: E402
 
-skip_the_search_for_components()
 _first_screen = Preparation(lambda: import_module("voirdire.pages.explore").prepare())
 
 

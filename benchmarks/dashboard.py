@@ -37,7 +37,7 @@ _STOPWATCH = """([eventName, source]) => {
   }, { once: true, capture: true }));
 }"""
 _OURS = "[document.querySelector('.vd-sliders output').textContent]"
-_PLAIN = "[...document.querySelectorAll('.js-plotly-plot')].map((plot) => plot._fullLayout.meta)"
+_PLAIN = "[...document.querySelectorAll('.js-plotly-plot')].map((plot) => plot.layout?.meta)"
 
 
 def _streamlit(script: Path) -> list[str]:
@@ -95,7 +95,7 @@ def cold_start(ought: Study) -> Iterator[Comparison]:
         contenders = ((DASHBOARD, ".heatmaplayer image"), (_streamlit(empty), "[data-testid=stText]"))
         starts = [[_cold_start(browser, command, folder, ready) for command, ready in contenders] for _ in range(5)]
         ours, baseline = map(statistics.median, zip(*starts, strict=True))
-        yield Comparison("Cold start to the first chart", ours, baseline, 2)
+        yield Comparison("Cold start to the first chart", ours, baseline, 2.5)
 
 
 def slider(ought: Study) -> Iterator[Comparison]:

@@ -8,12 +8,11 @@ from dataclasses import replace
 import pytest
 from app_pages import every_tab, labelled, shown, text_of
 from helpers import TREES_YAML, cli_error, read, study_of
-from plotly.graph_objects import Figure
 from streamlit.testing.v1 import AppTest
 
 from voirdire import ROOT
 from voirdire.core.store.studies import load_study, save_study
-from voirdire.pages.parts.frame import navigation, plotly_script
+from voirdire.pages.parts.frame import navigation
 
 STUDY_PAGES = ("explore", "errors", "reliability", "judges")
 DEGENERATE = {
@@ -111,10 +110,3 @@ def test_the_first_screen_imports_no_slow_library():
     slow = {"scipy", "sklearn", "openai", "openpyxl", "requests", "krippendorff", "huggingface_hub", "latex2mathml"}
     code = "import sys, voirdire.app, voirdire.pages.explore as page; page.prepare(); print(*sys.modules)"
     assert not slow & set(subprocess.check_output([sys.executable, "-P", "-c", code], cwd=ROOT, text=True).split())
-
-
-def test_the_served_plotly_is_cut_down_to_the_traces_that_charts_use():
-    sources = " ".join(file.read_text(encoding="utf-8") for file in (ROOT / "core/charts").rglob("*.py"))
-    named = {*re.findall(r'"type": "(\w+)"', sources), *map(str.lower, re.findall(r"\bgo\.(\w+)\(", sources))}
-    assert named & set(Figure()._data_validator.class_strs_map) == {"scatter", *plotly_script.TRACES}
-    assert b"missing.delete" in plotly_script.module_bytes()

@@ -18,7 +18,8 @@ from voirdire.pages.parts.frame import navigation, plotly_script, url
 
 
 @cache
-def _component(name: str) -> Any:
+def component(name: str) -> Any:
+    """The one that the script `name`.js in this folder draws."""
     here = Path(__file__).parent
     shared = ["chart.js", *(["explorer.js"] if name == "explorer" else [])]
     own = [(here / file).read_text(encoding="utf-8") for file in ("host.js", f"{name}.js")]
@@ -29,12 +30,12 @@ def _component(name: str) -> Any:
 def chart(title: str, figure: go.Figure, key: str = "") -> None:
     """`figure` under its `title`, with buttons that save it. `key` tells apart two charts of one title."""
     data = {"title": title, "figure": figure.to_json(), "plotly": plotly_script.ADDRESS}
-    _component("chart")(key=f"chart-{key or title}", data=data)
+    component("chart")(key=f"chart-{key or title}", data=data)
 
 
 def markup(key: str, html: str) -> None:
     """`html` from our own templates, drawn as it is. `key` is unique on the page."""
-    _component("markup")(key=f"markup-{key}", data={"html": html})
+    component("markup")(key=f"markup-{key}", data={"html": html})
 
 
 def explorer_payload(shown: Sweep, mapped: Sequence[Sweep], metrics: Sequence[str], page: int) -> dict[str, str]:
@@ -51,7 +52,7 @@ def explorer(payload: Mapping[str, str], parameters: Mapping[str, Any]) -> None:
         url.update(**{**parameters, **{name: moved[name] for name in ("percentile", "threshold")}})
 
     data = {**payload, "plotly": plotly_script.ADDRESS, "query": urlencode(url.carried(**parameters), doseq=True)}
-    state = _component("explorer")(key="explorer", data=data, on_settled_change=settled, on_opened_change=lambda: None)
+    state = component("explorer")(key="explorer", data=data, on_settled_change=settled, on_opened_change=lambda: None)
     if state.opened:
         navigation.go_to("errors", **{**parameters, **state.opened})
 
@@ -63,4 +64,4 @@ def links(key: str, items: Sequence[Mapping[str, Any]], parameters: Mapping[str,
         url.update(**{**parameters, key: st.session_state[f"links-{key}"]["picked"]})
 
     data = {"name": key, "items": list(items), "query": urlencode(url.carried(**parameters), doseq=True)}
-    _component("links")(key=f"links-{key}", data=data, on_picked_change=picked)
+    component("links")(key=f"links-{key}", data=data, on_picked_change=picked)

@@ -1,8 +1,8 @@
 // What the dashboard's components share.
 
-// Loaded once for the whole page, as a module. The address is relative to the page.
+// A browser runs an imported script only once for the whole page. The address is relative to the page.
 function loadPlotly(address) {
-  return import(new URL(address, document.baseURI)).then((module) => module.default);
+  return import(new URL(address, document.baseURI)).then(() => window.Plotly);
 }
 
 function withParameters(query, changes) {

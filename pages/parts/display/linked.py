@@ -20,4 +20,4 @@ def linked(key: str, html: Markup) -> None:
     def picked() -> None:
         st.query_params.from_dict(parse_qs(st.session_state[f"linked-{key}"]["picked"], keep_blank_values=True))
 
-    components._component("linked")(key=f"linked-{key}", data={"html": str(html)}, on_picked_change=picked)
+    components.component("linked")(key=f"linked-{key}", data={"html": str(html)}, on_picked_change=picked)

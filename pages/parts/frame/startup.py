@@ -4,17 +4,7 @@ import threading
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 
-from streamlit.components.v2 import manifest_scanner
-
 from voirdire.core.errors import VoirdireError
-
-
-def skip_the_search_for_components() -> None:
-    """Streamlit reads every installed package's metadata to find components, a fifth of the server's start.
-
-    Ours register themselves, and there is no setting for it. Should the search be renamed, it merely runs again.
-    """
-    vars(manifest_scanner)["scan_component_manifests"] = list
 
 
 class Preparation:
