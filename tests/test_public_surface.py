@@ -5,7 +5,7 @@ from public_surface import PARTS, pinned
 
 
 # Training's keys are checked in test_packaging.py, which trains a model anyway.
-@pytest.mark.parametrize("part", ["commands", "json_keys", "python", "links"])
+@pytest.mark.parametrize("part", ["commands", "json_keys", "python", "extensions", "links"])
 def test_nothing_released_is_gone(part, real_data, tmp_path, monkeypatch):
     if part == "json_keys":
         monkeypatch.setenv("VOIRDIRE_TEST_DATA", str(real_data("ought").parent))

@@ -3,18 +3,25 @@
 To pin a release, put its checkout on PYTHONPATH, name an empty VOIRDIRE_HOME, and run this file in an empty folder:
 
     python public_surface.py [PART…] > tests/fixtures/surface-VERSION.txt
+
+Where modules have moved since that release, run a copy of this folder whose imports suit it.
 """
 
 import inspect
 import os
+import random
 import sys
+from collections.abc import Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from pathlib import Path
+from pkgutil import resolve_name
 from unittest.mock import patch
 
 import click
 import pandas as pd
 from app_pages import every_tab
+from batch_replies import answer_lines, requests_in, write_lines
 from helpers import SEQ2SEQ, cli
 from streamlit.runtime.state import QueryParamsProxy
 from stub_endpoint import StubEndpoint
@@ -22,16 +29,61 @@ from stub_endpoint import StubEndpoint
 import voirdire.core as vd
 from voirdire import ROOT
 from voirdire.cli import main
-from voirdire.core.store.jobs import list_jobs
 from voirdire.core.store.studies import save_study
 from voirdire.core.store.workspace import Workspace
 from voirdire.core.trees import rules
 from voirdire.pages.parts.frame import navigation, url
 
-_COHORT = {"depth": None, "min_judgments": 1, "panel": "both", "excluded_judges": (), "drop_contaminated": True}
-_DECISIONS = {"bad_credences": "skip", "duplicates": "mean", "conflicts": "first", "missing_parents": "detach"}
+_FIXTURES = Path(__file__).parents[1] / "fixtures"
+_COHORT = {
+    **{"depth": None, "min_judgments": 1, "panel": "both", "excluded_judges": (), "drop_contaminated": True},
+    **{"where": (), "rule": "percentile", "tree_rule": "weakest link"},
+}
+_READING = {
+    **{"bad_credences": "skip", "duplicates": "mean", "conflicts": "first", "missing_parents": "detach"},
+    **{"layout": "long", "measure": "credence", "label_column": "truth", "first_error": "1-based", "format": "table"},
+    **{"read_as": "judgments", "epochs": "items", "rejected": "keep", "look_alikes": "same", "bad_quotes": "keep"},
+    **{"judge_scales": {"A": "0:100"}, "judge_kinds": "model", "missing": 99},
+    **dict.fromkeys(["judge_columns", "item_columns", "levels"], ()),
+    "sheet": "",
+}
 # Parameters whose values are fixed words, and not names from the data.
-_WORDED = ("panel", "outcome", "objective", "score", "filter")
+_WORDED = ("panel", "outcome", "objective", "score", "filter", "source", "reference", "price_per", "layout", "show")
+# What the manual tells an extension to import, and the packages that it puts its file in.
+_FOR_EXTENSIONS = (
+    *("core.formats.reader:Reader", "core.formats.table:table_of", "core.judgments.aggregators:Aggregator"),
+    *(f"models.backends.base:{name}" for name in ("Backend", "Capabilities", "Prompt", "Reply")),
+    *("models.backends.registry:register_backend", "models.backends.registry:Seat", "models.jobs.spec:JobSpec"),
+    *("core.datasets.dataset:Dataset", "core.trees.rules:StepRule", "core.trees.rules:TreeRule"),
+    *("core.formats.readers", "models.backends.kinds", "models.jobs.kinds", "cli.commands"),
+)
+_PRICES = {f"stub-{number}": number + 1 for number in range(5)}
+
+
+def _panel(kind):
+    """Sixty invented items, on which three people and two models are mostly right, but for the hard ones."""
+    draw, rows = random.Random(0), []
+    answers = {"credences": (20, 80), "ratings": (1, 2, 3, 4, 5), "categories": ("A", "B", "tie")}[kind]
+    for item in range(60):
+        right, is_hard = answers[item % len(answers)], item >= 45
+        known = {"tree": item, "truth": right == 80 if kind == "credences" else right, "hard": str(is_hard)}
+        for number, judge in enumerate(_PRICES):
+            who = {"judge": judge, "judge_kind": "person" if number < 3 else "model", "tokens": 9}
+            for variant in ("original", "swapped") if kind == "categories" else ("",):
+                is_right = draw.random() < (0.1 if is_hard else 0.9)
+                answer = right if is_right else draw.choice([other for other in answers if other != right])
+                rows.append({**known, **who, "variant": variant, "choice" if variant else "credence": answer})
+    return pd.DataFrame(rows)
+
+
+def _store_one_of_each():
+    """A study of each kind of answer, one that only models judged and nobody checked, and one of chains."""
+    for kind, flags in {"credences": [], "ratings": ["--scale=1:5"], "categories": []}.items():
+        _panel(kind).to_csv(f"{kind}.csv", index=False)
+        cli("import", f"{kind}.csv", *flags)
+    _panel("categories").assign(truth="", judge_kind="model").to_csv("unchecked.csv", index=False)
+    cli("import", "unchecked.csv")
+    cli("import", _FIXTURES / "workspace-0.2.0/chains.csv")
 
 
 def commands(command=main, words="voirdire"):
@@ -76,6 +128,32 @@ def _printed(label, line=""):
     return keys_of(label, cli(*label.split(), *line.split(), "--json"))
 
 
+def _keys_of_analyses():
+    _store_one_of_each()
+    prices = " ".join(f"--price={judge}={price}" for judge, price in _PRICES.items())
+    for kind in ("credences", "ratings", "categories"):
+        yield from _printed(f"audit {kind}", f"--by=hard {prices}")
+        yield from _printed(f"audit {kind} --reference=people")
+    for line in ("audit unchecked", "audit few", "audit few-test-1", "evaluate chains"):
+        yield from _printed(line)
+    yield from _printed("certify", "credences --min-precision=0.5")
+    yield from _printed("estimate", "credences")
+    yield from _printed("kind", "unchecked stub-0 --to=person")
+
+
+def _keys_of_batches():
+    yield from keys_of("judge --model=batch:NAME", sent := cli("judge", "chains", "--model=batch:stub", "--json"))
+    yield from _printed("jobs split", str(sent["job"]))
+    write_lines(Path("replies.jsonl"), answer_lines(requests_in(sent["requests"]), lambda _: "Answer: 80"))
+    yield from _printed("jobs answer", f"{sent['job']} replies.jsonl")
+    yield from _printed("jobs cancel", str(cli("judge", "chains", "--model=batch:stub-2", "--json")["job"]))
+
+
+def _questions():
+    questions = pd.DataFrame({"id": range(24), "split": ["train", "dev", "test"] * 8, "answer": [*"AABA"] * 6})
+    return questions.assign(question=[f"Is {n} odd?" for n in range(24)], A="Yes", B="No")
+
+
 def json_keys():
     """The keys that each command prints, but for training. It writes into the present folder."""
     yield from _printed("simulate", "--trees=12 --steps=1 --judges=2 --to=small.csv")
@@ -87,24 +165,32 @@ def json_keys():
     yield from _printed("download ought", f"--from={ROOT / os.environ['VOIRDIRE_TEST_DATA'] / 'ought'}")
     yield from _printed("download mmlu-law", f"--from={ROOT / os.environ['VOIRDIRE_TEST_DATA'] / 'mmlu-law'}")
 
-    questions = pd.DataFrame({"id": range(24), "split": ["train", "dev", "test"] * 8, "answer": [*"AABA"] * 6})
-    questions.assign(question=[f"Is {n} odd?" for n in range(24)], A="Yes", B="No").to_csv("few.csv", index=False)
+    _questions().to_csv("few.csv", index=False)
     pd.DataFrame({"question": range(24), "model": "stubborn", "answer": "A"}).to_csv("opinions.csv", index=False)
     yield from _printed("questions import", "few.csv")
     yield from _printed("questions opinions", "few opinions.csv")
+    _questions().drop(columns="split").to_csv("unsplit.csv", index=False)
+    yield from _printed("questions split", "unsplit.csv")
+    yield from keys_of("import LOG", cli("import", _FIXTURES / "inspect/quiz-hasty.json", "--json"))
 
     with StubEndpoint() as stub, patch.dict(os.environ, VOIRDIRE_ENDPOINT_STUB_URL=stub.url):
         stub.reply = lambda _: "Answer: A\nReason: Stubbed."
         yield from _printed("train --zero-shot", "few --model=stub:a --name=stub-a")
         yield from _printed("run", "few --collaborator stub:a stub:b stub:c --detective=stub:d")
         yield from _printed("experiment prompting", "few --model=stub:a")
+        yield from _printed("endpoints")
+        yield from _printed("endpoints --test", "stub:a")
         stub.reply = lambda _: (401, {"message": "Incorrect API key provided."})
         with suppress(AssertionError):
             cli("judge", "small", "--model=stub:a")
-        failed = max(job.id for job in list_jobs(Workspace()))
+        failed = max(job["id"] for job in cli("jobs", "--json")["jobs"])
         stub.reply = lambda _: "Answer: 80\nReason: Stubbed."
         yield from _printed("jobs resume", str(failed))
         yield from _printed("judge", "small --model=stub:b")
+    yield from _keys_of_analyses()
+    yield from _keys_of_batches()
+    yield from _printed("cache")
+    yield from _printed("cache clear")
     # A job's result is what its command prints.
     yield from (path for path in _printed("jobs") if ".result." not in path)
 
@@ -132,11 +218,50 @@ def _attributes(path, value, levels=2):
     elif type(value).__module__.startswith("voirdire.") and levels:
         for name in (name for name in dir(value) if not name.startswith("_")):
             yield f"{path}.{name}"
-            attribute = getattr(value, name)
-            if name == "to_dict":
-                yield from _key_paths(attribute(), f"{path}.to_dict()")
-            else:
-                yield from _attributes(f"{path}.{name}", attribute() if name == "to_frame" else attribute, levels - 1)
+            with suppress(vd.CannotCompute):
+                attribute = getattr(value, name)
+                if name == "to_dict":
+                    yield from _key_paths(attribute(), f"{path}.to_dict()")
+                else:
+                    inner = attribute() if name == "to_frame" else attribute
+                    yield from _attributes(f"{path}.{name}", inner, levels - 1)
+    elif isinstance(value, list | tuple | Mapping) and value:
+        first = next(iter(value.values() if isinstance(value, Mapping) else value))
+        yield from _attributes(f"{path}[]", first, levels)
+
+
+def _result(label, returned, levels=2):
+    yield f"{label} is from {type(returned).__module__.partition('.')[0]}"
+    yield from _attributes(label, returned, levels)
+    with suppress(vd.VoirdireError):
+        yield f"vd.figure({label}) is a {type(vd.figure(returned)).__name__}"
+
+
+def _audits():
+    for kind in ("credences", "ratings", "categories"):
+        audit = vd.audit(kind, by="hard", prices=_PRICES)
+        # The same classes lie one level down for every kind.
+        yield from _result(f"vd.audit({kind})", audit, levels=2 if kind == "credences" else 1)
+        yield from _attributes(f"vd.audit({kind}, people).alt_test", vd.audit(kind, reference="people").alt_test)
+        for name in ("judges", "aggregators", "error_correlations", "subpanels", "subpanels_by_cost", "slices"):
+            yield f"vd.audit({kind}).figure({name}) is a {type(audit.figure(name)).__name__}"
+        yield f"vd.audit({kind}).figure(agreement) is a {type(audit.figure('agreement')).__name__}"
+    yield from _attributes("vd.audit(categories).confusion()", audit.confusion("stub-0"))
+    for method in ("figure", "confusion", "confusion_figure"):
+        yield from _signature(f"vd.audit().{method}", getattr(audit, method))
+
+
+def _runs():
+    _questions().to_csv("few.csv", index=False)
+    cli("questions", "import", "few.csv")
+    with StubEndpoint() as stub, patch.dict(os.environ, VOIRDIRE_ENDPOINT_STUB_URL=stub.url):
+        line = "run few --collaborator stub:a stub:b --detective=stub:c --repeats=2 --shuffles=1 --json"
+        run = vd.load_run(cli(*line.split())["run"])
+    yield from _result("vd.load_run()", run)
+    yield from _result("vd.audit(run)", vd.audit(run), levels=1)
+    yield from _result("vd.compare_methods()", vd.compare_methods(run))
+    yield from _result("vd.compare_methods(against)", vd.compare_methods(run, against="majority"))
+    yield from _result("vd.stability()", vd.stability(run))
 
 
 def python():
@@ -147,14 +272,38 @@ def python():
     for rule in (rules.StepRule, rules.TreeRule):
         yield from _signature(f"rules.{rule.__name__}", rule)
     ratings = pd.DataFrame({"tree": [*"abcdef"], "judge": "A", "credence": range(30, 90, 10), "truth": [0, 1] * 3})
-    study = vd.load(ratings, **_DECISIONS)
-    yield from (f"vd.load takes {name} by name" for name in _DECISIONS)
+    study = vd.load(ratings, **_READING)
+    yield from (f"vd.load takes {name} by name" for name in _READING)
     yield from _attributes("vd.load()", study)
-    for name in ("evaluate", "sweep", "fit", "heatmap", "tree_dots", "step_dots"):
-        returned = getattr(vd, name)(study, **_COHORT)
+    _store_one_of_each()
+    sources = dict.fromkeys(["evaluate", "sweep", "fit", "heatmap", "tree_dots", "step_dots"], study)
+    sources |= dict.fromkeys(["certify", "estimate", "compare_rules", "agreement"], vd.load("credences"))
+    sources |= {"chains": vd.load("chains"), "compare_depths": vd.load(_FIXTURES / "workspace-0.2.0/trees.json")}
+    for name, source in sources.items():
+        yield from _result(f"vd.{name}()", getattr(vd, name)(source, **_COHORT))
         yield from (f"vd.{name} takes {keyword} by name" for keyword in _COHORT)
-        yield f"vd.{name}() is from {type(returned).__module__.partition('.')[0]}"
-        yield from _attributes(f"vd.{name}()", returned)
+    yield from _audits()
+    yield from _runs()
+
+
+def extensions():
+    """What an extension imports, how it calls that, and what it finds on a class."""
+    for path in _FOR_EXTENSIONS:
+        with suppress(ImportError, AttributeError):
+            offered = resolve_name(f"voirdire.{path}")
+            yield from _signature(path, offered) if callable(offered) else [path]
+            if inspect.isclass(offered):
+                yield from _members(path, offered)
+
+
+def _members(path, offered):
+    for name in {*dir(offered), *inspect.get_annotations(offered)}:
+        if not name.startswith("_"):
+            member = getattr(offered, name, None)
+            yield from _signature(f"{path}.{name}", member) if inspect.isroutine(member) else [f"{path}.{name}"]
+    # One more abstract method would break every subclass that exists.
+    if inspect.isabstract(offered):
+        yield f"{path} needs a subclass to define: {', '.join(sorted(offered.__abstractmethods__))}"
 
 
 @contextmanager
@@ -175,7 +324,7 @@ def _noting_what_is_read():
         frame = sys._getframe()
         while frame and frame.f_code not in (url.carried.__code__, url.update.__code__):
             frame = frame.f_back
-        return [] if frame else [name]
+        return [] if frame or name == "jumping" else [name]  # that one marks a jump under way, and is in no link
 
     with (
         spy(QueryParamsProxy, "__getitem__", read),
@@ -192,19 +341,22 @@ def links():
     save_study(Workspace(), replace(study, name="like-ought", about=replace(study.about, id="1", origin="ought")))
     cli("simulate", "--trees=600", "--steps=1", "--judges=1", "--to=many.csv")  # so that Explore has pages of dots
     cli("import", "many.csv")
-    for page in navigation.ICONS:
+    _store_one_of_each()
+    views = [(page, {"study": "many" if page == "explore" else "like-ought"}) for page in navigation.ICONS]
+    views += [("judges", {"study": "categories", "reference": "people"}), ("reliability", {"study": "chains"})]
+    for page, parameters in views:
         with _noting_what_is_read() as noted:
-            every_tab(page, study="many" if page == "explore" else "like-ought")
+            every_tab(page, **parameters)
         yield f"/{page}"
         yield from (f"/{page}?{parameter}" for parameter in noted)
 
 
-PARTS = {part.__name__: part for part in (commands, json_keys, training_keys, python, links)}
+PARTS = {part.__name__: part for part in (commands, json_keys, training_keys, python, extensions, links)}
 
 
 def pinned(part):
     """The facts of this part that any release has offered."""
-    lines = [line for file in (ROOT / "tests/fixtures").glob("surface-*.txt") for line in file.read_text().splitlines()]
+    lines = [line for file in _FIXTURES.glob("surface-*.txt") for line in file.read_text().splitlines()]
     return {line.removeprefix(f"{part}: ") for line in lines if line.startswith(f"{part}: ")}
 
 
