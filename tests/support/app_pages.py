@@ -9,7 +9,7 @@ _SCRIPT = """
 from voirdire import app
 from voirdire.pages.parts.display import components
 
-components._component.cache_clear()
+components.component.cache_clear()
 app.main()
 """
 
