@@ -15,7 +15,7 @@ from voirdire.core.formats.reading import open_files, read_files, read_study_fil
 from voirdire.core.store.opinions import opinions_on
 from voirdire.core.store.question_sets import load_set
 
-CASES, INSPECT = (Path(__file__).parents[2] / "fixtures" / name for name in ("cases", "inspect"))
+CASES, INSPECT = (Path(__file__).parents[3] / "fixtures" / name for name in ("cases", "inspect"))
 
 
 def lines(*records):

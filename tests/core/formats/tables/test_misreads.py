@@ -16,7 +16,7 @@ from voirdire.core.formats.reading import open_files, read_answered_set, read_fi
 from voirdire.core.formats.writers.export import study_bytes
 from voirdire.core.store.studies import load_study
 
-CASES = Path(__file__).parents[2] / "fixtures/cases"
+CASES = Path(__file__).parents[3] / "fixtures/cases"
 WIDE = "item,gold,ann,bo\na,true,90,80\nb,true,85,71\nc,false,20,34\nd,false,10,24\n"
 
 
