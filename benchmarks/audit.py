@@ -8,6 +8,7 @@ import pandas as pd
 
 from voirdire.benchmarks.measuring import Comparison
 from voirdire.core.judgments.aggregators.dawid_skene import DawidSkene
+from voirdire.core.judgments.scales.categories import Categories
 from voirdire.core.judgments.table import Judge, JudgmentTable
 from voirdire.core.notebook import audit
 
@@ -28,7 +29,7 @@ def simulated_crowd(judgments: int, judges: int, seed: int = 0) -> JudgmentTable
         pd.DataFrame({"item": np.arange(items).astype(str), "truth": truth}),
         pd.DataFrame({"item_row": item_of, "judge": pd.Categorical.from_codes(judge_of, names), "choice": choices}),
         dict.fromkeys(names, Judge("simulated")),
-        _CATEGORIES,
+        Categories(_CATEGORIES),
         metadata=pd.DataFrame({"topic": random.integers(8, size=items).astype(str)}),
         provenance="simulated",
     )
@@ -49,7 +50,7 @@ def _against_crowd_kit() -> Comparison:
     answers = {}
 
     def ours() -> None:
-        table = JudgmentTable(crowd.items, crowd.judgments, crowd.judges, crowd.categories)
+        table = JudgmentTable(crowd.items, crowd.judgments, crowd.judges, crowd.scale)
         answers["ours"] = DawidSkene().fit(table).predict_proba(table).argmax(axis=1)
 
     def theirs() -> None:

@@ -13,15 +13,15 @@ from urllib.request import ProxyHandler, build_opener
 
 from voirdire.benchmarks.browser import DASHBOARD, serving
 from voirdire.benchmarks.measuring import Comparison
+from voirdire.core.judgments.judgment import Judgment
 from voirdire.core.store.appending import add_judgments, append_study
 from voirdire.core.store.links import Site, invite, load_collection, note_server
 from voirdire.core.store.scheduling import next_task, submit
 from voirdire.core.store.studies import save_study
 from voirdire.core.store.workspace import Workspace
+from voirdire.core.studies.schema import STEP_KEY
 from voirdire.core.studies.step_view import step_views
-from voirdire.core.studies.study import STEP_KEY, Study
-from voirdire.core.trees.answer_form import Answer
-from voirdire.core.trees.editing import Rated
+from voirdire.core.studies.study import Study
 from voirdire.core.trees.simulation import simulate
 
 _STEPS_A_TREE, _JUDGES, _ANSWERS_EACH = 4, 30, 10
@@ -49,12 +49,15 @@ def _append_times(folder: str, steps: int) -> dict[str, float]:
     workspace, study, tokens = _stored(folder, steps)
     key = note_server(workspace, "study", Site())
     first = study.steps[study.steps["tree"] == study.trees["tree"][0]]
-    rated = Rated(tuple(first.loc[0, STEP_KEY]), step_views(study, first["tree"][0])[0], 60, "")
+    step, view = tuple(first.loc[0, STEP_KEY]), step_views(study, first["tree"][0])[0]
+
+    def by_a_model(number: int) -> None:
+        add_judgments(workspace, "study", [Judgment(60, item=step, judge=f"m{number}")], {step: view}, "model")
 
     def by_a_person(number: int) -> None:
         task = next_task(workspace, key, tokens[number])
         assert task
-        submit(workspace, key, tokens[number], task.ticket, Answer(60))
+        submit(workspace, key, tokens[number], task.ticket, lambda _: Judgment(60))
 
     def from_a_file(number: int) -> None:
         judgments = [{"step_row": 0, "judge": f"imported {number}", "credence": 60}]
@@ -63,7 +66,7 @@ def _append_times(folder: str, steps: int) -> dict[str, float]:
 
     return {
         "on the judges' page": _median_cpu_seconds(by_a_person),
-        "by a model": _median_cpu_seconds(lambda n: add_judgments(workspace, "study", f"m{n}", "model", [rated])),
+        "by a model": _median_cpu_seconds(by_a_model),
         "from a file": _median_cpu_seconds(from_a_file),
     }
 

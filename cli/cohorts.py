@@ -33,12 +33,12 @@ def _fuller_cohort(cohort: Cohort, asked: Selection) -> str:
 
 def open_cohort(reference: str, options: ImportOptions, selection: Selection) -> Cohort:
     """The `selection` from a stored study or a file, named by `reference` and read with `options`."""
-    return cohort_of(open_study(Workspace(), reference, options), selection)
+    return cohort_of(open_study(Workspace(), reference, options, words=False), selection)
 
 
 def cohort_of(study: Study, selection: Selection) -> Cohort:
     """The `selection` from `study`, with warnings of what it leaves out."""
-    require_credences(study)
+    require_credences(study.on(selection.criterion))
     cohort = select_cohort(study, selection)
     warn([*study.about.warnings, cohort.describe_left_out(), _fuller_cohort(cohort, selection)])
     return cohort.require_trees()

@@ -45,8 +45,10 @@ where_option = click.option(
     callback=lambda _context, _option, texts: parse_where(texts),
     help="Only the items with this metadata. Values of one column are alternatives.",
 )
-_COHORT_KEYS = ("depth", "min_judgments", "panel", "excluded_judges", "drop_contaminated", "where")
+_COHORT_KEYS = ("depth", "min_judgments", "panel", "excluded_judges", "drop_contaminated", "where", "criterion")
+criterion_option = click.option("--criterion", help="What the judges were asked, where a study has several.")
 _COHORT_OPTIONS = (
+    criterion_option,
     depth_option,
     click.option("--min-judgments", type=int, help="On every step. Default: the study's own."),
     panel_option,

@@ -1,7 +1,8 @@
 """Errors whose message is written for the user."""
 
 import reprlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -45,3 +46,16 @@ def first_fault(error: "ValidationError") -> str:
         return f"{place}: {fault['msg'].removeprefix('Value error, ').rstrip('.')}"
     found = "empty" if fault["input"] is None else reprlib.repr(fault["input"])
     return f"{place} is {found}, but should {wanted}"
+
+
+@contextmanager
+def as_damage(opening: str, advice: str = "") -> Iterator[None]:
+    """For code that turns stored data into objects: what it cannot take becomes a message with this `opening`."""
+    from pydantic import ValidationError
+
+    try:
+        yield
+    except (KeyError, IndexError, TypeError, ValueError, OverflowError, AttributeError) as error:
+        cause = f"it lacks {error}" if isinstance(error, KeyError) else error
+        cause = first_fault(error) if isinstance(error, ValidationError) else cause
+        raise VoirdireError(f"{opening}: {cause}. {advice}".strip()) from error

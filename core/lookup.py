@@ -10,7 +10,8 @@ from voirdire.core.store.question_sets import load_set, set_versions
 from voirdire.core.store.runs import run_versions
 from voirdire.core.store.studies import load_study, save_study, study_versions
 from voirdire.core.store.workspace import Workspace
-from voirdire.core.studies.study import STEP_KEY, UNRECORDED_ARRIVAL, Study
+from voirdire.core.studies.schema import STEP_KEY, TRUTH_KEY, UNRECORDED_ARRIVAL
+from voirdire.core.studies.study import Study
 
 
 def is_study_file(workspace: Workspace, reference: str) -> bool:
@@ -23,11 +24,13 @@ def is_run(workspace: Workspace, reference: str) -> bool:
     return reference in run_versions(workspace) and reference not in study_versions(workspace)
 
 
-def open_study(workspace: Workspace, reference: str, options: ImportOptions | None = None) -> Study:
-    """The study that `reference` names, or else the one in that file, read with `options`."""
+def open_study(
+    workspace: Workspace, reference: str, options: ImportOptions | None = None, *, words: bool = True
+) -> Study:
+    """The study that `reference` names, with its `words` or not; or else the one in that file, read with `options`."""
     if is_study_file(workspace, reference):
         return read_study_file(Path(reference), options=options)
-    return load_study(workspace, reference)
+    return load_study(workspace, reference, words=words)
 
 
 def stored_study_name(workspace: Workspace, reference: str) -> str:
@@ -47,7 +50,7 @@ def stored_study_name(workspace: Workspace, reference: str) -> str:
 
 def _difference(stored: Study, read: Study) -> str:
     """The part in which a file departs from its stored copy, which may have gained judgments since; or ""."""
-    for part, key in (("trees", ["tree"]), ("steps", STEP_KEY)):
+    for part, key in (("trees", ["tree"]), ("steps", STEP_KEY), ("truths", TRUTH_KEY)):
         old, new = (getattr(study, part).sort_values(key, ignore_index=True) for study in (stored, read))
         if not old.equals(new):
             return part

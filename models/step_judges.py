@@ -9,17 +9,19 @@ from statistics import median
 from typing import Any, TypedDict
 
 from voirdire.core.errors import VoirdireError
+from voirdire.core.frames import records
 from voirdire.core.judgments.failures import NOT_ASKED, SERVER, UNUSABLE
+from voirdire.core.judgments.judgment import Item, Judgment
 from voirdire.core.panels.opinions import LOW_ANSWER_MASS
 from voirdire.core.store.appending import add_judgments
 from voirdire.core.store.collaborators import Collaborator
 from voirdire.core.store.studies import load_study
 from voirdire.core.store.workspace import check_name
 from voirdire.core.studies.joining import with_judges
+from voirdire.core.studies.schema import STEP_KEY
 from voirdire.core.studies.step_view import StepView, step_views
-from voirdire.core.studies.study import STEP_KEY, Study, records
+from voirdire.core.studies.study import Study
 from voirdire.core.trees.cohort import Selection, admitted_judgments
-from voirdire.core.trees.editing import Rated
 from voirdire.core.words import count, percent, shorten
 from voirdire.models.backends.base import Prompt, Reply
 from voirdire.models.backends.cache import Asker
@@ -124,9 +126,10 @@ def judge_steps(pool: ModelPool, judge: StepJudge) -> Judged:
     work = assign_steps(pool, load_study(pool.workspace, judge.study), judge)
     replies = work.asker.ask(work.prompts, f"{work.name} judges steps")
     keys = list(work.study.steps[STEP_KEY].itertuples(index=False, name=None))
-    rated = [_rated(keys[row], view, reply) for (row, view), reply in zip(work.views.items(), replies, strict=True)]
+    seen: dict[Item, StepView] = {keys[row]: view for row, view in work.views.items()}
+    rated = [_rated(work, step, reply) for step, reply in zip(seen, replies, strict=True)]
     if rated:
-        add_judgments(pool.workspace, work.study.name, work.name, work.kind, rated, work.identity)
+        add_judgments(pool.workspace, work.study.name, rated, seen, work.kind, work.identity)
     failures = Counter(reply.failure_kind for reply in replies if reply.failure)
     return Judged(
         study=work.study.name,
@@ -176,11 +179,12 @@ def _panels(study: Study, selection: Selection) -> dict[int, str]:
     return {row: describe_judges(records(rows)) for row, rows in admitted.groupby("step_row")}
 
 
-def _rated(step: tuple[str, int, str], view: StepView, reply: Reply) -> Rated:
+def _rated(work: Assignment, step: Item, reply: Reply) -> Judgment:
+    asked = Judgment(tokens=reply.tokens, item=step, criterion=work.study.criterion.name, judge=work.name)
     if not reply.failure:
-        return Rated(step, view, round(100 * reply.probabilities[0], 1), reply.analysis, tokens=reply.tokens)
+        return replace(asked, value=round(100 * reply.probabilities[0], 1), explanation=reply.analysis)
     why = f"No credence: {reply.failure}." + (f" It wrote: {shorten(reply.raw, 2000)}" if reply.raw.strip() else "")
-    return Rated(step, view, None, why, reply.failure_kind, reply.tokens)
+    return replace(asked, explanation=why, failure=reply.failure, failure_kind=reply.failure_kind)
 
 
 def _warnings(name: str, replies: Sequence[Reply]) -> Iterator[str]:

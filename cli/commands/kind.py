@@ -5,7 +5,7 @@ import click
 from voirdire.cli.output import json_option, show
 from voirdire.core.store.studies import set_judge_kind
 from voirdire.core.store.workspace import Workspace
-from voirdire.core.studies.study import JUDGE_KINDS
+from voirdire.core.studies.schema import JUDGE_KINDS
 from voirdire.core.words import listing
 
 

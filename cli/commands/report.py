@@ -48,7 +48,7 @@ def report_command(
     workspace, named = Workspace(), [reference, *import_words(options)]
     if is_run(workspace, reference):
         report = run_report(load_run(workspace, reference).narrowed(selection.where))
-    elif (study := open_study(workspace, reference, options)).about.measure == "choice":
+    elif not (study := open_study(workspace, reference, options)).on(selection.criterion).scale.is_ordered:
         report = choices_report(study, selection, named)
     else:
         cohort = cohort_of(study, selection)

@@ -6,8 +6,12 @@ from typing import Any
 
 from voirdire.core.datasets.dataset import GITHUB, Dataset
 from voirdire.core.formats.files.source import Source
+from voirdire.core.judgments.criterion import Criterion
 from voirdire.core.judgments.failures import UNUSABLE
-from voirdire.core.studies.study import About, Study, metadata_text
+from voirdire.core.judgments.scales.categories import Categories
+from voirdire.core.studies.about import About
+from voirdire.core.studies.schema import metadata_text
+from voirdire.core.studies.study import Study
 
 _CREDIT = "LLMBar, with six models' recorded verdicts and reasons, by Zeng et al. (2024), MIT licence."
 _OUTPUTS = {"1": "Output 1", "2": "Output 2"}
@@ -98,7 +102,12 @@ def _read(files: Mapping[str, Source]) -> Study:
                     "metadata": metadata_text({"subset": subset}),
                 }
             )
-    about = About("llmbar-900616b", credit=_CREDIT, measure="choice", categories=list(_OUTPUTS.values()))
+    better = Criterion(
+        scale=Categories(tuple(_OUTPUTS.values())), question="Which output follows the instruction better?"
+    )
+    about = About(
+        "llmbar-900616b", credit=_CREDIT, criteria=(better,), variants=dict.fromkeys(_ORDERS.values(), "order")
+    )
     return Study("llmbar", trees, steps, judgments, dict.fromkeys(_CHECKSUMS["Natural"], "model"), about)
 
 

@@ -6,7 +6,9 @@ from typing import Any
 
 from voirdire.core.datasets.dataset import GITHUB, Dataset
 from voirdire.core.formats.files.source import Source
-from voirdire.core.studies.study import About, Study, metadata_text
+from voirdire.core.studies.about import About
+from voirdire.core.studies.schema import metadata_text
+from voirdire.core.studies.study import Study
 
 _CREDIT = "MR-MATH, whose first errors people marked, with eight models' step scores, by Xia et al. (2024)."
 _SOLUTIONS = "dataset/mr-math_invalid_errors.json"

@@ -6,8 +6,12 @@ from typing import Any
 
 from voirdire.core.datasets.dataset import GITHUB, Dataset
 from voirdire.core.formats.files.source import Source
+from voirdire.core.judgments.criterion import Criterion
 from voirdire.core.judgments.failures import UNUSABLE
-from voirdire.core.studies.study import About, Study, metadata_text
+from voirdire.core.judgments.scales.categories import Categories
+from voirdire.core.studies.about import About
+from voirdire.core.studies.schema import metadata_text
+from voirdire.core.studies.study import Study
 
 _CREDIT = "PandaLM's test set, labelled by three people and two models, by Wang et al. (2023), Apache-2.0 licence."
 _PAIRS = "data/testset-v1.json"
@@ -56,8 +60,8 @@ def _read(files: Mapping[str, Source]) -> Study:
                 _judgment(row_of[reply["idx"]], model, reply[f"{prefix}_result"], reply[f"{prefix}_reason"])
             )
     judges = dict.fromkeys(_PEOPLE, "person") | dict.fromkeys(_MODELS, "model")
-    categories = list(dict.fromkeys(_CHOICES.values()))
-    about = About("pandalm-3871806", credit=_CREDIT, measure="choice", categories=categories)
+    better = Criterion(scale=Categories(tuple(dict.fromkeys(_CHOICES.values()))), question="Which response is better?")
+    about = About("pandalm-3871806", credit=_CREDIT, criteria=(better,))
     return Study("pandalm", trees, steps, judgments, judges, about)
 
 

@@ -9,7 +9,8 @@ from dataclasses import dataclass, field, fields
 from typing import Any
 
 from voirdire.core.errors import VoirdireError
-from voirdire.core.studies.study import JUDGE_KINDS, MEASURES
+from voirdire.core.judgments.scales import scales
+from voirdire.core.studies.schema import JUDGE_KINDS
 from voirdire.core.words import listing
 
 EVERY_JUDGE = "*"
@@ -17,10 +18,11 @@ EVERY_JUDGE = "*"
 # Option -> (what it is about, its choices). NeedsDecision names one of these, or a field of ImportOptions.
 DECISIONS: Mapping[str, tuple[str, tuple[str, ...]]] = {
     "layout": (
-        "The layout: a row a judgment, an item, a rater, or an unjudged step",
+        "The layout: a row a judgment, an item, a rater, or an unjudged item",
         ("long", "wide", "survey", "unjudged"),
     ),
-    "measure": ("What the judges gave", MEASURES),
+    "measure": ("What the judges gave", tuple(scales())),
+    "variants": ("What the variants are", ("order", "repeat")),
     "label_column": ("What the label column holds", ("truth", "choice")),
     "first_error": ("How the first error's position is counted", ("0-based", "1-based")),
     "read_as": ("What a log of multiple-choice answers becomes", ("opinions", "judgments")),
@@ -28,8 +30,8 @@ DECISIONS: Mapping[str, tuple[str, tuple[str, ...]]] = {
     "rejected": ("Work that was rejected or cancelled", ("drop", "keep")),
     "look_alikes": ("Names that look alike, such as 1 and 1.0", ("same", "different")),
     "bad_credences": ("Credences that are out of range or not numbers", ("skip", "clip")),
-    "duplicates": ("A judge who rates one step twice", ("first", "last", "mean", "variants")),
-    "conflicts": ("Rows that disagree on a tree's truth or a step's text", ("first", "blank")),
+    "duplicates": ("A judge who rates one item twice", ("first", "last", "mean", "variants")),
+    "conflicts": ("Rows that disagree on an item's truth or text", ("first", "blank")),
     "missing_parents": ("A parent that is not among the steps", ("detach",)),
     "bad_quotes": ("Quotes that are not in the source, or steps over budget", ("keep",)),
     "answers": ("What the answer column holds", ("letter", "text", "0-based", "1-based")),

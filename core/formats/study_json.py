@@ -6,16 +6,18 @@ unreadable. To store one, add a format: its fields, and one function that lifts 
 
 import json
 from collections.abc import Callable, Mapping
-from dataclasses import asdict
 from typing import Any
 
-from voirdire.core.errors import VoirdireError
+from voirdire.core.errors import VoirdireError, as_damage
 from voirdire.core.formats.files.source import MOST_LEVELS
+from voirdire.core.frames import records
+from voirdire.core.studies.about import About
 from voirdire.core.studies.integrity import check_study
+from voirdire.core.studies.schema import JUDGMENT_KEY, UNRECORDED_ARRIVAL
 from voirdire.core.studies.structure import levels
-from voirdire.core.studies.study import JUDGMENT_KEY, UNRECORDED_ARRIVAL, About, Study, records
+from voirdire.core.studies.study import Study
 
-STUDY_FORMAT = 2
+STUDY_FORMAT = 3
 _MARK = "voirdire_study"
 _TABLES = ("trees", "steps", "judgments", "retired", "tags")
 
@@ -55,11 +57,30 @@ def _upgrade_to_2(document: Document) -> Document:
     return document | lifted | {"about": document["about"] | added["about"]}
 
 
+def _upgrade_to_3(document: Document) -> Document:
+    """With no table of truths, a study takes them from the columns that held them."""
+    about = dict(document["about"])
+    scale = {"measure": about.pop("measure"), "labels": about.pop("categories"), "ends": about.pop("scale") or [0, 100]}
+    plans = [plan | {"criterion": ""} for plan in document["plans"]]
+    return document | {"about": about | {"criteria": [{"scale": scale}]}, "plans": plans, "truths": None}
+
+
+_FIELDS_2 = {part: [*names.split(), *_added_in_2()[part]] for part, names in _FIELDS_1.items()}
+_GONE_IN_3 = ("measure", "categories", "scale", "truth", "category", "expert_credence", "step_truth")
+_ADDED_IN_3 = {
+    "about": "criteria variants group",
+    **dict.fromkeys(("plans", "judgments", "retired"), "criterion"),
+    "truths": "tree depth step criterion source credence choice",
+}
 FIELDS: Mapping[int, Mapping[str, list[str]]] = {
     1: {part: names.split() for part, names in _FIELDS_1.items()},
-    2: {part: [*names.split(), *_added_in_2()[part]] for part, names in _FIELDS_1.items()},
+    2: _FIELDS_2,
+    3: {
+        part: [name for name in _FIELDS_2.get(part, []) if name not in _GONE_IN_3] + _ADDED_IN_3.get(part, "").split()
+        for part in _FIELDS_2 | _ADDED_IN_3
+    },
 }
-_UPGRADES: Mapping[int, Callable[[Document], Document]] = {2: _upgrade_to_2}
+_UPGRADES: Mapping[int, Callable[[Document], Document]] = {2: _upgrade_to_2, 3: _upgrade_to_3}
 
 
 def is_study_json(document: Any) -> bool:
@@ -69,7 +90,7 @@ def is_study_json(document: Any) -> bool:
 
 def write_study_json(study: Study) -> bytes:
     """`study` in the newest format, one row to a line, so that the file can be read and compared."""
-    fields, about = FIELDS[STUDY_FORMAT], asdict(study.about)
+    fields, about = FIELDS[STUDY_FORMAT], study.about.to_dict()
     head = {
         _MARK: STUDY_FORMAT,
         "name": study.name,
@@ -78,7 +99,7 @@ def write_study_json(study: Study) -> bytes:
         "plans": [{name: plan[name] for name in fields["plans"]} for plan in study.plans],
     }
     parts = [f'"{key}": {json.dumps(value)}' for key, value in head.items()]
-    for table in _TABLES:
+    for table in (*_TABLES, "truths"):
         rows = ",\n".join(json.dumps(row, ensure_ascii=False) for row in records(getattr(study, table)[fields[table]]))
         parts.append(f'"{table}": [\n{rows}\n]')
     return ("{\n" + ",\n".join(parts) + "\n}\n").encode()
@@ -89,12 +110,8 @@ def read_study_json(document: Document, file_name: str, name: str | None) -> Stu
     version = document[_MARK]
     if type(version) is int and version > STUDY_FORMAT:
         raise VoirdireError(f"{file_name} is in format {version}, from a newer Voirdire. Upgrade to open it.")
-    try:
-        study = _study(_upgraded(document, version), name)
-    except (KeyError, TypeError, ValueError, OverflowError, AttributeError) as error:
-        cause = f"it lacks {error}" if isinstance(error, KeyError) else error
-        raise VoirdireError(f"{file_name} is a damaged study file: {cause}.") from error
-    return study
+    with as_damage(f"{file_name} is a damaged study file"):
+        return _study(_upgraded(document, version), name)
 
 
 def _upgraded(document: Document, version: Any) -> Document:
@@ -102,7 +119,7 @@ def _upgraded(document: Document, version: Any) -> Document:
         raise ValueError("its format is not a known number")
     if not set(document["about"]) <= set(FIELDS[version]["about"]):
         raise ValueError("its description has unknown fields")
-    for part in ("plans", *_TABLES):
+    for part in FIELDS[version].keys() - {"about"}:
         expected = set(FIELDS[version][part])
         if any(row.keys() != expected for row in document[part]):
             raise ValueError(f"a row of its {part} has missing or unknown fields")
@@ -114,10 +131,10 @@ def _upgraded(document: Document, version: Any) -> Document:
 def _study(document: Document, name: str | None) -> Study:
     study = Study(
         name=name or str(document["name"]),
-        about=About(**document["about"]),
+        about=About.from_dict(document["about"]),
         judges=dict(document["judges"]),
         plans=tuple(document["plans"]),
-        **{table: document[table] for table in _TABLES},
+        **{table: document[table] for table in (*_TABLES, "truths")},
     )
     check_study(study)
     if study.judgments.duplicated(JUDGMENT_KEY).any():

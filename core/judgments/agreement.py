@@ -10,7 +10,8 @@ from voirdire.core.errors import CannotCompute, VoirdireError
 from voirdire.core.judgments.dependence import FEWEST_SHARED_ITEMS, MOST_IN_MATRIX
 from voirdire.core.judgments.leaderboard import ratings
 from voirdire.core.judgments.reference import of_kind, others_support
-from voirdire.core.judgments.table import UNKNOWN, JudgmentTable
+from voirdire.core.judgments.scales import UNKNOWN
+from voirdire.core.judgments.table import JudgmentTable
 
 EPSILON = 0.15
 FEWEST_ITEMS_A_PERSON = 30

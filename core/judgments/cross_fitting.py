@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from voirdire.core.arrays import Bools, Floats, Ints
 from voirdire.core.judgments.aggregators import Aggregator
-from voirdire.core.judgments.table import UNKNOWN, JudgmentTable
+from voirdire.core.judgments.scales import UNKNOWN
+from voirdire.core.judgments.table import JudgmentTable
 
 FOLDS = 5
 

@@ -8,7 +8,8 @@ import pandas as pd
 from voirdire.core.arrays import Bools, Floats, Ints, group_means
 from voirdire.core.errors import CannotCompute
 from voirdire.core.judgments.reference import Scoring
-from voirdire.core.judgments.table import UNKNOWN, JudgmentTable
+from voirdire.core.judgments.scales import UNKNOWN
+from voirdire.core.judgments.table import JudgmentTable
 
 MOST_IN_MATRIX = 24
 FEWEST_SHARED_ITEMS = 10

@@ -11,7 +11,8 @@ from voirdire.core.arrays import Bools, Ints
 from voirdire.core.judgments.aggregators import leaders
 from voirdire.core.judgments.audit import Audit
 from voirdire.core.judgments.leaderboard import flipped_cells
-from voirdire.core.judgments.table import UNKNOWN, JudgmentTable
+from voirdire.core.judgments.scales import UNKNOWN
+from voirdire.core.judgments.table import JudgmentTable
 
 
 def _items_of(table: JudgmentTable, rows: Ints | Bools) -> Bools:
@@ -106,7 +107,7 @@ def replies_by_judge(audit: Audit, item: int) -> dict[str, list[Reply]]:
 def earlier_steps(table: JudgmentTable, item: int) -> list[str]:
     """The texts that stand before the `table`'s `item` in its chain."""
     items = table.items
-    before = (table.groups == table.groups[item]) & (items["position"] < items["position"].iat[item])
+    before = (items["tree"] == items["tree"].iat[item]) & (items["position"] < items["position"].iat[item])
     return list(items[before].sort_values("position")["text"])
 
 

@@ -10,7 +10,8 @@ from voirdire.core.judgments.biases import levels_and_biases
 from voirdire.core.judgments.failures import SERVER
 from voirdire.core.judgments.intervals import clustered_shares, proportion_bounds
 from voirdire.core.judgments.reference import Scoring
-from voirdire.core.judgments.table import UNKNOWN, JudgmentTable
+from voirdire.core.judgments.scales import UNKNOWN
+from voirdire.core.judgments.table import JudgmentTable
 
 NO_ANSWER = "no answer"
 A_POSITION = "a position"

@@ -11,7 +11,8 @@ import pandas as pd
 from voirdire.core.arrays import Bools, Floats, Ints
 from voirdire.core.errors import CannotCompute, VoirdireError
 from voirdire.core.judgments.aggregators import leaders, shares
-from voirdire.core.judgments.table import UNKNOWN, JudgmentTable
+from voirdire.core.judgments.scales import UNKNOWN
+from voirdire.core.judgments.table import JudgmentTable
 from voirdire.core.words import listing
 
 REFERENCES = {"truth": "the truth", "people": "the people's consensus", "peers": "the other judges' consensus"}

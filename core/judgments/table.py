@@ -5,52 +5,48 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from voirdire.core.arrays import Bools, Floats, Ints
 from voirdire.core.errors import VoirdireError
+from voirdire.core.frames import TEXT, Schema, conform
 from voirdire.core.judgments.failures import NEVER_SCORED, UNUSABLE
+from voirdire.core.judgments.scales import UNKNOWN, Scale
 from voirdire.core.words import listing
 
-UNKNOWN = -1  # in place of a position among the categories: no truth, or no choice
-FALSE_AND_TRUE = ("false", "true")
+# With more categories than this, as where answers are free text, each item has columns for its own answers only.
+MOST_SHARED_COLUMNS = 64
 
-# Column name -> (dtype, value where none is given).
-ITEMS: Mapping[str, tuple[str, Any]] = {
-    "item": ("str", ""),
-    "text": ("str", ""),
-    "context": ("str", ""),
-    "evidence": ("str", ""),
-    "position": ("int64", 0),  # 1, 2, … among its group, in a chain
-    "group": ("str", ""),  # items of one group, such as a tree's steps, share a fold and count as one cluster
+ITEMS: Schema = {
+    "item": TEXT,
+    "text": TEXT,
+    "context": TEXT,
+    "evidence": TEXT,
+    "tree": TEXT,  # of which the item is a step
+    "position": ("int64", 0),  # 1, 2, … in a chain
+    "group": TEXT,  # items of one group, such as a tree's steps, share a fold and count as one cluster
     "truth": ("int64", UNKNOWN),
+    "value": ("float64", None),  # the reference on an ordered scale: a rating, or an expert's credence
     "also_right": ("object", None),  # further right positions, where a question has several
     "candidates": ("object", None),  # the item's own wording of the categories; it offers only that many
 }
-JUDGMENTS: Mapping[str, tuple[str, Any]] = {
+JUDGMENTS: Schema = {
     "item_row": ("int64", 0),
     "judge": ("category", ""),
     "variant": ("category", ""),
     "choice": ("int64", UNKNOWN),
-    "credence": ("float64", np.nan),
+    "credence": ("float64", None),
     "probabilities": ("object", None),
-    "explanation": ("str", ""),
+    "explanation": TEXT,
     "failure": ("category", ""),
     "tokens": ("int64", 0),
 }
 _APART_FROM_TRUTH = (
-    "judge_of",
-    "choices",
-    "scored",
-    "offered",
-    "shares_categories",
-    "groups",
-    "replies",
-    "votes",
-    "variant_shares",
+    *("judge_of", "choices", "scored", "groups", "replies", "votes", "variant_shares"),
+    *("categories", "shares_categories", "columns", "places", "offered"),
 )
 
 
@@ -67,29 +63,12 @@ class Judge:
 
 
 class Votes(NamedTuple):
-    """Judgments as parallel arrays: rows of the table, and positions among its items, judges and categories."""
+    """Judgments as parallel arrays: rows of the table, and positions among its items, judges and `columns`."""
 
     rows: Ints
     items: Ints
     judges: Ints
     choices: Ints
-
-
-def _with_columns(rows: Any, columns: Mapping[str, tuple[str, Any]]) -> pd.DataFrame:
-    frame = pd.DataFrame(rows).reset_index(drop=True)
-    if unknown := set(frame) - set(columns):
-        raise ValueError(f"A table of judgments has no column {listing(sorted(unknown))}.")
-
-    def repeated(default: Any, dtype: str) -> Any:
-        if dtype in ("str", "category"):
-            return pd.array([default], dtype=dtype).take(np.zeros(len(frame), dtype=np.intp))
-        return pd.Series(np.broadcast_to(np.array(default, dtype), len(frame)), dtype=dtype, copy=False)
-
-    filled = {
-        name: frame[name].astype(dtype) if name in frame else repeated(default, dtype)
-        for name, (dtype, default) in columns.items()
-    }
-    return pd.DataFrame(filled, index=frame.index, copy=False)
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,39 +81,69 @@ class JudgmentTable:
             `judges`, `choice` a position among `categories`, and `failure` one of `failures.FAILURES` or "".
             A row with neither a choice nor a failure is unusable.
         judges: Every judge by name, in the order shown. Detectives are audited, but enter no aggregator.
-        categories: What judges choose among; ordinal ratings stand in rising order.
-        measure: "choice", "ordinal" or "credence". A credence above `threshold` is the choice "true".
+        scale: Of the answers. On an ordered one, `credence` holds them, and `choice` follows from it and `threshold`.
         metadata: A row an item and a column of text for each way to slice them; "" where an item has no value.
         provenance: The label that goes wherever this data appears, such as "simulated".
         noun: What the items are called in a sentence.
         ties_share_credit: Whether an item's several right answers are a tie, so that each is worth only its share.
+        variants: "order" or "repeat" for each variant of which that is known.
+        criterion: The name of what the judges were asked, if it has one.
     """
 
     items: pd.DataFrame
     judgments: pd.DataFrame
     judges: Mapping[str, Judge]
-    categories: tuple[str, ...] = FALSE_AND_TRUE
-    measure: str = "choice"
+    scale: Scale
     metadata: pd.DataFrame = field(default_factory=pd.DataFrame)
     threshold: float = 50
     name: str = ""
     provenance: str = ""
     noun: str = "item"
     ties_share_credit: bool = False
+    variants: Mapping[str, str] = field(default_factory=dict)
+    criterion: str = ""
 
     def __post_init__(self) -> None:
-        items, judgments = _with_columns(self.items, ITEMS), _with_columns(self.judgments, JUDGMENTS)
-        if self.measure == "credence":
-            credences = judgments["credence"].to_numpy()
-            judgments["choice"] = np.where(np.isnan(credences), UNKNOWN, credences > self.threshold)
-        object.__setattr__(self, "items", items)
-        object.__setattr__(self, "judgments", judgments)
-        object.__setattr__(self, "metadata", self.metadata.reset_index(drop=True).reindex(items.index))
+        items, judgments = conform(self.items, ITEMS), conform(self.judgments, JUDGMENTS)
+        if self.scale.is_ordered:
+            judgments["choice"] = self.scale.positions(self.scale.values(judgments["credence"]), self.threshold)
+        metadata = self.metadata.reset_index(drop=True).reindex(items.index)
+        vars(self).update(items=items, judgments=judgments, metadata=metadata)
 
     @property
-    def shape(self) -> tuple[int, int]:
-        """Items × categories: the shape of an aggregator's answer."""
-        return len(self.items), len(self.categories)
+    def measure(self) -> str:
+        return self.scale.measure
+
+    @cached_property
+    def categories(self) -> tuple[str, ...]:
+        return self.scale.categories
+
+    @property
+    def is_open(self) -> bool:
+        """Whether there are too many categories to give each a column."""
+        return len(self.categories) > MOST_SHARED_COLUMNS
+
+    @cached_property
+    def places(self) -> Ints:
+        """Each judgment's choice as a position among its item's `columns`; UNKNOWN where it failed."""
+        if not self.is_open:
+            return self.choices
+        ranks = pd.Series(self.choices).where(self.choices != UNKNOWN).groupby(self.item_of).rank("dense")
+        return np.asarray(ranks.fillna(0).to_numpy(int) - 1)
+
+    @cached_property
+    def columns(self) -> Ints:
+        """Items × columns: the category of each cell in an aggregator's answer. It is UNKNOWN for a spare cell."""
+        if not self.is_open:
+            return np.broadcast_to(np.arange(len(self.categories)), (len(self.items), len(self.categories)))
+        columns, named = np.full((len(self.items), self.places.max(initial=1) + 1), UNKNOWN), self.places != UNKNOWN
+        columns[self.item_of[named], self.places[named]] = self.choices[named]
+        return columns
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        """Items × columns: the shape of an aggregator's answer."""
+        return self.columns.shape
 
     @cached_property
     def item_of(self) -> Ints:
@@ -151,6 +160,12 @@ class JudgmentTable:
     def choices(self) -> Ints:
         """Each judgment's choice; UNKNOWN where it failed."""
         return np.where(self.judgments["failure"] == "", self.judgments["choice"], UNKNOWN)
+
+    @cached_property
+    def values(self) -> Floats:
+        """Each judgment's value on the scale; NaN where it failed."""
+        values = self.scale.values(self.judgments["credence"]) if self.scale.is_ordered else self.choices
+        return np.where(self.choices == UNKNOWN, np.nan, values)
 
     @cached_property
     def scored(self) -> Bools:
@@ -172,28 +187,37 @@ class JudgmentTable:
         return np.asarray(self.truth != UNKNOWN)
 
     @cached_property
+    def rights(self) -> pd.Series:
+        """The position of every right answer, by that of its item."""
+        others = self.items["also_right"].dropna().explode().dropna().astype(int)
+        return pd.concat([self.items["truth"][self.has_truth], others])
+
+    @cached_property
     def right(self) -> Bools:
-        """Items × categories: the right answers. An item of unknown truth has none."""
-        right = np.asarray(self.truth[:, None] == np.arange(len(self.categories)))
-        others = self.items["also_right"].dropna().explode().dropna()
-        right[others.index.to_numpy(int), others.to_numpy(int)] = True
-        return np.asarray(right & self.has_truth[:, None])
+        """Items × columns: the right answers. An item of unknown truth has none."""
+        right = (self.columns == self.truth[:, None]) & self.has_truth[:, None]
+        others = self.rights.iloc[self.has_truth.sum() :]
+        np.logical_or.at(right, others.index, self.columns[others.index] == others.to_numpy()[:, None])
+        return np.asarray(right)
 
     @cached_property
     def worth(self) -> Floats:
-        """Items × categories: what each answer earns, from 0 to 1."""
+        """Items × columns: what each answer earns, from 0 to 1."""
         return np.asarray(self.right / (self.right.sum(axis=1, keepdims=True).clip(1) if self.ties_share_credit else 1))
 
     @cached_property
     def offered(self) -> Bools:
-        """Items × categories: what could be chosen."""
+        """Items × columns: what could be chosen. Of open answers, that is what the panel named, if it named any."""
+        if self.is_open:
+            named = self.tally() > 0
+            return np.asarray(named | ~named.any(axis=1, keepdims=True))
         sizes = self.items["candidates"].dropna().map(len).reindex(self.items.index, fill_value=len(self.categories))
-        return np.asarray(np.arange(len(self.categories)) < sizes.to_numpy(int)[:, None])
+        return np.asarray(self.columns < sizes.to_numpy(int)[:, None])
 
     @cached_property
     def shares_categories(self) -> bool:
-        """Whether a category means the same on every item. A question's "B" does not."""
-        return bool(self.items["candidates"].isna().all())
+        """Whether a column means the same on every item. A question's "B" does not."""
+        return not self.is_open and bool(self.items["candidates"].isna().all())
 
     @cached_property
     def groups(self) -> Ints:
@@ -232,13 +256,17 @@ class JudgmentTable:
     def _votes(self, kept: Bools) -> Votes:
         rows = np.flatnonzero(kept)
         if len(rows) == len(kept):
-            return Votes(rows, self.item_of, self.judge_of, self.choices)
-        return Votes(rows, self.item_of[rows], self.judge_of[rows], self.choices[rows])
+            return Votes(rows, self.item_of, self.judge_of, self.places)
+        return Votes(rows, self.item_of[rows], self.judge_of[rows], self.places[rows])
 
-    def tally(self, weights: Floats | None = None) -> Floats:
-        """Items × categories: the number of `votes`, or the sum of their `weights`."""
-        cells = self.votes.items * len(self.categories) + self.votes.choices
-        return np.bincount(cells, weights, self.shape[0] * self.shape[1]).reshape(self.shape).astype(float)
+    def tally(self, weights: Floats | Bools | float = 1.0) -> Floats:
+        """Items × columns: the `votes`, each times one of `weights`. A judge's variants share its one vote."""
+        cells, shares = self.votes.items * self.shape[1] + self.votes.choices, self.variant_shares[self.votes.rows]
+        return np.bincount(cells, shares * weights, np.prod(self.shape)).reshape(self.shape).astype(float)
+
+    def names(self, item: int, marked: Bools) -> list[str]:
+        """The categories of the `marked` columns of the `item` at this position."""
+        return [self.categories[category] for category in self.columns[item][marked]]
 
     def with_truth(self, truth: Ints) -> JudgmentTable:
         """The same judgments against another `truth`. Where that is UNKNOWN, no trace of the old one is left."""

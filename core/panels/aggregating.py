@@ -10,7 +10,8 @@ import numpy as np
 from voirdire.core.arrays import Floats, Ints
 from voirdire.core.judgments.aggregators import Aggregator, aggregators
 from voirdire.core.judgments.cross_fitting import cross_fit, held_out_probabilities, table_folds
-from voirdire.core.judgments.table import UNKNOWN, JudgmentTable
+from voirdire.core.judgments.scales import UNKNOWN
+from voirdire.core.judgments.table import JudgmentTable
 from voirdire.core.panels.calibrated import Calibrated
 from voirdire.core.panels.judgments import judgment_table
 from voirdire.core.panels.opinions import Answers, Opinion

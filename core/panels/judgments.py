@@ -4,7 +4,9 @@ from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
-from voirdire.core.judgments.table import JUDGMENTS, UNKNOWN, Judge, JudgmentTable
+from voirdire.core.judgments.scales import UNKNOWN
+from voirdire.core.judgments.scales.categories import Categories
+from voirdire.core.judgments.table import JUDGMENTS, Judge, JudgmentTable
 from voirdire.core.panels.opinions import IMPORTED, Answers
 from voirdire.core.panels.questions import LETTERS, Question, QuestionSet
 
@@ -65,7 +67,7 @@ def judgment_table(
         pd.DataFrame(items),
         pd.DataFrame(rows, columns=[column for column in JUDGMENTS if column != "credence"]),
         judges or dict.fromkeys(passes[""], Judge()),
-        tuple(LETTERS[: max([letters, *(len(question.candidates) for question in questions)])]),
+        Categories(tuple(LETTERS[: max([letters, *(len(question.candidates) for question in questions)])])),
         metadata=metadata_frame(questions),
         name=name,
         provenance="synthetic" if synthetic else "",

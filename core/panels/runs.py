@@ -178,21 +178,19 @@ class Run:
         judges |= {self.label(key): Judge("detective", self.models.get(m, m)) for key, m in detectives.items()}
         # A greedy model's repeat, like an imported opinion's, is the first reply over again and no new judgment.
         repeats = [] if self.deterministic else self.repeats[1:]
-        passes = {
-            "": self.repeats[0],
-            **{f"repeat {number}": answers for number, answers in enumerate(repeats, 2)},
-            **{f"shuffle {number}": answers for number, answers in enumerate(self.shuffles, 1)},
-        }
+        again = {f"repeat {number}": answers for number, answers in enumerate(repeats, 2)}
+        shuffled = {f"shuffle {number}": answers for number, answers in enumerate(self.shuffles, 1)}
         asked = {
             variant: {
                 judge: answers[key]
                 for judge, key in keys.items()
                 if key in answers and not (variant and key in self.imported)
             }
-            for variant, answers in passes.items()
+            for variant, answers in {"": self.repeats[0], **again, **shuffled}.items()
         }
         judges = {name: judge for name, judge in judges.items() if name in asked[""]}
-        return judgment_table(self.questions, asked, judges, name=self.name, synthetic=self.synthetic)
+        table = judgment_table(self.questions, asked, judges, name=self.name, synthetic=self.synthetic)
+        return replace(table, variants=dict.fromkeys(again, "repeat") | dict.fromkeys(shuffled, "order"))
 
     def to_dict(self) -> dict[str, Any]:
         """The stored form, for JSON."""

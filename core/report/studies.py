@@ -30,7 +30,7 @@ _MOST_ERRORS = 40
 def report_command(reference: Sequence[str], selection: Selection, **own: object) -> str:
     """The command that makes a report again, from the study's `reference`, its `selection`, and `own` flags."""
     options = {
-        name: getattr(selection, name) for name in ("depth", "min_judgments", "panel", "rule", "tree_rule")
+        name: getattr(selection, name) for name in ("criterion", "depth", "min_judgments", "panel", "rule", "tree_rule")
     } | own
     flags = [f"--{name.replace('_', '-')}={value}" for name, value in options.items() if value is not None]
     words = ["voirdire", "report", *reference, *flags]

@@ -3,7 +3,7 @@
 import json
 import time
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -11,13 +11,17 @@ import pandas as pd
 from sqlite_utils import Database
 
 from voirdire.core.arrays import Ints
+from voirdire.core.frames import records
+from voirdire.core.judgments.judgment import Item, Judgment
 from voirdire.core.store.studies import writing_study
 from voirdire.core.store.study_rows import insert_judgments, insert_rows, insert_steps, read_part
 from voirdire.core.store.workspace import Workspace
+from voirdire.core.studies.adding import with_judgments
 from voirdire.core.studies.aligning import at_stored_depths, with_stored_names
-from voirdire.core.studies.joining import FILLED, appended
-from voirdire.core.studies.study import JUDGMENT_KEY, Study, records
-from voirdire.core.trees.editing import Rated, with_judgments
+from voirdire.core.studies.joining import appended
+from voirdire.core.studies.schema import JUDGMENT_KEY, TABLES
+from voirdire.core.studies.step_view import StepView
+from voirdire.core.studies.study import Study
 
 # As in the index `trees_by_likeness`: names that look alike agree in this, and so do a few others.
 _LIKE_TREES = """select tree from trees where study = ? and rtrim(ltrim(lower(tree), '0'), '.0') in
@@ -56,19 +60,19 @@ def append_study(
 def add_judgments(
     workspace: Workspace,
     name: str,
-    judge: str,
+    judgments: Sequence[Judgment],
+    seen: Mapping[Item, StepView],
     kind: str,
-    rated: Sequence[Rated],
     identity: Mapping[str, Any] | None = None,
 ) -> None:
-    """Add what one `judge` of this `kind` `rated` to the study `name`.
+    """Add the `judgments` of a judge of this `kind`, each on a step as it was `seen`, to the study `name`.
 
     An answer replaces a stored failure, and never a stored answer. `identity` is all that decides the judge's answers,
     as JSON values; a judge who is stored with another is refused.
     """
     with writing_study(workspace, name) as (db, key):
-        part, step_keys = read_part(db, key, sorted({rating.step[0] for rating in rated}))
-        _store_additions(db, key, part, step_keys, with_judgments(part, judge, kind, rated, identity))
+        part, step_keys = read_part(db, key, sorted({judgment.item[0] for judgment in judgments}))
+        _store_additions(db, key, part, step_keys, with_judgments(part, judgments, seen, kind, identity))
 
 
 def _store_additions(db: Database, key: int, before: Study, step_keys: Ints, after: Study) -> None:
@@ -76,9 +80,9 @@ def _store_additions(db: Database, key: int, before: Study, step_keys: Ints, aft
     now = time.time()
     _fill(db, "trees", "study = :study and tree = :tree", before.trees, after.trees.assign(study=key))
     _fill(db, "steps", "key = :key", before.steps, after.steps.iloc[: len(step_keys)].assign(key=step_keys))
-    for table in ("trees", "retired", "tags"):
+    for table in ("trees", "retired", "tags", "truths"):
         if len(added := getattr(after, table).iloc[len(getattr(before, table)) :]):
-            insert_rows(db, table, added.fillna({"arrived": now}).assign(study=key))
+            insert_rows(db, table, added[list(TABLES[table])].fillna({"arrived": now}).assign(study=key))
     step_keys = np.concatenate([step_keys, insert_steps(db, key, after.steps.iloc[len(step_keys) :])])
 
     answered = pd.MultiIndex.from_frame(before.judgments.loc[before.judgments["failure"] == "", JUDGMENT_KEY])
@@ -89,11 +93,10 @@ def _store_additions(db: Database, key: int, before: Study, step_keys: Ints, aft
     db.conn.executemany("insert into judges (study, judge, kind) values (?, ?, ?)", judges)
     plans = [(key, json.dumps(plan)) for plan in after.plans[len(before.plans) :]]
     db.conn.executemany("insert into plans (study, plan) values (?, ?)", plans)
-    db.execute("update studies set about = ? where key = ?", [json.dumps(asdict(after.about)), key])
+    db.execute("update studies set about = ? where key = ?", [json.dumps(after.about.to_dict()), key])
 
 
 def _fill(db: Database, table: str, where: str, before: pd.DataFrame, after: pd.DataFrame) -> None:
-    columns, after = list(FILLED[table]), after.iloc[: len(before)]
-    if not before[columns].equals(after[columns]):
-        changes = ", ".join(f"{column} = :{column}" for column in columns)
-        db.conn.executemany(f"update {table} set {changes} where {where}", records(after))
+    after = after.iloc[: len(before)]
+    changed = after[after["metadata"] != before["metadata"]]
+    db.conn.executemany(f"update {table} set metadata = :metadata where {where}", records(changed))

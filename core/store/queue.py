@@ -15,10 +15,12 @@ from sqlite_utils import Database
 # How long a step that was handed out counts toward its target. A later answer is still accepted.
 RESERVED_SECONDS = 30 * 60
 
-_FILL = """insert into queue (step, study, judged, shuffle)
+# People are asked the study's first criterion.
+_ASKED = "(select json_extract(about, '$.criteria[0].name') from studies where key = :study)"
+_FILL = f"""insert into queue (step, study, judged, shuffle)
 select key, study, (
     select count(distinct j.judge) from judgments j cross join judges who on who.study = :study and who.judge = j.judge
-    where j.step = s.key and who.kind = 'person' and j.failure = ''
+    where j.step = s.key and who.kind = 'person' and j.failure = '' and j.criterion = {_ASKED}
 ), random() from steps s where study = :study and claim != ''"""
 _RESERVED = """select tree, depth, step, count(*) from assignments indexed by open_assignments
 where study = ? and is_open and issued > ? group by tree, depth, step"""
@@ -28,11 +30,11 @@ _OF_TREE = _WANTING.format(
     "steps s cross join queue q on q.step = s.key", "s.study = :study and s.tree = :tree order by shuffle"
 )
 # What a judge has seen of a tree. A version that has been removed no longer keeps them from the others.
-_SEEN = """with seen (depth, step, is_judged) as (
+_SEEN = f"""with seen (depth, step, is_judged) as (
     select depth, step, 0 from assignments where study = :study and judge = :judge and tree = :tree
     union all select depth, step, 0 from retired where study = :study and tree = :tree and judge = :judge
     union all select depth, s.step, 1 from steps s cross join judgments j on j.step = s.key and j.judge = :judge
-        where s.study = :study and s.tree = :tree and j.variant = '' and j.failure = ''
+        where s.study = :study and s.tree = :tree and j.variant = '' and j.failure = '' and j.criterion = {_ASKED}
 )
 select seen.depth, seen.step, max(is_judged), coalesce(position, 0) from seen
 left join steps s on s.study = :study and s.tree = :tree and s.depth = seen.depth and s.step = seen.step

@@ -3,21 +3,25 @@
 import json
 import secrets
 import time
-from dataclasses import asdict, dataclass, fields, replace
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Any
 
+import pandas as pd
 from sqlite_utils import Database
 
 from voirdire.core.errors import VoirdireError
+from voirdire.core.judgments.criterion import Criterion
+from voirdire.core.judgments.judgment import Judgment
+from voirdire.core.judgments.scales import Scale
 from voirdire.core.store.queue import choose_step, note_answer
 from voirdire.core.store.workspace import Workspace, naming_damage
+from voirdire.core.studies.about import About
 from voirdire.core.studies.step_view import StepView, views_of
-from voirdire.core.studies.study import About
-from voirdire.core.trees.answer_form import Answer, AnswerForm
 
 Assignment = dict[str, Any]
-_ANSWER = [field.name for field in fields(Answer)]
+_OF_A_PERSON = ("explanation", "contaminated", "contamination_note", "forced_choice")
 
 
 class UnknownLink(VoirdireError):
@@ -40,9 +44,24 @@ class Task:
 
     ticket: str
     view: StepView
-    form: AnswerForm
-    answer: Answer | None = None
+    criterion: Criterion
+    wants_forced_choice: bool
+    answer: Judgment | None = None
     can_change: bool = True
+
+    @property
+    def question(self) -> str:
+        return self.criterion.question or self.criterion.scale.question or self.view.question
+
+    def check(self, answer: Judgment) -> None:
+        """Refuse an `answer` that the form does not allow, in words for the judge."""
+        scale = self.criterion.scale
+        if scale.options and answer.value not in scale.options.values():
+            raise VoirdireError(f"Choose one of the {scale.noun}s.")
+        if answer.value is None or not (scale.options or min(scale.span) <= answer.value <= max(scale.span)):
+            raise VoirdireError(f"Give a number from {scale.span[0]:g} to {scale.span[1]:g}.")
+        if self.wants_forced_choice and answer.forced_choice is None:
+            raise VoirdireError("Choose true or false too, even if it is a guess.")
 
 
 def next_task(workspace: Workspace, study: int, token: str) -> Task | None:
@@ -79,21 +98,22 @@ def last_ticket(workspace: Workspace, study: int, token: str) -> str | None:
         return _last_ticket(db, study, _judge(db, study, token))
 
 
-def submit(workspace: Workspace, study: int, token: str, ticket: str, answer: Answer) -> Outcome:
-    """Store the judge's `answer` to the task with `ticket`, or let it correct their last one."""
+def submit(workspace: Workspace, study: int, token: str, ticket: str, answered: Callable[[Scale], Judgment]) -> Outcome:
+    """Store what the judge `answered` on the scale of the task with `ticket`, or let it correct their last answer."""
     with workspace.write() as db:
         if (held := _held(db, study, token, ticket)) is None:
             return Outcome.DROPPED
         task = _task(db, held)
-        task.form.check(answer)
+        task.check(answer := answered(task.criterion.scale))
+        cells = replace(answer, judge=held["judge"], criterion=task.criterion.name).row(task.criterion.scale)
         if held["is_open"]:
-            return _store(db, held, answer)
+            return _store(db, held, cells)
         if answer == task.answer:
             return Outcome.STORED
         if not task.can_change or not (place := _place_of_answer(db, held)):
             return Outcome.DROPPED
-        changes = ", ".join(f"{name} = :{name}" for name in _ANSWER)
-        db.execute(f"update {place[0]} set {changes} where rowid = :row", {**asdict(answer), "row": place[1]})
+        changes = ", ".join(f"{name} = :{name}" for name in cells)
+        db.execute(f"update {place[0]} set {changes} where rowid = :row", {**cells, "row": place[1]})
         note_answer(db, study, None)
         return Outcome.CORRECTED
 
@@ -139,12 +159,16 @@ def _open_task(db: Database, study: int, judge: str) -> Task | None:
 def _task(db: Database, held: Assignment) -> Task:
     [about] = db.execute("select about from studies where key = :study", held).fetchone()
     with naming_damage("study"):
-        task = Task(held["ticket"], _seen(held["seen"]), AnswerForm.of(About(**json.loads(about)), held["depth"]))
+        criterion = About.from_dict(json.loads(about)).criteria[0]
+    scale = criterion.scale
+    task = Task(held["ticket"], _seen(held["seen"]), criterion, scale.has_threshold and held["depth"] == 0)
     if held["is_open"]:
         return task
     if (place := _place_of_answer(db, held)) is None:
         return replace(task, can_change=False)
-    answer = Answer(*db.execute(f"select {', '.join(_ANSWER)} from {place[0]} where rowid = ?", place[1:]).fetchone())
+    [cells] = db.query(f"select * from {place[0]} where rowid = ?", place[1:])
+    [value] = scale.values(pd.Series([cells[scale.column]])).tolist()
+    answer = Judgment(value, **{name: cells[name] for name in _OF_A_PERSON})
     return replace(task, answer=answer, can_change=held["ticket"] == _last_ticket(db, held["study"], held["judge"]))
 
 
@@ -162,13 +186,13 @@ def _insert(db: Database, table: str, row: dict[str, Any], verb: str = "insert")
     db.execute(f"{verb} into {table} ({', '.join(row)}) values ({', '.join(f':{name}' for name in row)})", row)
 
 
-def _store(db: Database, held: Assignment, answer: Answer) -> Outcome:
-    rating = {"judge": held["judge"], "arrived": time.time(), **asdict(answer)}
+def _store(db: Database, held: Assignment, cells: dict[str, Any]) -> Outcome:
+    rating = {**cells, "arrived": time.time()}
     db.execute("update assignments set is_open = 0, answered = ? where ticket = ?", [rating["arrived"], held["ticket"]])
     db.execute("insert or ignore into judges (study, judge, kind) values (:study, :judge, 'person')", held)
     key, view = _current(db, held)
-    own = "select variant from judgments where step = ? and judge = ? and failure = ''"
-    variants = [variant for (variant,) in db.execute(own, [key, held["judge"]])]
+    own = "select variant from judgments where step = ? and judge = ? and criterion = ? and failure = ''"
+    variants = [variant for (variant,) in db.execute(own, [key, held["judge"], cells["criterion"]])]
     if view == _seen(held["seen"]) and "" not in variants:
         _insert(db, "judgments", {"step": key, **rating}, "replace")
         note_answer(db, held["study"], None if variants else key)

@@ -16,9 +16,11 @@ from sqlite_utils import Database
 
 from voirdire.core.errors import VoirdireError
 from voirdire.core.examples import EMBEDDED_STUDIES
-from voirdire.core.store.study_rows import insert_rows, read_study, write_study
+from voirdire.core.frames import conform
+from voirdire.core.store.study_rows import insert_rows, read_part, write_study
 from voirdire.core.store.workspace import Workspace, check_name
-from voirdire.core.studies.study import JUDGE_KINDS, TAGS, UNRECORDED_ARRIVAL, Study, conform
+from voirdire.core.studies.schema import JUDGE_KINDS, TAGS, UNRECORDED_ARRIVAL
+from voirdire.core.studies.study import Study
 from voirdire.core.words import listing
 
 
@@ -55,11 +57,11 @@ def study_sizes(workspace: Workspace) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["Study", "Trees", "Steps", "Judgments", "Credit"])
 
 
-def load_study(workspace: Workspace, name: str) -> Study:
-    """The stored or embedded study `name`."""
+def load_study(workspace: Workspace, name: str, *, words: bool = True) -> Study:
+    """The stored or embedded study `name`. An analysis needs no `words`, the explanations that are most of its size."""
     with workspace.read() as db:
         if (key := study_key(db, name)) is not None:
-            return read_study(db, key)
+            return read_part(db, key, words=words)[0]
     if name in EMBEDDED_STUDIES:
         return EMBEDDED_STUDIES[name]()
     raise VoirdireError(f"There is no study or file called “{name}”. Studies: {listing(study_versions(workspace))}.")
@@ -80,7 +82,7 @@ def update_study(workspace: Workspace, name: str, change: Callable[[Study], Stud
     This rewrites the whole study. To add to one, see `appending`.
     """
     with writing_study(workspace, name) as (db, key):
-        changed = replace(change(read_study(db, key)), name=name)
+        changed = replace(change(read_part(db, key)[0]), name=name)
         write_study(db, changed, time.time())
     return changed
 

@@ -3,7 +3,6 @@
 import json
 import uuid
 from collections.abc import Sequence
-from dataclasses import asdict
 from typing import Any
 
 import numpy as np
@@ -11,11 +10,14 @@ import pandas as pd
 from sqlite_utils import Database
 
 from voirdire.core.arrays import Ints
+from voirdire.core.frames import Schema, conform
 from voirdire.core.store.workspace import naming_damage
+from voirdire.core.studies.about import About
 from voirdire.core.studies.integrity import check_study
-from voirdire.core.studies.study import RATING, RETIRED, STEPS, TAGS, TREES, About, Schema, Study, conform
+from voirdire.core.studies.schema import RATING, RETIRED, STEPS, TAGS, TREES, TRUTHS
+from voirdire.core.studies.study import Study
 
-_ROWS_PER_BATCH = 50_000
+_ROWS_PER_BATCH = 20_000
 
 
 def write_study(db: Database, study: Study, arrived: float) -> int:
@@ -24,12 +26,13 @@ def write_study(db: Database, study: Study, arrived: float) -> int:
     [key] = db.execute(
         """insert into studies (name, about, version) values (?, ?, ?)
            on conflict (name) do update set about = excluded.about, version = excluded.version returning key""",
-        [study.name, json.dumps(asdict(study.about)), uuid.uuid4().hex],
+        [study.name, json.dumps(study.about.to_dict()), uuid.uuid4().hex],
     ).fetchone()
-    for table in ("trees", "steps", "judges", "retired", "tags", "plans"):
+    for table in ("trees", "steps", "judges", "retired", "tags", "truths", "plans"):
         db.execute(f"delete from {table} where study = ?", [key])
     tables = {
-        "trees": study.trees,
+        "trees": study.trees[list(TREES)],
+        "truths": study.truths,
         "judges": pd.DataFrame(list(study.judges.items()), columns=["judge", "kind"]),
         "retired": study.retired.fillna({"arrived": arrived}),
         "tags": study.tags,
@@ -44,17 +47,23 @@ def write_study(db: Database, study: Study, arrived: float) -> int:
 def insert_steps(db: Database, key: int, steps: pd.DataFrame) -> Ints:
     """Add `steps` to the study with `key`, and return their own keys."""
     step_keys = np.arange(len(steps)) + int(db.execute("select coalesce(max(key), 0) + 1 from steps").fetchone()[0])
-    insert_rows(db, "steps", steps.assign(key=step_keys, study=key))
+    insert_rows(db, "steps", steps[list(STEPS)].assign(key=step_keys, study=key))
     return step_keys
 
 
 def insert_judgments(db: Database, judgments: pd.DataFrame, step_keys: Ints, arrived: float) -> None:
-    """Add `judgments`, each in the place of any by its judge on its step and variant.
+    """Add `judgments`, each in the place of any by its judge on its step, criterion and variant.
 
     `step_keys` gives the stored key for each `step_row`. Judgments with no time of arrival get `arrived`.
     """
-    rows = judgments[list(RATING)].fillna({"arrived": arrived})
+    used = [name for name, (_, blank) in RATING.items() if _says_something(judgments[name], blank) or name == "judge"]
+    rows = judgments[used].assign(arrived=judgments["arrived"].fillna(arrived))
     insert_rows(db, "judgments", rows.assign(step=step_keys[judgments["step_row"].to_numpy()]), "replace")
+
+
+def _says_something(column: pd.Series, blank: Any) -> bool:
+    """A blank column is left to the table's default, since each value that is bound takes time."""
+    return bool((column.notna() if blank is None else column != blank).any())
 
 
 def insert_rows(db: Database, table: str, frame: pd.DataFrame, verb: str = "insert") -> None:
@@ -67,27 +76,26 @@ def insert_rows(db: Database, table: str, frame: pd.DataFrame, verb: str = "inse
         db.conn.executemany(statement, zip(*columns, strict=True))
 
 
-def read_study(db: Database, key: int) -> Study:
-    """The whole study with `key`."""
-    return read_part(db, key, None)[0]
+def read_part(db: Database, key: int, trees: Sequence[str] | None = None, words: bool = True) -> tuple[Study, Ints]:
+    """The study with `key`, cut down to any `trees` that are named, and the stored key of each of its steps.
 
-
-def read_part(db: Database, key: int, trees: Sequence[str] | None) -> tuple[Study, Ints]:
-    """The study with `key`, cut down to `trees` unless that is None, and the stored key of each of its steps."""
+    Without `words`, the judgments come without their explanations.
+    """
     [name] = db.execute("select name from studies where key = ?", [key]).fetchone()
     with naming_damage(f"study “{name}”"):
-        study, step_keys = _read(db, key, name, trees)
+        study, step_keys = _read(db, key, name, trees, words)
         check_study(study)
     return study, step_keys
 
 
-def _read(db: Database, key: int, name: str, trees: Sequence[str] | None) -> tuple[Study, Ints]:
+def _read(db: Database, key: int, name: str, trees: Sequence[str] | None, words: bool) -> tuple[Study, Ints]:
     given = {"key": key, "trees": json.dumps(trees)}
     own = "where study = :key"
     chosen = own if trees is None else f"{own} and tree in (select value from json_each(:trees))"
     steps = _select(db, {"key": ("int64", 0), **STEPS}, f"steps {chosen}", given)
     of_steps = f"judgments where step in (select key from steps {chosen})"
-    judgments = _select(db, {"step": ("int64", 0), **RATING}, of_steps, given)
+    wanted = {name: column for name, column in RATING.items() if words or name != "explanation"}
+    judgments = _select(db, {"step": ("int64", 0), **wanted}, of_steps, given)
     [about] = db.execute("select about from studies where key = :key", given).fetchone()
     study = Study(
         name=name,
@@ -95,8 +103,9 @@ def _read(db: Database, key: int, name: str, trees: Sequence[str] | None) -> tup
         steps=steps,
         judgments=judgments.assign(step_row=np.searchsorted(steps["key"], judgments["step"])),
         judges=dict(db.execute(f"select judge, kind from judges {own} order by rowid", given)),
-        about=About(**json.loads(about)),
+        about=About.from_dict(json.loads(about)),
         retired=_select(db, RETIRED, f"retired {chosen}", given),
+        truths=_select(db, TRUTHS, f"truths {chosen}", given),
         tags=_select(db, TAGS, f"tags {chosen}", given),
         plans=tuple(json.loads(plan) for (plan,) in db.execute(f"select plan from plans {own} order by rowid", given)),
     )

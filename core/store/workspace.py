@@ -6,14 +6,14 @@ import errno
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock
 from platformdirs import user_data_path
 from sqlite_utils import Database
 
-from voirdire.core.errors import VoirdireError
+from voirdire.core.errors import VoirdireError, as_damage
 from voirdire.core.store.migrations import migrations
 
 _BUSY_SECONDS = 120
@@ -33,16 +33,10 @@ def check_name(name: str) -> str:
     return name
 
 
-@contextmanager
-def naming_damage(what: str) -> Iterator[None]:
+def naming_damage(what: str) -> AbstractContextManager[None]:
     """For code that turns stored rows into objects: a row that it cannot take becomes a message about `what`."""
-    try:
-        yield
-    except (KeyError, IndexError, TypeError, ValueError, OverflowError, AttributeError) as error:
-        cause = f"it lacks {error}" if isinstance(error, KeyError) else error
-        raise VoirdireError(
-            f"The stored {what} is damaged: {cause}. Restore the workspace from a copy. All else in it is still usable."
-        ) from error
+    advice = "Restore the workspace from a copy. All else in it is still usable."
+    return as_damage(f"The stored {what} is damaged", advice)
 
 
 class Workspace:

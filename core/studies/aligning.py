@@ -7,6 +7,7 @@ from dataclasses import replace
 import pandas as pd
 
 from voirdire.core.errors import NeedsDecision, VoirdireError
+from voirdire.core.studies.schema import TABLES
 from voirdire.core.studies.study import Study
 from voirdire.core.words import count, listing
 
@@ -30,7 +31,7 @@ def with_stored_names(study: Study, new: Study, look_alikes: str | None) -> tupl
     of_step = new.steps["tree"].map(lambda name: trees.get(name, name))
     stored_steps, new_steps = _steps_by_tree(study.steps), _steps_by_tree(new.steps.assign(tree=of_step))
     steps = {tree: _twins(stored_steps.get(tree, ()), names) for tree, names in new_steps.items()}
-    found = [("tree", trees), ("judge", judges), *(("step", twins) for twins in steps.values())]
+    found = [(new.noun, trees), ("judge", judges), *(("step", twins) for twins in steps.values())]
     pairs = list(dict.fromkeys(f"{noun} “{a}” and “{b}”" for noun, twins in found for a, b in twins.items()))
     if not pairs:
         return new, []
@@ -54,7 +55,7 @@ def with_stored_names(study: Study, new: Study, look_alikes: str | None) -> tupl
         new,
         judges={judges.get(judge, judge): kind for judge, kind in new.judges.items()},
         about=replace(new.about, identities={judges.get(j, j): known for j, known in new.about.identities.items()}),
-        **{table: renamed(getattr(new, table)) for table in ("trees", "steps", "judgments", "retired", "tags")},
+        **{table: renamed(getattr(new, table)) for table in TABLES},
     )
     return changed, [f"Names that look alike were taken as the same: {listing(pairs, 4)}."]
 
@@ -114,5 +115,6 @@ def at_stored_depths(study: Study, new: Study, depths: Sequence[int]) -> tuple[S
         f"The file has no depth column. For {count(len(by_shape), 'tree')} stored at several depths, the judgments "
         f"went to the version with exactly the file's steps: {listing(by_shape, 4)}."
     )
-    moved = replace(new, steps=new.steps.assign(depth=new.steps["tree"].map(landing)))
+    truths = new.truths.assign(depth=new.truths["tree"].map(landing).where(new.truths["step"] != "", 0))
+    moved = replace(new, steps=new.steps.assign(depth=new.steps["tree"].map(landing)), truths=truths)
     return moved, [warning] if by_shape else []

@@ -5,8 +5,10 @@ import json
 
 import pandas as pd
 
-# For trees, steps and judgments in turn: the sort order, the fields that always enter, and those that enter only
-# where some row departs from the value given. A study that uses no later field keeps its first fingerprint.
+from voirdire.core.studies.schema import TRUTHS
+
+# For trees, steps, judgments and truths in turn: the sort order, the fields that always enter, and those that enter
+# only where some row departs from the value given. A study that uses no later field keeps its first fingerprint.
 _FIELDS: tuple[tuple[str, str, dict[str, object]], ...] = (
     ("tree", "tree truth source link", {"category": "", "context": "", "metadata": ""}),
     (
@@ -16,17 +18,21 @@ _FIELDS: tuple[tuple[str, str, dict[str, object]], ...] = (
         {"step_truth": None, "position": 0, "metadata": ""},
     ),
     (
-        "tree depth step judge variant",
+        "tree depth step judge variant criterion",
         "tree depth step judge credence explanation contaminated contamination_note forced_choice kind",
-        {"choice": "", "variant": "", "failure": ""},
+        {"choice": "", "variant": "", "failure": "", "criterion": ""},
     ),
+    ("tree depth step criterion source", "", dict.fromkeys(TRUTHS)),
 )
 
 
-def fingerprint(trees: pd.DataFrame, steps: pd.DataFrame, judgments: pd.DataFrame) -> str:
-    """Sixteen hexadecimal digits. `judgments` name their step by tree, depth and step, and hold their judge's kind."""
+def fingerprint(trees: pd.DataFrame, steps: pd.DataFrame, judgments: pd.DataFrame, truths: pd.DataFrame) -> str:
+    """Sixteen hexadecimal digits. `truths` are those that `trees` and `steps` do not show.
+
+    `judgments` name their step by tree, depth and step, and hold their judge's kind.
+    """
     digest = hashlib.sha256()
-    for frame, (order, always, later) in zip((trees, steps, judgments), _FIELDS, strict=True):
+    for frame, (order, always, later) in zip((trees, steps, judgments, truths), _FIELDS, strict=True):
         rows = frame.sort_values(order.split())
         for name in always.split():
             digest.update(_encoded(rows[name]))

@@ -1,23 +1,26 @@
 """What must hold of a study that comes from a file or from the workspace."""
 
-import json
-from dataclasses import asdict, fields
+from functools import cache
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from pydantic import TypeAdapter
 
 from voirdire.core.judgments.failures import FAILURES
 from voirdire.core.studies.plan import Plan
+from voirdire.core.studies.schema import JUDGE_KINDS, STEP_KEY
 from voirdire.core.studies.step_view import StepView
 from voirdire.core.studies.structure import levels
-from voirdire.core.studies.study import JUDGE_KINDS, MEASURES, STEP_KEY, About, Study
+from voirdire.core.studies.study import Study
 
-_PLAN_FIELDS = {field.name for field in fields(Plan)}
+_adapter: Any = cache(TypeAdapter)
 
 
 def check_study(study: Study) -> None:
     """Raise a ValueError that names the first fault of `study`, in words that can follow "It is damaged:"."""
-    trees, steps, judgments, about = study.trees, study.steps, study.judgments, study.about
+    trees, steps, judgments, truths = study.trees, study.steps, study.judgments, study.truths
+    criteria = [criterion.name for criterion in study.about.criteria]
     if trees["tree"].duplicated().any() or steps.duplicated(STEP_KEY).any():
         raise ValueError("a tree or a step occurs twice")
     ratings = (judgments, study.retired)
@@ -31,30 +34,19 @@ def check_study(study: Study) -> None:
         "a judgment has no credence, choice or failure": any(map(_has_a_blank, ratings)),
         "a failure is of an unknown kind": not all(r["failure"].isin(["", *FAILURES]).all() for r in ratings),
         "a judge is of an unknown kind": not set(study.judges.values()) <= set(JUDGE_KINDS),
-        "some metadata is not an object of texts": not all(
-            _is_metadata(text) for rows in (trees, steps) for text in rows["metadata"].unique()
-        ),
-        "its description has a field of the wrong type": any(
-            type(value) is not type(getattr(About(), key)) for key, value in asdict(about).items()
-        ),
-        "a plan has missing or unknown fields": any(set(plan) != _PLAN_FIELDS for plan in study.plans),
-        "its measure is unknown": about.measure not in MEASURES,
-        "its scale is not two numbers": [type(end) in (int, float) for end in about.scale] not in ([], [True, True]),
+        "a row has an unknown criterion": not all(r["criterion"].isin(criteria).all() for r in (*ratings, truths)),
+        "a truth belongs to no item": not truths["tree"].isin(trees["tree"]).all(),
+        "a truth has an unknown source": not truths["source"].isin(["key", "people"]).all(),
     }
     for fault, present in faults.items():
         if present:
             raise ValueError(fault)
     for seen in study.retired["seen"].unique():
         StepView.from_json(seen)
+    _adapter(list[Plan]).validate_python(study.plans)
+    for text in {*trees["metadata"].unique(), *steps["metadata"].unique()} - {""}:
+        _adapter(dict[str, str]).validate_json(text)
 
 
 def _has_a_blank(ratings: pd.DataFrame) -> bool:
     return bool(np.any(ratings["credence"].isna() & (ratings["choice"] == "") & (ratings["failure"] == "")))
-
-
-def _is_metadata(text: str) -> bool:
-    try:
-        values = json.loads(text or "{}")
-    except ValueError:
-        return False
-    return isinstance(values, dict) and all(isinstance(value, str) for value in values.values())

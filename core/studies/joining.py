@@ -8,33 +8,37 @@ from typing import Any
 import pandas as pd
 
 from voirdire.core.errors import VoirdireError
-from voirdire.core.studies.study import JUDGMENT_KEY, STEP_KEY, About, Study, metadata_text
+from voirdire.core.studies.about import About
+from voirdire.core.studies.schema import JUDGMENT_KEY, STEP_KEY, TRUTH_KEY, metadata_text
+from voirdire.core.studies.study import Study
 from voirdire.core.words import count, listing
 
-# What an append may supply where the study has it blank. No judge sees any of these.
-FILLED = {"trees": ("truth", "category", "metadata"), "steps": ("step_truth", "metadata")}
 _WORDS = ("parent", "claim", "evidence", "rebuttal", "rebuttal_explanation")
 
 
 def appended(study: Study, new: Study) -> Study:
     """The trees, steps and judgments of `study`, and then those of `new`. A contradiction is an error."""
+    new = _on_stored_criteria(study, new)
     _refuse_contradictions(study, new)
     is_new = study.step_rows(new.steps) < 0
     versions = ["tree", "depth"]
     if len(grown := new.steps[is_new].merge(study.steps[versions].drop_duplicates(), on=versions)):
         tree, depth, step = grown.loc[0, STEP_KEY]
-        raise VoirdireError(f"The stored tree “{tree}” has no step “{step}” at depth {depth}. Add it in the editor.")
+        raise VoirdireError(
+            f"The stored {study.noun} “{tree}” has no step “{step}” at depth {depth}. Add it in the editor."
+        )
     joined = replace(
         with_judges(study, new.judges, new.about.identities),
-        trees=_joined_rows(study.trees, new.trees, ["tree"], FILLED["trees"]),
-        steps=_joined_rows(study.steps, new.steps, STEP_KEY, FILLED["steps"]),
+        trees=_joined_rows(study.trees, new.trees, ["tree"]),
+        steps=_joined_rows(study.steps, new.steps, STEP_KEY),
+        truths=pd.concat([study.truths, new.truths]).drop_duplicates(TRUTH_KEY),
     )
     added = new.judgments.assign(step_row=joined.step_rows(new.steps)[new.judgments["step_row"]])
     judgments = without_replaced_failures(pd.concat([study.judgments, added], ignore_index=True))
     if len(twice := judgments[judgments.duplicated(JUDGMENT_KEY)]):
         tree, _, step = joined.steps.loc[twice["step_row"].iloc[0], STEP_KEY]
         raise VoirdireError(
-            f"“{twice['judge'].iloc[0]}” has already judged step {step} of “{tree}” "
+            f"“{twice['judge'].iloc[0]}” has already judged {f'step {step} of ' * (joined.noun == 'tree')}“{tree}” "
             f"({count(len(twice), 'such judgment')}). Nothing was added."
         )
     tags = pd.concat([study.tags, new.tags], ignore_index=True)
@@ -74,19 +78,20 @@ def with_judges(study: Study, kinds: Mapping[str, str], identities: Mapping[str,
 
 
 def _refuse_contradictions(study: Study, new: Study) -> None:
-    trees = study.trees.merge(new.trees, on="tree")
+    truths = study.truths.merge(new.truths, on=TRUTH_KEY)
+    truths = truths[(truths["step"] == "") | (truths["source"] == "key")]  # a stored expert's credence simply stands
+    opposite, trees = (truths["credence_x"] - truths["credence_y"]).abs() > 0, study.trees.merge(new.trees, on="tree")
     clashes = {
-        "the opposite truth": (trees["truth_x"] != trees["truth_y"]).fillna(False),
-        "another true category": (trees["category_x"] != "") & _differs(trees, "category"),
-        "another context": _differs(trees, "context"),
+        "the opposite truth": truths["tree"][opposite],
+        "another true category": truths["tree"][(truths["choice_x"] != "") & _differs(truths, "choice")],
+        "another context": trees["tree"][_differs(trees, "context")],
     }
-    for clash, found in clashes.items():
-        if found.any():
-            raise VoirdireError(f"The tree “{trees['tree'][found].iloc[0]}” has {clash} in “{study.name}”.")
+    for clash, names in clashes.items():
+        if len(names):
+            raise VoirdireError(f"The {study.noun} “{names.iloc[0]}” has {clash} in “{study.name}”.")
     steps = study.steps.merge(new.steps, on=STEP_KEY)
-    truths = (steps["step_truth_x"] != steps["step_truth_y"]).fillna(False)
-    for column, found in ({column: _differs(steps, column) for column in _WORDS} | {"truth": truths}).items():
-        if found.any():
+    for column in _WORDS:
+        if (found := _differs(steps, column)).any():
             tree, depth, step = steps.loc[found, STEP_KEY].iloc[0]
             raise VoirdireError(f"The {column} of “{tree}”, depth {depth}, step {step} differs from the stored one.")
 
@@ -95,16 +100,11 @@ def _differs(pairs: pd.DataFrame, column: str) -> pd.Series:
     return (pairs[f"{column}_y"] != "") & (pairs[f"{column}_x"] != pairs[f"{column}_y"])
 
 
-def _joined_rows(old: pd.DataFrame, new: pd.DataFrame, key: list[str], filled: tuple[str, ...]) -> pd.DataFrame:
-    given, changes = old[key].merge(new, how="left", on=key), {}
-    for column in filled:
-        if column == "metadata":
-            changes[column] = list(map(_joined_metadata, old[column], given[column].fillna("")))
-        else:
-            known = old[column] if old[column].dtype == "boolean" else old[column].mask(old[column] == "")
-            changes[column] = known.fillna(given[column])
+def _joined_rows(old: pd.DataFrame, new: pd.DataFrame, key: list[str]) -> pd.DataFrame:
+    """Of a row that is stored, only metadata is filled in: no judge sees that."""
+    given = old[key].merge(new, how="left", on=key)["metadata"].fillna("")
     is_new = ~pd.MultiIndex.from_frame(new[key]).isin(pd.MultiIndex.from_frame(old[key]))
-    return pd.concat([old.assign(**changes), new[is_new]], ignore_index=True)
+    return pd.concat([old.assign(metadata=list(map(_joined_metadata, old["metadata"], given))), new[is_new]])
 
 
 def _joined_metadata(old: str, new: str) -> str:
@@ -114,15 +114,29 @@ def _joined_metadata(old: str, new: str) -> str:
     return metadata_text(stored | {name: value for name, value in json.loads(new).items() if name not in stored})
 
 
+def _on_stored_criteria(study: Study, new: Study) -> Study:
+    """Where either names no criterion, and both have but one, it is the same."""
+    names = [one.name for one in study.about.criteria]
+    if len(new.about.criteria) > 1 or new.criterion.name in names or (new.criterion.name and names != [""]):
+        return new
+    if len(names) > 1 and (len(new.judgments) or len(new.truths)):
+        raise VoirdireError(f"“{study.name}” has the criteria {listing(names)}. Add a criterion column to the file.")
+    tables = {table: getattr(new, table).assign(criterion=names[0]) for table in ("judgments", "retired", "truths")}
+    return replace(new, about=replace(new.about, criteria=(replace(new.criterion, name=names[0]),)), **tables)
+
+
 def _joined_about(about: About, study: Study, new: Study) -> About:
-    """Choices cannot be averaged with credences. Ratings on any scale can: they are all held on 0 to 100."""
-    if not new.judges:
-        return about
-    if not study.judges:
-        return replace(about, measure=new.about.measure, categories=new.about.categories, scale=new.about.scale)
-    if (about.measure == "choice") != (new.about.measure == "choice"):
-        held, given = ("choices", "numbers") if about.measure == "choice" else ("numbers", "choices")
-        raise VoirdireError(f"The judges of “{study.name}” gave {held}, and those in the file gave {given}.")
-    if about.measure == "choice":
-        return replace(about, categories=list(dict.fromkeys([*about.categories, *new.about.categories])))
-    return about
+    """A study that nobody has judged takes the scale of the first who do."""
+    criteria = {one.name: one for one in about.criteria}
+    for given in new.about.criteria:
+        held = criteria.setdefault(given.name, given)
+        scale = held.scale.joined(given.scale)
+        if new.judges and not study.judges:
+            scale = given.scale.joined(held.scale) or given.scale
+        elif scale is None and new.judges:
+            raise VoirdireError(
+                f"The judges of “{study.name}” gave {held.scale.noun}s, and those in the file gave {given.scale.noun}s."
+            )
+        criteria[given.name] = replace(held, scale=scale or held.scale)
+    variants, group = new.about.variants | about.variants, about.group or new.about.group
+    return replace(about, criteria=tuple(criteria.values()), variants=variants, group=group)

@@ -4,7 +4,10 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
 
+from pydantic import ConfigDict, with_config
 
+
+@with_config(ConfigDict(extra="forbid"))
 @dataclass(frozen=True)
 class Plan:
     """`seen_trees` had any judgment when the plan was frozen, so they can never confirm it.
@@ -30,6 +33,7 @@ class Plan:
     frozen_at: float | None = None
     where: list[list[str]] = field(default_factory=list)
     withdrawn: str = ""
+    criterion: str = ""
 
     def repeats(self, other: Plan) -> bool:
         """Whether this plan and `other` differ in nothing but the moment of freezing."""

@@ -26,6 +26,7 @@ class Selection:
         where: Conditions on the trees' metadata.
         rule: The name of the rule that scores a step from its credences.
         tree_rule: The name of the rule that scores a tree from its steps.
+        criterion: The name of what the judges were asked, where a study has several.
     """
 
     study: str = ""
@@ -37,6 +38,7 @@ class Selection:
     where: Where = ()
     rule: str = "percentile"
     tree_rule: str = "weakest link"
+    criterion: str | None = None
 
     def resolved(self, study: Study) -> Selection:
         """With the defaults of `study` filled in, and checked against it."""

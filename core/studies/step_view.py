@@ -10,7 +10,8 @@ from dataclasses import asdict, dataclass, replace
 from operator import itemgetter
 from typing import Any
 
-from voirdire.core.studies.study import Study, records
+from voirdire.core.frames import records
+from voirdire.core.studies.study import Study
 
 _SEPARATOR = re.compile(r"[\s,;:]*")
 

@@ -1,12 +1,10 @@
-"""A study: trees, their steps at each depth, and the judgments on those steps."""
+"""A study: items, the steps of those that are trees, what was asked about them, and the judgments and truths."""
 
 from __future__ import annotations
 
-import json
-import uuid
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from functools import cache, cached_property
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -14,131 +12,14 @@ import pandas as pd
 
 from voirdire.core.arrays import Bools, Ints
 from voirdire.core.errors import VoirdireError
+from voirdire.core.frames import conform
+from voirdire.core.judgments.criterion import Criterion
+from voirdire.core.judgments.scales import Scale
+from voirdire.core.studies.about import About
 from voirdire.core.studies.fingerprint import fingerprint
+from voirdire.core.studies.schema import STEP_KEY, TABLES, metadata_frame
+from voirdire.core.studies.truths import departs_from, shown_in, stated, truths_in
 from voirdire.core.words import listing
-
-JUDGE_KINDS = ("person", "model", "simulated", "detective")
-MEASURES = ("credence", "ordinal", "choice")
-STEP_KEY = ["tree", "depth", "step"]
-JUDGMENT_KEY = ["step_row", "judge", "variant"]
-# The `arrived` of a judgment that is older than the keeping of such times.
-UNRECORDED_ARRIVAL = 0.0
-
-# Column name -> (dtype, value where none is given).
-Schema = Mapping[str, tuple[str, Any]]
-TEXT = ("str", "")
-TREES: Schema = {
-    "tree": TEXT,
-    "truth": ("boolean", None),
-    "source": TEXT,
-    "link": TEXT,
-    "category": TEXT,  # the truth where judges choose among categories
-    "context": TEXT,  # a chain's problem, which its judges see
-    "metadata": TEXT,  # see `metadata_text`
-}
-STEPS: Schema = {
-    "tree": TEXT,
-    "depth": ("int64", 1),
-    "step": ("str", "root"),
-    "parent": TEXT,
-    "rebuts": ("bool", False),
-    "claim": TEXT,
-    "evidence": TEXT,
-    "rebuttal": TEXT,
-    "rebuttal_known": ("bool", True),
-    "rebuttal_explanation": TEXT,
-    "expert_credence": ("float64", None),
-    "expert_note": TEXT,
-    "step_truth": ("boolean", None),
-    "position": ("int64", 0),  # 1, 2, … in a chain
-    "metadata": TEXT,
-}
-RATING: Schema = {
-    "judge": TEXT,
-    "credence": ("float64", None),  # missing for a choice or a failure
-    "explanation": TEXT,
-    "contaminated": ("bool", False),
-    "contamination_note": TEXT,
-    "forced_choice": ("boolean", None),
-    "choice": TEXT,
-    "variant": TEXT,  # the order or repeat in which the judge saw the step
-    "failure": TEXT,  # the kind of failure, if the judge gave no answer
-    "tokens": ("Int64", None),
-    "arrived": ("float64", None),  # when a workspace first stored it, in seconds since 1970
-}
-JUDGMENTS: Schema = {"step_row": ("int64", 0), **RATING}
-RETIRED: Schema = {**{key: STEPS[key] for key in STEP_KEY}, "seen": TEXT, **RATING}
-TAGS: Schema = {"tree": TEXT, "depth": ("int64", 1), "reason": TEXT, "note": TEXT, "author": TEXT}
-TABLES: Mapping[str, Schema] = {
-    "trees": TREES,
-    "steps": STEPS,
-    "judgments": JUDGMENTS,
-    "retired": RETIRED,
-    "tags": TAGS,
-}
-
-
-@cache
-def _empty(dtypes: tuple[tuple[str, str], ...]) -> pd.DataFrame:
-    return pd.DataFrame({name: pd.Series(dtype=dtype) for name, dtype in dtypes})
-
-
-def conform(rows: Any, schema: Schema) -> pd.DataFrame:
-    """Exactly the columns and types of `schema`, from any `rows` that make a DataFrame."""
-    frame = pd.DataFrame(rows).reset_index(drop=True)
-    if frame.shape == (0, 0):
-        return _empty(tuple((name, dtype) for name, (dtype, _) in schema.items())).copy(deep=False)
-    if list(frame.columns) == list(schema) and all(
-        column.dtype == dtype and (default is None or not column.hasnans)
-        for (_, column), (dtype, default) in zip(frame.items(), schema.values(), strict=True)
-    ):
-        return frame  # the usual case, since every changed copy of a study passes through here
-    columns = {}
-    for name, (dtype, default) in schema.items():
-        if name not in frame:
-            columns[name] = pd.Series(default, index=frame.index, dtype=dtype)
-        elif default is None:
-            columns[name] = frame[name].astype(dtype)
-        else:
-            column = frame[name]
-            columns[name] = (column.astype(object).fillna(default) if column.hasnans else column).astype(dtype)
-    return pd.DataFrame(columns)
-
-
-def records(frame: pd.DataFrame) -> list[dict[str, Any]]:
-    """The rows of `frame` as plain Python values, with None for a missing one."""
-    return list(frame.astype(object).where(frame.notna(), None).to_dict("records"))
-
-
-def metadata_text(values: Mapping[str, Any]) -> str:
-    """A `metadata` cell: `values` as a JSON object of texts without the blank ones, or "" if none is left."""
-    texts = {str(name): str(value) for name, value in values.items() if value is not None and value != ""}
-    return json.dumps(texts, ensure_ascii=False) if texts else ""
-
-
-def _metadata_frame(cells: pd.Series) -> pd.DataFrame:
-    codes, distinct = cells.factorize()
-    parsed = pd.DataFrame([json.loads(text or "{}") for text in distinct], index=range(len(distinct)), dtype="str")
-    return parsed.fillna("").take(codes).reset_index(drop=True)
-
-
-@dataclass(frozen=True)
-class About:
-    """What a study says of itself. `origin` is "ought", "simulated", "model-written" or empty.
-
-    `measure` is what judges gave. An ordinal rating is held as a credence, with `scale` mapped to 0 to 100.
-    """
-
-    id: str = field(default_factory=lambda: uuid.uuid4().hex)
-    origin: str = ""
-    credit: str = ""
-    min_judgments: int = 1
-    budget: int = 400  # characters of evidence and rebuttal that a written step may show
-    warnings: list[str] = field(default_factory=list)
-    measure: str = "credence"
-    categories: list[str] = field(default_factory=list)  # the choices, or an ordinal scale's words from low to high
-    scale: list[float] = field(default_factory=list)  # the lowest and highest rating as read; empty for 0 to 100
-    identities: dict[str, dict[str, Any]] = field(default_factory=dict)  # judge -> all that decides its answers
 
 
 @dataclass(frozen=True, eq=False)
@@ -147,7 +28,11 @@ class Study:
 
     `judgments.step_row` is a position in `steps`. Every row of `judgments` is on its step's present words:
     an edit moves the others to `retired`, along with the words that their judges saw. A judge has at most one
-    judgment on a step for each variant.
+    judgment on a step for each criterion and variant. An item that is no tree has one step.
+
+    `truths` holds the truths. The columns `truth` and `category` of `trees`, and `step_truth` and `expert_credence`
+    of `steps`, show the first criterion's. A study that is made without `truths`, or copied with the same ones, takes
+    that criterion's from those columns.
     """
 
     name: str
@@ -159,10 +44,57 @@ class Study:
     retired: pd.DataFrame = field(default_factory=pd.DataFrame)
     tags: pd.DataFrame = field(default_factory=pd.DataFrame)
     plans: tuple[dict[str, Any], ...] = ()
+    truths: pd.DataFrame = None
+    _shown: pd.DataFrame = field(default=None, repr=False)  # the truths of the study that this is a copy of
 
     def __post_init__(self) -> None:
-        for table, schema in TABLES.items():
-            object.__setattr__(self, table, conform(getattr(self, table), schema))
+        tables = {table: conform(getattr(self, table), schema) for table, schema in TABLES.items()}
+        trees, steps = (pd.DataFrame(rows).reset_index(drop=True) for rows in (self.trees, self.steps))
+        truths, is_first = tables["truths"], tables["truths"]["criterion"] == self.criterion.name
+        shown = shown_in(tables["trees"], tables["steps"], truths[is_first])
+        if self.truths is self._shown and departs_from((trees, steps), shown):
+            given = truths_in(trees, steps.assign(**tables["steps"][STEP_KEY]), self.criterion.name)
+            truths = pd.concat([given, truths[~is_first]], ignore_index=True)
+            shown = shown_in(tables["trees"], tables["steps"], given)
+        vars(self).update(tables, trees=shown[0], steps=shown[1], truths=truths, _shown=truths)
+
+    @property
+    def criterion(self) -> Criterion:
+        """The first criterion, which is the only one in what `on` gives."""
+        return self.about.criteria[0]
+
+    @property
+    def scale(self) -> Scale:
+        return self.criterion.scale
+
+    def on(self, criterion: str | None) -> Study:
+        """The study with only the `criterion` of this name, or with only its first."""
+        labels = [one.label for one in self.about.criteria]
+        if criterion and criterion not in labels:
+            known = f"It has: {listing(labels, 12)}." if self.criterion.name else "Its only one has no name."
+            raise VoirdireError(f"The study “{self.name}” has no criterion “{criterion}”. {known}")
+        return self if len(labels) == 1 else self._by_criterion[labels.index(criterion) if criterion else 0]
+
+    @cached_property
+    def _by_criterion(self) -> list[Study]:
+        tables = {table: getattr(self, table) for table in ("judgments", "retired", "truths")}
+        return [
+            replace(
+                self,
+                about=replace(self.about, criteria=(one,)),
+                **{table: rows[rows["criterion"] == one.name] for table, rows in tables.items()},
+            )
+            for one in self.about.criteria
+        ]
+
+    def with_truths(self, truths: Any) -> Study:
+        """The study with these rows of `truths` in the place of its own on the same items. A blank one removes."""
+        return replace(self, truths=stated(pd.concat([self.truths, conform(truths, TABLES["truths"])])))
+
+    @cached_property
+    def noun(self) -> str:
+        """What its pages and messages call an item: "tree" only where some item has several steps."""
+        return "tree" if len(self.steps) > len(self.trees) else "item"
 
     @cached_property
     def depths(self) -> list[int]:
@@ -203,12 +135,12 @@ class Study:
     @cached_property
     def metadata(self) -> pd.DataFrame:
         """A row a tree, in the order of `trees` and indexed by name; a text column a key, "" where a tree has none."""
-        return _metadata_frame(self.trees["metadata"]).set_axis(pd.Index(self.trees["tree"]))
+        return metadata_frame(self.trees["metadata"]).set_axis(pd.Index(self.trees["tree"]))
 
     @cached_property
     def step_metadata(self) -> pd.DataFrame:
         """The steps' own metadata, row for row with `steps`."""
-        return _metadata_frame(self.steps["metadata"])
+        return metadata_frame(self.steps["metadata"])
 
     @cached_property
     def has_chains(self) -> bool:
@@ -231,7 +163,7 @@ class Study:
     def require_depth(self, depth: int | None) -> int:
         """`depth` if the study has it, or the greatest for None."""
         if not self.depths:
-            raise VoirdireError(f"The study “{self.name}” has no trees yet.")
+            raise VoirdireError(f"The study “{self.name}” has no items yet.")
         if depth is None:
             return self.depths[-1]
         if depth not in self.depths:
@@ -251,6 +183,7 @@ class Study:
 
     @cached_property
     def fingerprint(self) -> str:
-        """A digest of trees, steps and judgments. Row order, the name, tags and plans do not enter it."""
+        """A digest of items, truths and judgments. Row order, the name, tags and plans do not enter it."""
         judgments = self.keyed_judgments().assign(kind=self.judgments["judge"].map(self.judges).astype("str"))
-        return fingerprint(self.trees, self.steps, judgments)
+        others = self.truths[self.truths["criterion"] != self.criterion.name]
+        return fingerprint(self.trees, self.steps, judgments, others)

@@ -7,13 +7,11 @@ import numpy as np
 import pandas as pd
 
 from voirdire.core.arrays import Bools, Floats, Ints
-from voirdire.core.judgments.table import FALSE_AND_TRUE, UNKNOWN, Judge, JudgmentTable
+from voirdire.core.judgments.scales import UNKNOWN, Scale
+from voirdire.core.judgments.table import Judge, JudgmentTable
 from voirdire.core.studies.selection import JUDGED_BY, Selection, panel_judgments
 from voirdire.core.studies.study import Study
 from voirdire.core.where import matching_rows
-from voirdire.core.words import plain
-
-_MOST_POINTS_ON_A_SCALE = 21
 
 
 def conditional_steps(study: Study) -> Bools:
@@ -38,29 +36,24 @@ def item_metadata(study: Study) -> pd.DataFrame:
 
 def with_audit_panel(study: Study, selection: Selection) -> Selection:
     """`selection`, resolved for `study`. Among choices there is no published figure to keep, so all judges sit."""
-    everyone = selection.panel is None and study.about.measure == "choice"
+    everyone = selection.panel is None and not study.on(selection.criterion).scale.is_ordered
     return (replace(selection, panel="both") if everyone else selection).resolved(study)
 
 
-def _categories(study: Study) -> tuple[str, tuple[str, ...]]:
-    """The measure and its categories. Ratings of claims that are true or false are read as credences."""
-    about = study.about
-    if about.measure == "choice":
-        named = [*about.categories, *study.judgments["choice"].unique(), *study.trees["category"].unique()]
-        return "choice", tuple(dict.fromkeys(filter(None, named))) or FALSE_AND_TRUE
-    if about.measure == "ordinal" and np.isnan(claim_truths(study)).all() and study.trees["truth"].isna().all():
-        points = np.arange(about.scale[0], about.scale[1] + 0.5) if about.scale else np.zeros(0)
-        if about.categories or 1 < len(points) <= _MOST_POINTS_ON_A_SCALE:
-            return "ordinal", tuple(about.categories or map(plain, points))
-    return "credence", FALSE_AND_TRUE
+def scored_scale(study: Study) -> Scale:
+    """The scale on which `study` is scored. Ratings of claims that are true or false are read as credences."""
+    return study.scale.for_claims() if study.truths["credence"].notna().any() else study.scale
 
 
-def _step_truths(study: Study, measure: str, categories: tuple[str, ...]) -> Ints:
-    if measure != "credence":
-        return np.asarray(pd.Index(categories).get_indexer(study.trees["category"])[study.tree_of_step])
+def step_references(study: Study, scale: Scale) -> tuple[Ints, Floats]:
+    """Each step of `study`: its truth as a position on the `scale`, and its value there if that is graded."""
+    if not scale.has_threshold:
+        values = scale.read_all(study.trees["category"])[study.tree_of_step]
+        return scale.positions(values), values
     # A judge who assumed false subclaims to be true is not wrong to accept what follows from them.
     is_fair = ~conditional_steps(study) | study.steps["step_truth"].notna().to_numpy()
-    return np.nan_to_num(np.where(is_fair, claim_truths(study), np.nan), nan=UNKNOWN).astype(int)
+    truths, expert = (np.where(is_fair, part, np.nan) for part in (claim_truths(study), study.steps["expert_credence"]))
+    return np.nan_to_num(truths, nan=UNKNOWN).astype(int), expert
 
 
 def _covered_steps(study: Study, selection: Selection, metadata: pd.DataFrame, trees: Sequence[str] | None) -> Bools:
@@ -73,6 +66,12 @@ def _covered_steps(study: Study, selection: Selection, metadata: pd.DataFrame, t
     if trees is not None:
         covered &= study.steps["tree"].isin(trees).to_numpy()
     return np.asarray(covered & matching_rows(metadata, selection.where))
+
+
+def _groups(study: Study) -> pd.Series:
+    """Each tree's group. One that has none is a group of its own, which holds its steps."""
+    named = study.metadata.get(study.about.group, pd.Series("", study.metadata.index))
+    return ("group " + named).where(named != "", "tree " + named.index)
 
 
 def _judges(study: Study, selection: Selection, present: Ints) -> dict[str, Judge]:
@@ -98,7 +97,8 @@ def study_table(
         threshold: A credence above it says "true".
     """
     selection = with_audit_panel(study, selection or Selection())
-    metadata, (measure, categories) = item_metadata(study), _categories(study)
+    study = study.on(selection.criterion)
+    metadata, scale = item_metadata(study), scored_scale(study)
     step_of = study.judgments["step_row"].to_numpy()
     kept = _covered_steps(study, selection, metadata, trees)[step_of]
     kept &= ~np.isin(list(study.judges), selection.excluded_judges)[study.judge_of_judgment]
@@ -110,33 +110,35 @@ def study_table(
     at_depth = study.tree_of_step[study.steps["depth"].to_numpy() == selection.depth]
     sizes = np.bincount(at_depth, minlength=len(study.trees))[study.tree_of_step[step_rows]]
     rebuttals = ("\n\nRebuttal: " + steps["rebuttal"]).where(steps["rebuttal"] != "", "")
+    truths, values = step_references(study, scale)
     items = {
         "item": steps["tree"].where(sizes == 1, steps["tree"] + " / " + steps["step"]),
         "text": steps["claim"],
         "context": study.trees["context"].take(study.tree_of_step[step_rows]).array,
         "evidence": (steps["evidence"] + rebuttals).str.strip(),
-        "group": steps["tree"],
+        "tree": steps["tree"],
+        "group": _groups(study).take(study.tree_of_step[step_rows]).array,
         "position": steps["position"],
-        "truth": _step_truths(study, measure, categories)[step_rows],
+        "truth": truths[step_rows],
+        "value": values[step_rows],
     }
-    choices = pd.Index(categories).get_indexer(judgments["choice"])
-    if measure == "ordinal":
-        choices = np.nan_to_num(np.floor(judgments["credence"] / 100 * (len(categories) - 1) + 0.5), nan=UNKNOWN)
+    choices = scale.positions(scale.values(judgments[scale.column]))
     said = judgments[["judge", "variant", "credence", "explanation", "failure"]]
     has_models = bool({"model", "detective"} & set(study.judges.values()))
     table = JudgmentTable(
         pd.DataFrame(items),
         said.assign(item_row=item_rows, choice=choices, tokens=judgments["tokens"].fillna(0)),
         _judges(study, selection, np.unique(study.judge_of_judgment[kept])),
-        categories,
-        measure,
+        scale,
         metadata.take(step_rows),
         threshold,
         study.name,
         study.provenance or "partly model-labelled" * has_models,
         noun="step" if (sizes > 1).any() else "item",
+        variants=study.about.variants,
+        criterion=study.criterion.name,
     )
-    if measure == "credence" and table.noun == "step" and not (table.has_truth.any() or steps["rebuts"].any()):
+    if scale.has_threshold and table.noun == "step" and not (table.has_truth.any() or steps["rebuts"].any()):
         whole = _whole_trees(table, study, sizes)
         return whole if whole.has_truth.any() and len(whole.judgments) else table
     return table
@@ -144,15 +146,16 @@ def study_table(
 
 def _whole_trees(steps: JudgmentTable, study: Study, sizes: Ints) -> JudgmentTable:
     """A judge's credence in a tree is its lowest on any step, with the reasons given there, if it saw them all."""
-    said = steps.judgments.assign(item_row=steps.groups[steps.item_of], due=sizes[steps.item_of])[steps.scored]
+    tree_of, names = steps.items["tree"].factorize()
+    said = steps.judgments.assign(item_row=tree_of[steps.item_of], due=sizes[steps.item_of])[steps.scored]
     key = ["item_row", "judge", "variant"]
     each = said.groupby(key, observed=True)["tokens"]
     said = said.assign(tokens=each.transform("sum"))[each.transform("size") == said["due"]]
     weakest = said.sort_values("credence", na_position="first", kind="stable").drop_duplicates(key).sort_index()
-    names = steps.items["group"].drop_duplicates()
     trees = study.trees.set_index("tree").loc[names]
     items = {
         "item": names.array,
+        "group": _groups(study)[names].array,
         "text": [study.root_claims.get(name, "") for name in names],
         "context": trees["context"].array,
         "truth": trees["truth"].to_numpy(int, na_value=UNKNOWN),

@@ -10,8 +10,8 @@ import pandas as pd
 
 from voirdire.core.arrays import Bools, Floats, Ints
 from voirdire.core.errors import CannotCompute
+from voirdire.core.frames import records
 from voirdire.core.judgments.intervals import Estimate
-from voirdire.core.studies.study import records
 from voirdire.core.trees.cohort import Cohort
 from voirdire.core.trees.counts import Counts
 from voirdire.core.trees.engine import Evaluation

@@ -155,9 +155,9 @@ class Cohort:
 
 def require_credences(study: Study) -> None:
     """Refuse a `study` whose judges chose among categories, and say where it belongs."""
-    if study.about.measure == "choice":
+    if not study.scale.is_ordered:
         raise CannotCompute(
-            f"The judges of “{study.name}” chose among categories ({listing(study.about.categories, 5)}), so there is "
+            f"The judges of “{study.name}” chose among categories ({listing(study.scale.labels, 5)}), so there is "
             "no credence to set a threshold on. The Judges page and `voirdire audit` say whom to trust in it."
         )
 
@@ -165,6 +165,7 @@ def require_credences(study: Study) -> None:
 def select_cohort(study: Study, selection: Selection | None = None, trees: Sequence[str] | None = None) -> Cohort:
     """The trees of `study` with enough judges of `selection` on every step; `trees` narrows the candidates."""
     selection = (selection or Selection()).resolved(study)
+    study = study.on(selection.criterion)
     rows, credences = one_credence_a_judge(study, admitted_judgments(study, selection))
     step_of_judgment = study.judgments["step_row"].to_numpy()[rows]
     judgments_per_step = np.bincount(step_of_judgment, minlength=len(study.steps))

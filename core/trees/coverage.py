@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from voirdire.core.studies.study import STEP_KEY, Study
+from voirdire.core.studies.schema import STEP_KEY
+from voirdire.core.studies.study import Study
 from voirdire.core.words import count, listing
 
 _VERSION = ["tree", "depth"]

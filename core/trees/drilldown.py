@@ -11,9 +11,9 @@ import numpy as np
 import pandas as pd
 
 from voirdire.core.errors import VoirdireError
+from voirdire.core.frames import records
 from voirdire.core.studies.selection import admitted_judgments
 from voirdire.core.studies.step_view import StepView, step_views
-from voirdire.core.studies.study import records
 from voirdire.core.trees.cohort import Cohort
 from voirdire.core.trees.engine import Evaluation
 from voirdire.core.trees.rules import Rule

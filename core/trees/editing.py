@@ -1,62 +1,27 @@
 """Changed copies of a study. A judgment stays with a step only while the step shows the words that it was made on."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from voirdire.core.errors import VoirdireError
-from voirdire.core.studies.joining import with_judges, without_replaced_failures
+from voirdire.core.frames import conform
+from voirdire.core.studies.adding import with_truth
+from voirdire.core.studies.joining import without_replaced_failures
+from voirdire.core.studies.schema import JUDGMENT_KEY, JUDGMENTS, RETIRED, STEP_KEY, STEPS, TREES
 from voirdire.core.studies.step_view import StepView, split_quotes, step_views
-from voirdire.core.studies.study import JUDGMENT_KEY, JUDGMENTS, RETIRED, STEP_KEY, STEPS, TREES, Study, conform
+from voirdire.core.studies.study import Study
 from voirdire.core.trees.outline import Outline, outline_of
 
 # What the editor does not show of a step, and so leaves as it is.
-_UNEDITED = ("expert_note", "step_truth", "position", "metadata")
-
-
-@dataclass(frozen=True)
-class Rated:
-    """One judgment on the step (tree, depth, step), as it was `seen`. It has a credence, a choice or a failure."""
-
-    step: tuple[str, int, str]
-    seen: StepView
-    credence: float | None
-    explanation: str
-    failure: str = ""
-    tokens: int | None = None
-    variant: str = ""
-    choice: str = ""
+_UNEDITED = ("expert_note", "position", "metadata")
 
 
 def empty_study(name: str) -> Study:
     """A study called `name`, with no trees."""
     return Study(name, [], [], [], {})
-
-
-def with_judgments(
-    study: Study, judge: str, kind: str, rated: Sequence[Rated], identity: Mapping[str, Any] | None = None
-) -> Study:
-    """`study` with what a `judge` of this `kind` and `identity` `rated`.
-
-    An answer on a step that was edited while the judge was at work goes among the retired.
-    """
-    if any(one.credence is None and not one.choice and not one.failure for one in rated):
-        raise ValueError("A judgment needs a credence, a choice or a failure.")
-    keys = conform(pd.DataFrame([one.step for one in rated], columns=STEP_KEY), {key: STEPS[key] for key in STEP_KEY})
-    views, rows = step_views(study), study.step_rows(keys)
-    given = ("credence", "explanation", "failure", "tokens", "variant", "choice")
-    new = keys.assign(step_row=rows, judge=judge, **{name: [getattr(one, name) for one in rated] for name in given})
-    current = np.array([views.get(row) == one.seen for row, one in zip(rows, rated, strict=True)], dtype=bool)
-    judgments = pd.concat([study.judgments, conform(new[current], JUDGMENTS)], ignore_index=True)
-    late = new[~current].assign(seen=[rated[row].seen.to_json() for row in np.flatnonzero(~current).tolist()])
-    return replace(
-        with_judges(study, {judge: kind}, {judge: identity} if identity else {}),
-        judgments=without_replaced_failures(judgments).drop_duplicates(JUDGMENT_KEY),
-        retired=pd.concat([study.retired, conform(late[late["failure"] == ""], RETIRED)]),
-    )
 
 
 @dataclass(frozen=True)
@@ -71,6 +36,8 @@ class Edit:
 def _with_steps(study: Study, trees: pd.DataFrame, steps: pd.DataFrame, tree: str) -> Edit:
     """The study with other steps, which differ from its own in one tree alone."""
     changed = replace(study, trees=trees, steps=steps, judgments=[])
+    truths = study.truths
+    remains = truths["tree"].isin(trees["tree"]) & ((truths["step"] == "") | (changed.step_rows(truths) >= 0))
     before, after = step_views(study, tree), step_views(changed, tree)
     new_rows = changed.step_rows(study.steps)
     for row, view in before.items():
@@ -81,7 +48,7 @@ def _with_steps(study: Study, trees: pd.DataFrame, steps: pd.DataFrame, tree: st
     seen = [before[row].to_json() for row in study.judgments["step_row"][leaving]]
     retired = conform(study.keyed_judgments()[leaving].assign(seen=seen), RETIRED)
     judgments = study.judgments.assign(step_row=moved)[moved >= 0]
-    changed = replace(changed, judgments=judgments, retired=pd.concat([study.retired, retired]))
+    changed = replace(changed, judgments=judgments, retired=pd.concat([study.retired, retired]), truths=truths[remains])
     back = _restorable(changed, tree, after)
     judgments = pd.concat([changed.judgments, conform(back, JUDGMENTS)], ignore_index=True)
     restored = replace(
@@ -118,9 +85,12 @@ def edit_tree(study: Study, outline: Outline) -> Edit:
     if not is_stored:
         trees = pd.concat([trees, conform([{"tree": outline.tree}], TREES)], ignore_index=True)
     trees = trees.copy()
-    trees.loc[trees["tree"] == outline.tree, ["truth", "source"]] = [outline.truth, outline.source]
+    trees.loc[trees["tree"] == outline.tree, "source"] = outline.source
+    study = replace(study, trees=trees)
+    if outline.truth != (stored and stored.truth):
+        study = with_truth(study, outline.tree, outline.truth)
     if stored and stored.depths == outline.depths:
-        return Edit(replace(study, trees=trees))
+        return Edit(study)
     if faults := outline.faults(stored):
         raise VoirdireError(" ".join(faults))
     old = study.steps[is_own].set_index(STEP_KEY)
@@ -132,6 +102,8 @@ def edit_tree(study: Study, outline: Outline) -> Edit:
             row["rebuttal_known"] = step["rebuttal_known"] or bool(row["rebuttal"])
             # The editor respells the marks between quotes, which is no change in what a judge sees.
             row |= {c: step[c] for c in ("evidence", "rebuttal") if split_quotes(step[c]) == split_quotes(row[c])}
+    of_expert = {"criterion": study.criterion.name, "source": "people"}
+    study = study.with_truths([row | of_expert | {"credence": row["expert_credence"]} for row in rows])
     return _with_steps(study, trees, pd.concat([study.steps[~is_own], conform(rows, STEPS)]), outline.tree)
 
 
@@ -139,12 +111,3 @@ def without_tree(study: Study, tree: str) -> Study:
     """`study` less `tree`, whose judgments are retired."""
     trees, steps = (rows[rows["tree"] != tree] for rows in (study.trees, study.steps))
     return _with_steps(study, trees, steps, tree).study
-
-
-def with_truth(study: Study, tree: str, truth: bool | str | None) -> Study:
-    """`study` with another `truth` for `tree`: a category where its judges choose among them. None is unknown."""
-    trees, is_choice = study.trees.copy(), study.about.measure == "choice"
-    if not (is_own := trees["tree"] == tree).any():
-        raise VoirdireError(f"“{study.name}” no longer has a tree called “{tree}”.")
-    trees.loc[is_own, "category" if is_choice else "truth"] = (truth or "") if is_choice else truth
-    return replace(study, trees=trees)

@@ -9,7 +9,8 @@ import pandas as pd
 
 from voirdire.core.errors import CannotCompute
 from voirdire.core.studies.plan import Plan
-from voirdire.core.studies.study import UNRECORDED_ARRIVAL, Study
+from voirdire.core.studies.schema import UNRECORDED_ARRIVAL
+from voirdire.core.studies.study import Study
 from voirdire.core.trees.cohort import Cohort, Selection, select_cohort
 from voirdire.core.trees.counts import Counts
 from voirdire.core.trees.engine import Setting, evaluate
@@ -44,6 +45,7 @@ def freeze(cohort: Cohort, rule: Rule, setting: Setting) -> Plan:
         study_id=study.about.id,
         frozen_at=time.time(),
         where=[list(condition) for condition in selection.where],
+        criterion=study.criterion.name,
     )
 
 
@@ -72,6 +74,7 @@ def confirm(plan: Plan, study: Study) -> Counts:
         )
     selection = Selection(
         study=study.name,
+        criterion=plan.criterion if len(study.about.criteria) > 1 else None,
         depth=plan.depth,
         min_judgments=plan.min_judgments,
         panel=plan.panel,

@@ -7,8 +7,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from voirdire.core.frames import records
 from voirdire.core.studies.step_view import join_quotes, split_quotes
-from voirdire.core.studies.study import Study, records
+from voirdire.core.studies.study import Study
 from voirdire.core.words import shorten
 
 _PLAIN_QUOTES = str.maketrans("‘’`“”", "'''\"\"")

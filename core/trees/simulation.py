@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 
 from voirdire.core.errors import VoirdireError
-from voirdire.core.studies.study import About, Study
+from voirdire.core.studies.about import About
+from voirdire.core.studies.study import Study
 
 MOST_JUDGMENTS = 10_000_000
 

@@ -3,16 +3,19 @@
 Each step has an address of its own, `?step=TICKET`, so that the Back button returns to the step that was answered.
 """
 
+import math
 import secrets
 import socket
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urlencode, urlsplit
 
 import anyio
+import pandas as pd
 import uvicorn
 from jinja2 import Environment, FileSystemLoader
 from starlette.applications import Starlette
@@ -21,11 +24,13 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.routing import Route
 
 from voirdire.core.errors import VoirdireError
+from voirdire.core.formats.tables.columns import numbers
+from voirdire.core.judgments.judgment import Judgment
+from voirdire.core.judgments.scales import Scale
 from voirdire.core.store.links import is_collected
 from voirdire.core.store.scheduling import Outcome, Task, UnknownLink, last_ticket, next_task, submit, task_of
 from voirdire.core.store.workspace import CannotStore, Workspace
 from voirdire.core.studies.step_view import split_quotes
-from voirdire.core.trees.answer_form import Answer
 
 Form = Mapping[str, str]
 
@@ -45,7 +50,9 @@ def _page(status: int = 200, **shown: Any) -> Response:
         f"default-src 'none'; style-src 'nonce-{nonce}'; script-src 'nonce-{nonce}'; img-src data:; form-action 'self'"
     )
     headers = {"Content-Security-Policy": policy, "Referrer-Policy": "no-referrer", "Cache-Control": "no-store"}
-    return HTMLResponse(_PAGE.render({"typed": {}, **shown}, nonce=nonce, quotes=split_quotes), status, headers)
+    return HTMLResponse(
+        _PAGE.render({"typed": {}, **shown}, nonce=nonce, quotes=split_quotes, cell=_cell), status, headers
+    )
 
 
 def _redirect(token: str, **query: str) -> Response:
@@ -54,21 +61,29 @@ def _redirect(token: str, **query: str) -> Response:
     return RedirectResponse(f"{token}?{asked}" if asked else token, 303, {"Cache-Control": "no-store"})
 
 
-def _answer(form: Form) -> Answer:
-    credence = None
-    with suppress(ValueError):
-        credence = float(form.get("credence", "").replace(",", "."))
+def _answer(form: Form, scale: Scale) -> Judgment:
+    """The form holds the answer as a study's table does."""
+    cell = pd.Series([form.get(scale.column, "")])
+    [value] = scale.values(numbers(cell) if scale.is_ordered else cell).tolist()
     explanation, note = (form.get(name, "").replace("\r\n", "\n").strip() for name in ("explanation", "note"))
-    forced_choice = {"true": True, "false": False}.get(form.get("forced_choice", ""))
-    return Answer(credence, explanation, "contaminated" in form, note, forced_choice, form.get("choice", ""))
+    return Judgment(
+        None if math.isnan(value) else value,
+        explanation,
+        contaminated="contaminated" in form,
+        contamination_note=note,
+        forced_choice={"true": True, "false": False}.get(form.get("forced_choice", "")),
+    )
+
+
+def _cell(scale: Scale, value: float | None) -> str:
+    return "" if value is None else str(scale.cell(value)).removesuffix(".0" * scale.is_ordered)
 
 
 def _as_typed(task: Task) -> Form:
     if (answer := task.answer) is None:
         return {}
     return {
-        "credence": "" if answer.credence is None else repr(answer.credence).removesuffix(".0"),
-        "choice": answer.choice,
+        task.criterion.scale.column: _cell(task.criterion.scale, answer.value),
         "explanation": answer.explanation,
         "contaminated": "on" if answer.contaminated else "",
         "note": answer.contamination_note,
@@ -98,7 +113,7 @@ class _Visit:
 
     def take(self, form: Form) -> Response:
         try:
-            outcome = submit(self.workspace, self.study, self.token, form.get("ticket", ""), _answer(form))
+            outcome = submit(self.workspace, self.study, self.token, form.get("ticket", ""), partial(_answer, form))
         except UnknownLink as error:
             return _page(404, error=f"{error} Your answer was not stored.", unsent=form)
         except CannotStore:

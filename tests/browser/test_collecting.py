@@ -12,10 +12,13 @@ from helpers import COMMAND, TREES_YAML, read, wait_for
 from playwright.sync_api import expect
 
 from voirdire.benchmarks.browser import DASHBOARD, free_port, serving
+from voirdire.core.judgments.criterion import Criterion
+from voirdire.core.judgments.scales.rating import Rating
 from voirdire.core.store.appending import append_study
 from voirdire.core.store.links import Site, invite, load_collection
 from voirdire.core.store.studies import delete_study, load_study, save_study
-from voirdire.core.studies.study import About, Study
+from voirdire.core.studies.about import About
+from voirdire.core.studies.study import Study
 
 
 def judge(page, credence, button="Submit"):
@@ -206,7 +209,7 @@ def test_a_judge_behind_a_proxy_corrects_an_answer_and_loses_nothing_typed(works
 
 def test_a_study_of_ratings_asks_people_for_a_rating(workspace, visitor):
     study = read("tree,claim,judge,credence\nt,Clear.,,\n")
-    save_study(workspace, replace(study, about=About(measure="ordinal", scale=[1, 4])))
+    save_study(workspace, replace(study, about=About(criteria=(Criterion(scale=Rating(ends=(1, 4))),))))
     invite(workspace, "study", ["first"], 1)
     with serving([*COMMAND, "collect", "study", "--port"]) as address:
         page = visitor(f"{address}/judge/{load_collection(workspace, 'study').tokens['first']}")

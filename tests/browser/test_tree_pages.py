@@ -15,7 +15,7 @@ from voirdire.benchmarks.browser import serving
 from voirdire.core.report.documents import study_report
 from voirdire.core.store.studies import load_study, save_study
 from voirdire.core.store.workspace import Workspace
-from voirdire.core.studies.study import metadata_text
+from voirdire.core.studies.schema import metadata_text
 from voirdire.core.trees.engine import Setting
 from voirdire.core.trees.simulation import simulate
 

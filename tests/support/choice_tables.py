@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from voirdire.core.judgments.scales.categories import Categories
 from voirdire.core.judgments.table import Judge, JudgmentTable
 
 _FAILURES = {"-": "unusable", "!": "server"}
@@ -22,6 +23,6 @@ def choice_table(truth, kinds=None, metadata=None, **answers):
         pd.DataFrame({"item": [f"i{n}" for n in range(len(truth))], "truth": ["ABC".find(letter) for letter in truth]}),
         pd.DataFrame(rows),
         {judge: Judge((kinds or {}).get(judge, "model")) for judge in answers},
-        tuple("ABC"),
+        Categories(tuple("ABC")),
         metadata=pd.DataFrame(metadata or {}),
     )

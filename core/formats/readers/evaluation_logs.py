@@ -270,7 +270,7 @@ def _table(
     if cells["variant"].nunique() == 1:
         cells = cells.drop(columns="variant")
     else:
-        described += " Epochs are variants."
+        cells, described = cells.assign(variant_kind="repeat"), f"{described} Epochs are variants."
     if "credence" in cells:
         cells = cells.assign(credence=cells.groupby("judge")["credence"].transform(_as_credences))
     roles = {role: role for role in ("credence", "choice", "context") if role in cells}

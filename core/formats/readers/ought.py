@@ -6,8 +6,9 @@ from typing import Any
 
 from voirdire.core.errors import VoirdireError
 from voirdire.core.formats.reader import Files, Reader
+from voirdire.core.studies.about import About
 from voirdire.core.studies.step_view import split_quotes
-from voirdire.core.studies.study import About, Study
+from voirdire.core.studies.study import Study
 from voirdire.core.words import count, listing
 
 READABLE_FILE = "data-readable.md"

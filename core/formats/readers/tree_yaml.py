@@ -9,7 +9,8 @@ import yaml
 from voirdire.core.errors import NeedsDecision, VoirdireError
 from voirdire.core.formats.files.source import MOST_LEVELS, require_at_most
 from voirdire.core.formats.reader import Files, Reader
-from voirdire.core.studies.study import About, Study
+from voirdire.core.studies.about import About
+from voirdire.core.studies.study import Study
 from voirdire.core.trees.outline import Node, Outline
 from voirdire.core.words import count, listing
 

@@ -13,7 +13,7 @@ from voirdire.core.formats.tables.likert import rating_numbers
 from voirdire.core.words import count, listing
 
 LARGEST_RATING = 10
-Scale = tuple[float, float]
+Ends = tuple[float, float]
 _MISSING_CODES = (-999, -99, -98, -9, -8, -1, 77, 88, 97, 98, 99, 999, 9999)
 
 
@@ -37,17 +37,14 @@ def _likely_scale(values: pd.Series) -> str:
     return next((f"{a}:{b}" for a, b in usual if a <= max(low, 0) and high <= b), "0:10")
 
 
-def scale_of(table: Table, ratings: pd.DataFrame, options: ImportOptions) -> Scale:
+def scale_of(table: Table, ratings: pd.DataFrame, options: ImportOptions) -> Ends:
     """The scale that the `options` state, or 0 to 100 where the `ratings` in `table` leave no doubt of it."""
     if unknown := set(options.judge_scales) - set(ratings["judge"].unique()):
         judges = listing(ratings["judge"].unique())
         raise NeedsDecision(f"{table.name} has no judge “{min(unknown)}”. It has: {judges}.", "judge_scales")
     values = _plain_numbers(ratings, options)
     if options.scale:
-        scale = parse_scale(options.scale)
-        if doubt := _judge_on_another_scale(ratings, values, max(scale)):
-            table.warnings.append(f"{doubt} They were read on {options.scale}, like the others.")
-        return scale
+        return _with_doubts(table, ratings, values, parse_scale(options.scale), may_stop=False)
     given = values.dropna()
     small, large = given[given <= LARGEST_RATING], given[given > LARGEST_RATING]
     if len(given) and large.empty:
@@ -66,13 +63,7 @@ def scale_of(table: Table, ratings: pd.DataFrame, options: ImportOptions) -> Sca
             f"as missing. State the scale too: perhaps {_likely_scale(small)}, or 0:100 to take them as they are.",
             "missing",
         )
-    if doubt := _judge_on_another_scale(ratings, values, 100):
-        raise NeedsDecision(
-            f"In {table.name}, the judges seem to use different scales. {doubt} Give that judge a scale, or state the "
-            "scale 0:100 to take all as they are.",
-            "judge_scales",
-        )
-    return 0, 100
+    return _with_doubts(table, ratings, values, (0, 100), may_stop=True)
 
 
 def _stand_alone(large: pd.Series, total: int) -> bool:
@@ -82,10 +73,11 @@ def _stand_alone(large: pd.Series, total: int) -> bool:
     return bool(large.nunique() <= 2 and len(large) <= total / 10 and not (large == 100).any())
 
 
-def _judge_on_another_scale(ratings: pd.DataFrame, values: pd.Series, top: float) -> str:
-    """A sentence on a judge whose numbers all lie in a corner of the scale that ends at `top`, or ""."""
+def _with_doubts(table: Table, ratings: pd.DataFrame, values: pd.Series, ends: Ends, *, may_stop: bool) -> Ends:
+    """The `ends`, with a warning of any judge whose numbers all lie in a corner of them: it may only be timid."""
+    top = max(ends)
     if top <= 1 or not (values.groupby(ratings["judge"]).max() <= LARGEST_RATING).any():
-        return ""
+        return ends
     given = ratings[["judge", "step_row"]].assign(value=values).dropna()
     on_step = given.groupby("step_row")["value"].transform("max")
     own = given.assign(fraction=given["value"] % 1 != 0, outdone=on_step > 0.4 * top).groupby("judge", sort=False)
@@ -103,13 +95,21 @@ def _judge_on_another_scale(ratings: pd.DataFrame, values: pd.Series, top: float
     of_ratings = (judges["high"] <= LARGEST_RATING) & varies & (judges["outdone"] >= judges["size"] / 4) & (top > 50)
     odd = judges[(of_fractions & tops.notna().any()) | of_ratings]
     if odd.empty:
-        return ""
+        return ends
     span = f"{odd['low'].min():g} and {odd['high'].max():g}"
     names = listing(f"“{name}”" for name in odd.index)
-    return f"All credences of {names} lie between {span}, while others reach {judges['high'].max():g}."
+    doubt = f"All credences of {names} lie between {span}, while others reach {judges['high'].max():g}."
+    # Fractions of 1 in a good part of the whole file are more than a suspicion.
+    if may_stop and odd.loc[odd["high"] <= 1, "size"].sum() >= len(given) / 5:
+        advice = "Give that judge a scale, or state the scale 0:100 to take all as they are."
+        raise NeedsDecision(
+            f"In {table.name}, the judges seem to use different scales. {doubt} {advice}", "judge_scales"
+        )
+    table.warnings.append(f"{doubt} They were read on {ends[0]:g}:{ends[1]:g}, like the others.")
+    return ends
 
 
-def read_credences(table: Table, ratings: pd.DataFrame, scale: Scale, options: ImportOptions) -> pd.Series:
+def read_credences(table: Table, ratings: pd.DataFrame, scale: Ends, options: ImportOptions) -> pd.Series:
     """The `ratings` in `table` on `scale`; NaN for a blank cell, and for a bad one that the `options` skip."""
     cells, raw = ratings["cell"], rating_numbers(ratings["cell"])
     low, high = (pd.Series(float(end), ratings.index) for end in scale)

@@ -4,6 +4,7 @@ import json
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from voirdire.core.errors import VoirdireError
@@ -13,15 +14,22 @@ from voirdire.core.formats.table import Table
 from voirdire.core.formats.tables.cells import agreed, given, with_settled_names
 from voirdire.core.formats.tables.chains import chain_truths
 from voirdire.core.formats.tables.columns import Columns, is_missing, is_yes_or_no
+from voirdire.core.formats.tables.credences import LARGEST_RATING
+from voirdire.core.formats.tables.criteria import by_criterion
 from voirdire.core.formats.tables.layouts import Layout, is_survey, layout_of
-from voirdire.core.formats.tables.measures import Measured, measured, with_categories
+from voirdire.core.formats.tables.measures import Measured, among, measured
 from voirdire.core.formats.tables.metadata import STEP_PREFIX, metadata_cells, metadata_columns, metadata_key
-from voirdire.core.formats.tables.ratings import judge_kinds, rating_cells, read_ratings
+from voirdire.core.formats.tables.ratings import judge_kinds, rating_cells, read_ratings, variant_kinds
 from voirdire.core.formats.tables.roles import USUAL_ROLES, judgment_columns
 from voirdire.core.formats.tables.steps import FILE_ORDER, read_steps, step_keys, with_step_ids
 from voirdire.core.formats.tables.surveys import survey_as_long, without_summary_rows
 from voirdire.core.formats.tables.truths import read_truths
-from voirdire.core.studies.study import MEASURES, STEP_KEY, About, Study
+from voirdire.core.judgments.criterion import Criterion
+from voirdire.core.judgments.scales import Scale, scales
+from voirdire.core.judgments.scales.categories import Categories
+from voirdire.core.studies.about import About
+from voirdire.core.studies.schema import STEP_KEY
+from voirdire.core.studies.study import Study
 from voirdire.core.words import listing
 
 
@@ -33,8 +41,10 @@ def read_judgments(table: Table, name: str, options: ImportOptions) -> Reading:
         options = replace(options, mapping={}, item_columns=(), decisions={**options.decisions, "layout": "long"})
         columns = judgment_columns(long, options)
     columns.require("tree")
+    if columns.text("criterion").nunique() > 1:
+        return by_criterion(columns, options, lambda part, own: read_judgments(part, name, own))
     columns = with_step_ids(with_settled_names(_without_summary_rows(columns), options))
-    columns.refuse(columns.text("tree") == "", "tree", "is blank, but every row needs a tree")
+    columns.refuse(columns.text("tree") == "", "tree", "is blank, but every row needs an item")
     keys = step_keys(columns)
     step_of_row = keys.groupby(STEP_KEY, sort=False).ngroup()
     layout = layout_of(columns, step_of_row, options)
@@ -47,18 +57,24 @@ def read_judgments(table: Table, name: str, options: ImportOptions) -> Reading:
         raise VoirdireError(f"{table.name} has no judgment left once its missing values are skipped.")
     judges = judge_kinds(columns, layout, judgments["judge"].unique().tolist(), options)
     is_exported = "study_scale" in columns and not options.scale
-    steps = read_steps(columns, keys, step_of_row, _scale_in_file(columns) if is_exported else ratings.scale, options)
+    steps = read_steps(
+        columns, keys, step_of_row, _scale_in_file(columns) if is_exported else ratings.scale.ends, options
+    )
     trees, ratings = _trees(columns, steps, ratings, options)
+    if "group" in columns:
+        agreed(columns, "group", given(columns, "group"), columns.text("tree"), "item", options)
     kept = _add_metadata(columns, layout, trees, steps, step_of_row)
     _warn_of_gaps(columns, layout, trees, judgments["row"].drop_duplicates())
     if "position" in steps and "study_scale" not in columns:
         steps, judgments = _in_chain_order(steps, judgments)
-    study = Study(name, trees, steps, judgments, judges, _about(columns, ratings))
+    about = _about(columns, ratings.scale, judgments, options)
+    study = Study(name, trees, steps, judgments.assign(criterion=about.criteria[0].name), judges, about)
     sentences = [
-        survey or table.described or _roles_sentence(columns, layout),
+        survey or table.described or _roles_sentence(columns, layout, study.noun),
         ratings.described if len(judgments) else "",
     ]
     sentences += ["Each tree is a chain of steps in order." * study.has_chains]
+    sentences += [f"Items with the same “{about.group}” count as one group." if about.group else ""]
     sentences += [f"Kept as metadata: {listing(map(metadata_key, kept))}." if kept else ""]
     roles = {} if survey else columns.of_role
     return Reading(
@@ -97,28 +113,31 @@ def _measured(
     columns: Columns, layout: Layout, cells: pd.DataFrame, options: ImportOptions, has_steps: bool, *, is_survey: bool
 ) -> Measured:
     exported, categories = _fact(columns, "measure"), _json_fact(columns, "categories", [], str)
-    if exported == "choice" and "measure" not in options.decisions:
-        choices = cells["cell"].astype("str")
-        return with_categories(
-            Measured("choice", choices, ""), list(dict.fromkeys([*categories, *filter(None, choices.unique())]))
+    if exported == Categories.measure and "measure" not in options.decisions:
+        return among(
+            list(dict.fromkeys([*categories, *filter(None, cells["cell"].unique())])), cells["cell"].astype("str")
         )
     role = "" if layout.kind != "long" or is_survey else "credence" if "credence" in columns else "choice"
     if layout.kind == "unjudged":
         truths = columns.text("truth")
         are_categories = not (is_yes_or_no(truths) or is_missing(truths).all()) and truths.str.lower().nunique() > 1
-        measure = options.decisions.get("measure") or ("choice" if are_categories else "credence")
-        scale = parse_scale(options.scale or "0:100")
-        return Measured(measure, cells["cell"] if measure == "choice" else pd.Series(dtype="float64"), "", scale=scale)
+        ends = parse_scale(options.scale or "0:100")
+        is_rated = options.levels or 2 <= abs(ends[1] - ends[0]) <= LARGEST_RATING
+        measure = options.decisions.get("measure") or (
+            "ordinal" if is_rated else "choice" if are_categories else "credence"
+        )
+        scale = scales()[measure](tuple(options.levels), (1, len(options.levels)) if options.levels else ends)
+        return Measured(scale, pd.Series(scale.cell(np.zeros(0))))
     if options.scale or not _fact(columns, "scale"):
         return measured(columns.table, cells, options, role, has_steps)
     # An export's credences were checked when they first came in, so their doubts are not raised again.
     quiet = columns.table.noting()
     found = measured(quiet, cells, replace(options, scale=_fact(columns, "scale")), role, has_steps)
     columns.table.warnings.extend(w for w in quiet.warnings[len(columns.table.warnings) :] if "skipped" in w)
-    if exported not in MEASURES or "measure" in options.decisions:
+    if exported not in scales() or "measure" in options.decisions:
         return found
-    scale = parse_scale(_fact(columns, "rating_scale") or "0:100")
-    return replace(found, measure=exported, categories=categories, scale=scale)
+    ends = parse_scale(_fact(columns, "rating_scale") or "0:100")
+    return replace(found, scale=scales()[exported](tuple(categories), ends))
 
 
 def _trees(
@@ -128,10 +147,10 @@ def _trees(
     trees = pd.DataFrame({"tree": tree.unique()})
     for field, role in (("context", "context"), ("source", "source_text"), ("link", "source_link")):
         if role in columns:
-            trees[field] = agreed(columns, role, given(columns, role), tree, "tree", options).array
+            trees[field] = agreed(columns, role, given(columns, role), tree, "item", options).array
     if "truth" in columns:
         field, values, ratings = read_truths(columns, ratings, options)
-        trees[field] = agreed(columns, "truth", values, tree, "tree", options).array
+        trees[field] = agreed(columns, "truth", values, tree, "item", options).array
     if "step_truth" in steps and "category" not in trees and "study_scale" not in columns:
         follows = trees["tree"].map(chain_truths(steps)).astype("boolean")
         trees["truth"] = trees["truth"].fillna(follows) if "truth" in trees else follows
@@ -146,6 +165,8 @@ def _add_metadata(
     unused = [name for name in columns.unused if name not in used]
     of_trees = metadata_columns(table, [n for n in unused if not n.startswith(STEP_PREFIX)], columns.text("tree"))
     of_steps = metadata_columns(table, [name for name in unused if name not in of_trees], step_of_row)
+    if "group" in columns:
+        of_trees.append(columns.of_role["group"])
     if of_trees:
         trees["metadata"] = metadata_cells(table, of_trees, columns.text("tree"))
     if of_steps:
@@ -161,10 +182,10 @@ def _warn_of_gaps(columns: Columns, layout: Layout, trees: pd.DataFrame, rated_r
     if "truth" not in trees and "category" not in trees:
         table.warnings.append("There is no truth column, so verdicts can be shown but not scored.")
     if layout.kind == "unjudged":
-        table.warnings.append("There are no judgments yet. Collect them from people, or have a model judge the steps.")
+        table.warnings.append("There are no judgments yet. Collect them from people, or have a model judge them.")
     unrated = table.cells.drop(index=rated_rows)
     if len(unrated) and len(bare := columns.text("tree")[unrated.index[(unrated != "").sum(axis=1) == 1]]):
-        table.warnings.append(f"Rows that hold only a name were read as unjudged trees: {listing(bare)}.")
+        table.warnings.append(f"Rows that hold only a name were read as unjudged items: {listing(bare)}.")
 
 
 def _in_chain_order(steps: pd.DataFrame, judgments: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -174,7 +195,7 @@ def _in_chain_order(steps: pd.DataFrame, judgments: pd.DataFrame) -> tuple[pd.Da
     return steps.loc[order], judgments.assign(step_row=order.get_indexer(judgments["step_row"]))
 
 
-def _about(columns: Columns, ratings: Measured) -> About:
+def _about(columns: Columns, scale: Scale, judgments: pd.DataFrame, options: ImportOptions) -> About:
     def whole(fact: str, default: int) -> int:
         text = _fact(columns, fact)
         return int(text) if text.isascii() and text.isdigit() and len(text) < 10 else default
@@ -185,18 +206,20 @@ def _about(columns: Columns, ratings: Measured) -> About:
         min_judgments=max(1, whole("min_judgments", 1)),
         budget=whole("budget", About.budget),
         warnings=columns.table.warnings,
-        measure=ratings.measure,
-        categories=ratings.categories,
-        scale=[] if ratings.scale == (0, 100) else [float(end) for end in ratings.scale],
+        criteria=(Criterion(columns.text("criterion").iat[0], scale, _fact(columns, "question")),),
+        variants=variant_kinds(columns, judgments["variant"].unique(), options),
+        group=metadata_key(columns.of_role.get("group", "")) or _fact(columns, "group"),
         identities=_json_fact(columns, "identities", {}, dict),
     )
 
 
-def _roles_sentence(columns: Columns, layout: Layout) -> str:
-    roles = [(columns.of_role[role], role.replace("_", " ")) for role in USUAL_ROLES if role in columns]
+def _roles_sentence(columns: Columns, layout: Layout, noun: str) -> str:
+    roles = [
+        (columns.of_role[role], role.replace("_", " ").replace("tree", noun)) for role in USUAL_ROLES if role in columns
+    ]
     roles = [(column, role) for column, role in roles if column != FILE_ORDER]
     parts = [f"“{column}” {'the' if number else 'is the'} {role}" for number, (column, role) in enumerate(roles)]
     if layout.kind == "wide":
         parts.append(f"and the judges are {listing((f'“{name}”' for name in layout.judges.values()), 6)}")
-    row = {"long": "a judgment", "wide": "an item", "unjudged": "a step that nobody has judged"}[layout.kind]
+    row = {"long": "a judgment", "wide": "an item", "unjudged": "an item that nobody has judged"}[layout.kind]
     return f"Each row is {row}: {', '.join(parts)}."

@@ -15,6 +15,7 @@ from voirdire.core.formats.tables.surveys import item_columns
 from voirdire.core.words import listing
 
 _A_QUESTION = re.compile(r"Q[0-9]+(_[0-9]+)?|.*\?|(\S+ ){4}.*")
+_TO_BE_JUDGED = ("input", "output", "completion", "response", "reference", "target", "expected")
 _BY_JUDGE = re.compile(r"(?i)(step_)?(scores|ratings|credences|rewards)\.")
 _RATING_SUFFIX = re.compile(r"(?i)[\W_]+(score|rating|credence|verdict|choice|label|vote|pred|prediction)$")
 
@@ -51,7 +52,9 @@ def layout_of(columns: Columns, step_of_row: pd.Series, options: ImportOptions) 
     if stated == "long" or ("judge" in columns and stated is None):
         columns.require("judge", *([] if rating else ["credence"]))
         return Layout("long")
-    rated = rated_columns(table, columns.unused, columns.text("truth"), "judge_columns")
+    is_shown = stated is None and ("claim" in columns or "context" in columns)
+    unused = [name for name in columns.unused if not (is_shown and header_key(name) in _TO_BE_JUDGED)]
+    rated = rated_columns(table, unused, columns.text("truth"), "judge_columns")
     repeated = pd.DataFrame({"step": step_of_row, "variant": columns.text("variant")}).duplicated()
     if stated == "wide" and (rated or rating):
         return _wide(columns, [name for name in table.cells if name in (*rated, rating)])

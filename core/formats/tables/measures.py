@@ -1,9 +1,8 @@
 """What the judges gave: credences, ratings on an ordinal scale, or choices among categories."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 import pandas as pd
 
@@ -11,10 +10,14 @@ from voirdire.core.errors import NeedsDecision
 from voirdire.core.formats.options import ImportOptions
 from voirdire.core.formats.table import Table
 from voirdire.core.formats.tables.columns import booleans, is_missing, is_yes_or_no, numbers
-from voirdire.core.formats.tables.credences import LARGEST_RATING, Scale, place_of, read_credences, scale_of
+from voirdire.core.formats.tables.credences import LARGEST_RATING, place_of, read_credences, scale_of
 from voirdire.core.formats.tables.likert import is_no_opinion, level_of_words, likert_scale, plain_words, rating_numbers
 from voirdire.core.formats.tables.roles import MOST_CATEGORIES
-from voirdire.core.words import count, listing, plain
+from voirdire.core.judgments.scales import Scale, scales
+from voirdire.core.judgments.scales.categories import Categories, category_key
+from voirdire.core.judgments.scales.credence import Credence
+from voirdire.core.judgments.scales.rating import Rating
+from voirdire.core.words import count, listing
 
 # Narrower than for numbers, since "none" and "unknown" can be categories.
 _NO_CHOICE = ("", "na", "n/a", "#n/a", "nan", "null")
@@ -22,13 +25,11 @@ _NO_CHOICE = ("", "na", "n/a", "#n/a", "nan", "null")
 
 @dataclass(frozen=True)
 class Measured:
-    """`values` are credences, NaN for none, or choices, "" for none. `described` says how they were read."""
+    """`cells` are as a study holds them in the column of their `scale`. `described` says how they were read."""
 
-    measure: str
-    values: pd.Series
-    described: str
-    categories: list[str] = field(default_factory=list)
-    scale: Scale = (0, 100)
+    scale: Scale
+    cells: pd.Series
+    described: str = ""
 
 
 def without_missing(cells: pd.Series, options: ImportOptions) -> pd.Series:
@@ -50,8 +51,10 @@ def measured(table: Table, ratings: pd.DataFrame, options: ImportOptions, role: 
     ratings = ratings.assign(cell=cells.mask(is_missing(cells) | is_no_opinion(cells), ""))
     given = ratings["cell"][ratings["cell"] != ""]
     stated = options.decisions.get("measure")
-    if stated == "choice":
-        return _choices(table, as_choices)
+    if stated == Categories.measure:
+        return _choices(table, as_choices, is_stated=True)
+    if stated not in (None, Credence.measure, Rating.measure):
+        return _on_scale(table, ratings, scales()[stated or ""]())
     if options.levels:
         return _words(table, as_choices, list(options.levels), level_of_words(options.levels), options)
     are_words = rating_numbers(given).isna().mean() > 0.5
@@ -59,13 +62,13 @@ def measured(table: Table, ratings: pd.DataFrame, options: ImportOptions, role: 
     is_vote = is_yes_or_no(given) and (are_words or role == "choice")
     if is_vote and (wants_numbers or has_steps):
         return Measured(
-            "credence", booleans(ratings["cell"]).astype("float64") * 100, "Yes is read as 100, and no as 0."
+            Credence(), booleans(ratings["cell"]).astype("float64") * 100, "Yes is read as 100, and no as 0."
         )
     if not are_words:
         return (
             _numbers(table, ratings, options)
             if role != "choice" or stated or options.scale
-            else _choices(table, as_choices)
+            else _choices(table, as_choices, is_stated=True)
         )
     levels, number_of = likert_scale(given.unique())
     is_whole = all(plain_words(word) in number_of for word in given.unique())
@@ -73,26 +76,35 @@ def measured(table: Table, ratings: pd.DataFrame, options: ImportOptions, role: 
         found = _words(table, ratings, levels, number_of, options)
         table.warnings.append(f"{found.described} For another scale, list its words from low to high.")
         return replace(found, described="")
-    if stated or options.scale or given.str.match(r"[0-9]").mean() > 0.5:
+    if stated or (options.scale and role != "choice") or given.str.match(r"[0-9]").mean() > 0.5:
         raise NeedsDecision(
             f"{place_of(table, ratings, (ratings['cell'] != '') & rating_numbers(ratings['cell']).isna())} is not a "
             "number, nor are most of the others. List the words from low to high, or set the measure to choice.",
             "levels",
         )
-    return _choices(table, as_choices)
+    return _choices(table, as_choices, role == "choice")
 
 
 def _numbers(table: Table, ratings: pd.DataFrame, options: ImportOptions) -> Measured:
-    low, high = scale = scale_of(table, ratings, options)
-    values, stated = read_credences(table, ratings, scale, options), options.decisions.get("measure")
-    steps = (values.dropna() * abs(high - low) / 100).round(6)
-    is_ordinal = (steps % 1 == 0).all() and low % 1 == high % 1 == 0 and not options.judge_scales
-    if stated == "ordinal" and not is_ordinal:
-        raise NeedsDecision(f"The ratings in {table.name} are not all whole numbers on one scale.", "measure")
-    measure = stated or ("ordinal" if is_ordinal and 2 <= abs(high - low) <= LARGEST_RATING else "credence")
-    noun = "Ratings" if measure == "ordinal" else "Credences"
+    low, high = ends = scale_of(table, ratings, options)
+    values, stated = read_credences(table, ratings, ends, options), options.decisions.get("measure")
+    has_points = low % 1 == high % 1 == 0 and not options.judge_scales
+    if stated == Rating.measure and not has_points:
+        raise NeedsDecision(f"The ratings in {table.name} are not on one scale between whole numbers.", "measure")
+    # No credence starts from 1, so there a number between two points is still a rating.
+    are_points = low != 0 or ((values.dropna() * abs(high - low) / 100).round(6) % 1 == 0).all()
+    looks_rated = has_points and are_points and 2 <= abs(high - low) <= LARGEST_RATING
+    scale = (scales()[stated] if stated else Rating if looks_rated else Credence)(ends=ends)
     own = "".join(f", and those of “{judge}” on {text}" for judge, text in options.judge_scales.items())
-    return Measured(measure, values, f"{noun} are read on a scale of {low:g} to {high:g}{own}.", scale=scale)
+    return Measured(scale, values, f"{scale.noun.capitalize()}s are read on a scale of {low:g} to {high:g}{own}.")
+
+
+def _on_scale(table: Table, ratings: pd.DataFrame, scale: Scale) -> Measured:
+    """For a kind of scale that is never guessed, and so reads each cell itself."""
+    values = pd.Series(scale.read_all(ratings["cell"]), ratings.index)
+    if (unread := values.isna() & (ratings["cell"] != "")).any():
+        raise NeedsDecision(f"{place_of(table, ratings, unread)} is no {scale.noun}.", "missing")
+    return Measured(scale, pd.Series(scale.cell(values), ratings.index), f"The judges gave {scale.noun}s.")
 
 
 def _words(
@@ -108,17 +120,9 @@ def _words(
                 "levels",
             )
         table.warnings.append(f"{count(int(unknown.sum()), 'rating')} not on the scale skipped.")
-    credences = [100 * position / (len(levels) - 1) for position in range(len(levels))]
-    shown = listing((f"“{word}” {plain(credence, 0)}" for word, credence in zip(levels, credences, strict=True)), 12)
+    shown = listing((f"“{word}” {number}" for number, word in enumerate(levels, 1)), 12)
     values = ((level - 1) * 100 / (len(levels) - 1)).round(9)
-    return Measured("ordinal", values, f"The words are read as a scale: {shown}.", levels, (1, len(levels)))
-
-
-def category_key(text: str) -> str:
-    """Spellings of one category agree in this: Tie and tie, 1 and 1.0."""
-    return re.sub(
-        r"^(-?[0-9]+)[.,]0+$", r"\1", " ".join(unicodedata.normalize("NFKC", text).casefold().rstrip(".").split())
-    )
+    return Measured(Rating(tuple(levels), (1, len(levels))), values, f"The words are read as a scale: {shown}.")
 
 
 def _in_order(categories: Sequence[str]) -> list[str]:
@@ -126,22 +130,22 @@ def _in_order(categories: Sequence[str]) -> list[str]:
     return [name for _, _, name in sorted(zip(values, map(str.casefold, categories), categories, strict=True))]
 
 
-def _choices(table: Table, ratings: pd.DataFrame) -> Measured:
+def _choices(table: Table, ratings: pd.DataFrame, is_stated: bool = False) -> Measured:
     cells = ratings["cell"]
     spellings, usual = cells[cells != ""].value_counts().index, dict[str, str]()
-    if len(spellings) > MOST_CATEGORIES and len(spellings) > len(cells) / 5:
+    if not is_stated and len(spellings) > MOST_CATEGORIES and len(spellings) > len(cells) / 5:
         raise NeedsDecision(
-            f"{place_of(table, ratings, cells != '')} is one of {len(spellings):,} different texts, which are too many "
-            "to be categories. Name the column that holds the credences or choices.",
+            f"{place_of(table, ratings, cells != '')} is one of {len(spellings):,} different texts. Name the column "
+            "that holds the credences or choices, or set the measure to choice if these are the answers.",
             "map",
         )
-    for spelling in spellings:
-        usual.setdefault(category_key(spelling), re.sub(r"^(-?[0-9]+)[.,]0+$", r"\1", spelling))
-    values = cells.map({spelling: usual[category_key(spelling)] for spelling in spellings}).fillna("").astype("str")
-    return with_categories(Measured("choice", values, ""), _in_order(list(usual.values())))
+    spelt = {
+        text: usual.setdefault(category_key(text), re.sub(r"^(-?[0-9]+)[.,]0+$", r"\1", text)) for text in spellings
+    }
+    return among(_in_order(list(usual.values())), cells.map(spelt).fillna("").astype("str"))
 
 
-def with_categories(choices: Measured, categories: Sequence[str]) -> Measured:
-    """`choices` among these `categories`."""
+def among(categories: Sequence[str], cells: pd.Series) -> Measured:
+    """`cells` that choose among these `categories`."""
     described = f"The judges chose among {listing((f'“{name}”' for name in categories), 12)}."
-    return replace(choices, categories=list(categories), described=described)
+    return Measured(Categories(tuple(categories)), cells, described)

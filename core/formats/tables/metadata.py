@@ -6,7 +6,7 @@ import pandas as pd
 
 from voirdire.core.formats.table import Table, header_key
 from voirdire.core.formats.tables.columns import METADATA_PREFIXES, is_constant
-from voirdire.core.studies.study import metadata_text
+from voirdire.core.studies.schema import metadata_text
 
 TREE_PREFIX, STEP_PREFIX = METADATA_PREFIXES
 _ROW_NUMBERS = ("index", "level0", "row", "unnamed0", "")

@@ -1,16 +1,20 @@
 """The judgments in a table: a row for each, with no repeat, and the kinds of their judges."""
 
 import re
+from collections.abc import Iterable
+from typing import Any
 
 import pandas as pd
 
 from voirdire.core.errors import NeedsDecision
 from voirdire.core.formats.options import EVERY_JUDGE, ImportOptions
+from voirdire.core.formats.table import header_key, last_part
 from voirdire.core.formats.tables.cells import agreed
 from voirdire.core.formats.tables.columns import Columns, numbers
 from voirdire.core.formats.tables.layouts import Layout
 from voirdire.core.formats.tables.measures import Measured
-from voirdire.core.studies.study import JUDGE_KINDS, JUDGMENT_KEY
+from voirdire.core.formats.tables.roles import VARIANT_HEADERS
+from voirdire.core.studies.schema import JUDGE_KINDS, JUDGMENT_KEY
 from voirdire.core.words import count, listing
 
 _KIND_WORDS = {"human": "person", "people": "person", "llm": "model", "ai": "model", "synthetic": "simulated"}
@@ -34,15 +38,15 @@ def rating_cells(columns: Columns, layout: Layout, step_of_row: pd.Series) -> pd
         cells["judge"] = cells["column"].map(layout.judges).astype("str")
     cells["step_row"] = step_of_row[cells.index].array
     cells["variant"] = columns.text("variant")[cells.index].array
-    return cells.reset_index(names="row")
+    return cells.assign(criterion="").reset_index(names="row")
 
 
 def read_ratings(
     columns: Columns, layout: Layout, cells: pd.DataFrame, ratings: Measured, options: ImportOptions
 ) -> pd.DataFrame:
     """Rows for `Study.judgments`, from the `cells` that `rating_cells` gave and their values in `ratings`."""
-    table, field = columns.table, "choice" if ratings.measure == "choice" else "credence"
-    rows = cells.drop(columns="cell").assign(**{field: ratings.values, "failure": ""})
+    table, field = columns.table, ratings.scale.column
+    rows = cells.drop(columns="cell").assign(**{field: ratings.cells, "failure": ""})
     if layout.kind == "long":
         for role in [role for role in ("explanation", "contamination_note", "failure") if role in columns]:
             rows[role] = columns.text(role).array
@@ -60,7 +64,7 @@ def read_ratings(
         columns.refuse(nameless, "judge", f"is blank, but the row has a {field}")
     is_kept = (has_value | (rows["failure"] != "")) & (rows["judge"] != "")
     if blanks := int((~is_kept & (rows["judge"] != "")).sum()):
-        table.warnings.append(f"{count(blanks, f'blank {field}')} skipped; their steps stay.")
+        table.warnings.append(f"{count(blanks, f'blank {field}')} skipped; what they were about stays.")
     return _without_repeats(columns, rows[is_kept], field, options)
 
 
@@ -82,7 +86,7 @@ def _without_repeats(columns: Columns, rows: pd.DataFrame, field: str, options: 
         if telling:
             advice = f"They differ in {listing(telling)}: if that is the step or the variant, map it."
         raise NeedsDecision(
-            f"{table.place(second['row'], second['column'])} is a second judgment by “{second['judge']}” on the step "
+            f"{table.place(second['row'], second['column'])} is a second judgment by “{second['judge']}” on the item "
             f"of {table.row_name(earlier)} ({count(len(repeated), 'such duplicate')}). {advice}"
             f"{' Choices have no mean.' if remedy else ''}",
             "duplicates",
@@ -121,3 +125,20 @@ def judge_kinds(columns: Columns, layout: Layout, judges: list[str], options: Im
         else:
             table.warnings.append(f"These judges were taken for people, since no kind is given: {listing(suspects)}.")
     return {judge: kind or "person" for judge, kind in found.items()}
+
+
+def variant_kinds(columns: Columns, variants: Iterable[str], options: ImportOptions) -> dict[str, Any]:
+    """Whether each of the `variants` is an order or a repeat: by the `options`, a column of its own, or the header."""
+    kinds = columns.text("variant_kind").str.lower()
+    columns.refuse(~kinds.isin(("", *VARIANT_HEADERS)), "variant_kind", "is neither order nor repeat")
+    in_file = kinds[kinds != ""].groupby(columns.text("variant")).first()
+    header = header_key(last_part(columns.of_role.get("variant", "")))
+    by_header = next((kind for kind, headers in VARIANT_HEADERS.items() if header in headers.split()), "")
+    usual = by_header if "variant" in columns else "repeat"  # made from duplicates
+    found = {name: options.decisions.get("variants") or in_file.get(name, usual) for name in variants if name}
+    if len(found) > 1 and not any(found.values()) and "study_scale" not in columns:
+        columns.table.warnings.append(
+            f"Nothing says whether the variants ({listing(found, 4)}) are orders or repeats. To say so, set the option "
+            "“variants”, or add a variant_kind column."
+        )
+    return {name: kind for name, kind in found.items() if kind}

@@ -1,5 +1,6 @@
 """The roles in a table of judgments, and which column plays each."""
 
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 
@@ -24,7 +25,7 @@ from voirdire.core.judgments.failures import FAILURES
 MOST_CATEGORIES = 100
 
 # What an export says of the whole study, each in the first row of a column of its own.
-FACTS = ("scale", "min_judgments", "origin", "credit", "budget", "measure", "categories", "rating_scale", "identities")
+FACTS = "scale min_judgments origin credit budget measure categories rating_scale identities question group"
 
 ROLES: Aliases = {
     "tree": "tree_id item item_id task task_id argument argument_id",
@@ -32,6 +33,8 @@ ROLES: Aliases = {
     "credence": "score probability prob rating confidence",
     "choice": "",
     "truth": "gold gold_label ground_truth true_label is_true",
+    "criterion": "",
+    "group": "",
     "variant": "",
     "step": "step_id node node_id",
     "depth": "",
@@ -49,8 +52,8 @@ ROLES: Aliases = {
     "forced_choice": "binary_choice",
     # The rest are what an export needs in order to come back whole.
     **dict.fromkeys(("rebuts", "rebuttal_known", "rebuttal_explanation", "expert_note", "contamination_note"), ""),
-    **dict.fromkeys(("chain_position", "failure", "tokens", "source_text", "source_link"), ""),
-    **{f"study_{fact}": "" for fact in FACTS},
+    **dict.fromkeys(("chain_position", "failure", "tokens", "source_text", "source_link", "variant_kind"), ""),
+    **{f"study_{fact}": "" for fact in FACTS.split()},
 }
 USUAL_ROLES = list(ROLES)[: list(ROLES).index("rebuts")]
 
@@ -63,8 +66,13 @@ _STEPS = "step_index step_idx step_number step_num step_no"
 STEP_TRUTHS = "step_label step_correct step_is_correct"
 _CLAIMS = "step_text text sentence output"
 _CONTEXTS = "problem question prompt instruction"
-_VARIANTS = "order ordering repeat repetition epoch run trial seed swap swapped round attempt position"
-_GUESSED = ("context", "failure", "tokens")
+VARIANT_HEADERS = {
+    "order": "order ordering swap swapped position",
+    "repeat": "repeat repetition epoch run trial seed round attempt",
+}
+_VARIANTS = " ".join(VARIANT_HEADERS.values())
+_GUESSED = ("context", "failure", "tokens", "criterion", "group")
+_FEWEST_GROUPS = 5
 GUESSED_HEADERS = header_keys(
     "label reasoning", _TREES, _JUDGES, _CHOICES, _ANSWERS, _STEPS, STEP_TRUTHS, _CLAIMS, _CONTEXTS, _VARIANTS
 )
@@ -73,7 +81,8 @@ GUESSED_HEADERS = header_keys(
 def expected_of_judgments(mapping: Mapping[str, str]) -> Expected:
     """What a table of judgments is known by, given the user's `mapping`."""
     of_a_row = header_keys("judge credence choice", ROLES["judge"], ROLES["credence"], _JUDGES, _CHOICES)
-    mapped = {header_key(last_part(mapping[role])) for role in ("judge", "credence", "choice") if mapping.get(role)}
+    mapped = {header_key(last_part(mapping[role])) for role in ("credence", "choice") if mapping.get(role)}
+    mapped = mapped or {header_key(last_part(mapping.get("judge", "")))} - {""}
     return Expected(known_headers(ROLES, mapping) | {"label", "id"}, of_a_row=frozenset(mapped) or of_a_row)
 
 
@@ -97,6 +106,15 @@ def judgment_columns(table: Table, options: ImportOptions) -> Columns:
     tree = columns.text("tree")
     columns = columns.guess("step", _STEPS, lambda cells: not is_constant(cells, tree))
     steps = tree + "\n" + columns.text("depth") + "\n" + columns.text("step")
+    # Where every item has a criterion of its own, or there are a few large groups, these are ways to slice the items.
+    columns = columns.guess(
+        "criterion", "criterion", lambda cells: cells.nunique() == 1 or not is_constant(cells, tree)
+    )
+    if columns.text("criterion").nunique() > 1:
+        return columns  # each criterion's rows are a table of their own
+    columns = columns.guess(
+        "group", "group", lambda cells: _FEWEST_GROUPS <= cells.nunique() < tree.nunique() and is_constant(cells, tree)
+    )
     columns = columns.guess("context", f"context {_CONTEXTS}", lambda cells: is_constant(cells, tree))
     columns = columns.guess("step_truth", STEP_TRUTHS, is_yes_or_no)
     is_chain = "step" not in columns and ("step_truth" in columns or "first_error" in columns)
@@ -167,6 +185,12 @@ def _with_label(columns: Columns, steps: pd.Series, options: ImportOptions) -> C
         return columns
     cells, sense = columns.table.cells[label], options.decisions.get("label_column")
     is_rated, has_truth = "credence" in columns or "choice" in columns, "truth" in columns.settled or "truth" in columns
+    if not is_rated and sense != "choice" and (nested := _nested_answers(columns)):
+        raise NeedsDecision(
+            f"In {columns.table.name}, the judges' answers seem to be nested in “{nested}”, and “{label}” may be the "
+            f"truth. Map choice to “{nested}”, or say that the label column holds the choice.",
+            "map",
+        )
     if sense is None and "judge" in columns and not is_rated:
         sense = "choice"
     if sense == "choice":
@@ -181,6 +205,16 @@ def _with_label(columns: Columns, steps: pd.Series, options: ImportOptions) -> C
     return columns if has_truth else columns.assign("truth", label)
 
 
+def _nested_answers(columns: Columns) -> str:
+    """The dotted name of an answer inside a list of objects that was left whole, or ""."""
+    answers = header_keys(_CHOICES, _ANSWERS, "choice credence label", ROLES["credence"])
+    for name in columns.unused:
+        if (first := columns.table.cells[name].iat[0]).startswith('[{"'):
+            keys = re.findall(r'"([^"]+)": ', first)
+            return next((f"{name}.{key}" for key in keys if header_key(key) in answers), "")
+    return ""
+
+
 def _is_of_steps(cells: pd.Series, steps: pd.Series, columns: Columns) -> bool:
     return is_yes_or_no(cells) and is_constant(cells, steps) and not is_constant(cells, columns.text("tree"))
 
@@ -193,7 +227,7 @@ def _doubt_of_label(columns: Columns, cells: pd.Series, has_truth: bool, options
         return ""
     is_boolean = is_yes_or_no(cells)
     if not is_constant(booleans(cells).astype("str").fillna("") if is_boolean else cells.str.lower(), tree):
-        return "" if "conflicts" in options.decisions else "it differs between the rows of one tree"
+        return "" if "conflicts" in options.decisions else "it differs between the rows of one item"
     if (
         credence
         and is_boolean

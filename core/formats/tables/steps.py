@@ -10,9 +10,9 @@ from voirdire.core.formats.options import ImportOptions
 from voirdire.core.formats.tables import chains
 from voirdire.core.formats.tables.cells import agreed, given, without_decimals
 from voirdire.core.formats.tables.columns import Columns, booleans, is_constant, is_missing, numbers
-from voirdire.core.formats.tables.credences import Scale, read_credences
+from voirdire.core.formats.tables.credences import Ends, read_credences
+from voirdire.core.studies.schema import STEP_KEY
 from voirdire.core.studies.structure import levels
-from voirdire.core.studies.study import STEP_KEY
 from voirdire.core.words import count
 
 FILE_ORDER = "order in the file"  # a made-up column, for steps that have no ids
@@ -53,7 +53,7 @@ def step_keys(columns: Columns) -> pd.DataFrame:
 
 
 def read_steps(
-    columns: Columns, keys: pd.DataFrame, step_of_row: pd.Series, scale: Scale, options: ImportOptions
+    columns: Columns, keys: pd.DataFrame, step_of_row: pd.Series, scale: Ends, options: ImportOptions
 ) -> pd.DataFrame:
     """A row for each step, in the order of the numbers in `step_of_row`, and indexed by its first row in the table.
 

@@ -15,7 +15,8 @@ from voirdire.core.formats.tables.metadata import STEP_PREFIX, TREE_PREFIX, meta
 from voirdire.core.formats.tables.rated_columns import names_no_rating
 from voirdire.core.formats.tables.roles import GUESSED_HEADERS, ROLES
 from voirdire.core.formats.writers.xlsx import xlsx_bytes
-from voirdire.core.studies.study import About, Study
+from voirdire.core.studies.about import About
+from voirdire.core.studies.study import Study
 from voirdire.core.words import counts, listing
 
 STUDY_SUFFIXES = (".csv", ".xlsx", ".json")
@@ -92,6 +93,8 @@ def _facts(about: About) -> dict[str, str]:
         "measure": about.measure if about.measure != "credence" or about.scale else "",
         "rating_scale": ":".join(np.format_float_positional(end, trim="-") for end in map(float, about.scale)),
         "categories": json.dumps(about.categories, ensure_ascii=False) if about.categories else "",
+        "question": about.criteria[0].question,
+        "group": about.group,
         "identities": json.dumps(about.identities, ensure_ascii=False) if about.identities else "",
     }
     return {f"study_{fact}": text for fact, text in facts.items() if text}
@@ -99,11 +102,19 @@ def _facts(about: About) -> dict[str, str]:
 
 def study_table(study: Study) -> pd.DataFrame:
     """A row for each judgment of `study`, and one for each step that has none. Blank columns are left out."""
+    criteria = study.about.criteria
+    parts = [_of_one_criterion(study.on(one.label), one.label if len(criteria) > 1 else one.name) for one in criteria]
+    return pd.concat(parts, ignore_index=True)
+
+
+def _of_one_criterion(study: Study, criterion: str) -> pd.DataFrame:
     of_trees = study.metadata.rename(columns=lambda key: TREE_PREFIX + key if _is_taken(key) else key)
     of_steps = study.step_metadata.add_prefix(STEP_PREFIX)
     steps = study.steps.drop(columns="metadata").rename(columns={"position": "chain_position"})
     judgments = study.judgments.assign(judge_kind=study.judgments["judge"].map(study.judges).astype("str"))
-    judgments = judgments.astype({"contaminated": "boolean"}).drop(columns="arrived")
+    judgments = judgments.astype({"contaminated": "boolean"}).drop(columns=["arrived", "criterion"])
+    judgments["variant_kind"] = judgments["variant"].map(study.about.variants).astype("str")
+    steps["criterion"] = criterion
     trees = study.trees.rename(columns={"source": "source_text", "link": "source_link"})
     if (trees["category"] != "").any():
         trees = trees.assign(truth=trees["category"].mask(trees["category"] == "", trees["truth"].astype("str")))
@@ -113,8 +124,7 @@ def study_table(study: Study) -> pd.DataFrame:
     table = table.merge(trees, how="left", on="tree")
     for long_text in ("source_text", "context"):
         table[long_text] = table[long_text].mask(table["tree"].duplicated(), "")
-    rating = "choice" if study.about.measure == "choice" else "credence"
-    first = ["tree", "truth", "depth", "step", "parent", "judge", "judge_kind", rating]
+    first = ["tree", "truth", "depth", "step", "parent", "judge", "judge_kind", study.scale.column]
     silent = {"rebuts": False, "rebuttal_known": True, "contaminated": False, "chain_position": 0}
     rest = [name for name in table if name not in first and (table[name].dropna() != silent.get(name, "")).any()]
     metadata = [of_trees.take(study.tree_of_step[step_rows]), of_steps.take(step_rows)]

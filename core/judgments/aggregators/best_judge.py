@@ -6,7 +6,8 @@ import numpy as np
 
 from voirdire.core.arrays import Floats, Ints
 from voirdire.core.judgments.aggregators import Aggregator, shares
-from voirdire.core.judgments.table import UNKNOWN, JudgmentTable
+from voirdire.core.judgments.scales import UNKNOWN
+from voirdire.core.judgments.table import JudgmentTable
 
 _PRIOR_ITEMS = 4
 

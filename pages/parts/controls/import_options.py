@@ -11,7 +11,7 @@ from voirdire.core.formats.options import ALSO_ANSWERED_BY, DECISIONS, EVERY_JUD
 from voirdire.core.formats.reading import formats
 from voirdire.core.formats.table import Table
 from voirdire.core.panels.questions import SPLITS
-from voirdire.core.studies.study import JUDGE_KINDS
+from voirdire.core.studies.schema import JUDGE_KINDS
 from voirdire.pages.parts.display.tables import table
 from voirdire.pages.parts.frame.text import muted, notice
 

@@ -5,7 +5,8 @@ from collections import Counter
 import streamlit as st
 
 from voirdire.core.store.studies import set_judge_kind
-from voirdire.core.studies.study import JUDGE_KINDS, Study
+from voirdire.core.studies.schema import JUDGE_KINDS
+from voirdire.core.studies.study import Study
 from voirdire.core.words import listing
 from voirdire.pages.parts.controls.actions import action
 from voirdire.pages.parts.frame import stored

@@ -6,9 +6,10 @@ import pandas as pd
 import streamlit as st
 
 from voirdire.core.errors import VoirdireError
+from voirdire.core.frames import records
 from voirdire.core.store.tree_edits import delete_tree, edited, save_tree, stored_outline
 from voirdire.core.studies.step_view import StepView, split_quotes
-from voirdire.core.studies.study import Study, records
+from voirdire.core.studies.study import Study
 from voirdire.core.trees.outline import Outline
 from voirdire.core.words import count, listing, plain
 from voirdire.pages.parts.controls.actions import action, confirmed_deletion

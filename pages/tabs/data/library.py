@@ -59,7 +59,7 @@ def _exports(study: Study) -> None:
                     stored.remembered(_check_excel, study)
                 download(suffix[1:].upper(), study.name + suffix, partial(study_bytes, study, suffix))
         with explaining_errors():
-            if study.about.measure == "choice":
+            if not study.scale.is_ordered:
                 download("Report", f"{study.name}.html", partial(choices_report, study))
             else:
                 view = view_in_url(study)

@@ -3,10 +3,13 @@
 import streamlit as st
 
 from voirdire.core.formats.files.source import MOST_LEVELS
+from voirdire.core.frames import records
 from voirdire.core.store.studies import update_study
 from voirdire.core.store.tree_edits import stored_outline
-from voirdire.core.studies.study import Study, records
-from voirdire.core.trees.editing import empty_study, with_truth
+from voirdire.core.studies.adding import with_truth
+from voirdire.core.studies.study import Study
+from voirdire.core.studies.table import scored_scale
+from voirdire.core.trees.editing import empty_study
 from voirdire.core.trees.outline import Node
 from voirdire.core.words import listing, shorten
 from voirdire.pages.parts.controls.actions import action
@@ -69,12 +72,16 @@ def _versions(draft: Draft, budget: int) -> None:
     )
 
 
+def _is_on_its_scale(study: Study) -> bool:
+    """Whether a truth is one of the answers that judges give, and not just true or false."""
+    return not scored_scale(study).has_threshold
+
+
 @explaining_errors()
 def _truth_alone(study: Study, tree: str) -> None:
     [about] = records(study.trees[study.trees["tree"] == tree])
-    is_choice = study.about.measure == "choice"
-    truth = (about["category"] or None) if is_choice else about["truth"]
-    truths = list(dict.fromkeys([None, *(study.about.categories if is_choice else (True, False)), truth]))
+    truth = about["category"] or about["truth"]
+    truths = list(dict.fromkeys([None, *(study.scale.options if _is_on_its_scale(study) else (True, False)), truth]))
     notice("Only its truth can be changed here: the editor takes trees of credences that have one root step.")
     if text := about["context"] or study.root_claims.get(tree):
         paragraph(shorten(text, 600))
@@ -120,7 +127,7 @@ def _open_draft(study: Study, tree: str | None) -> Draft | None:
         return draft
     if tree is None:
         return start_draft(study.name, None)
-    base = stored_outline(study, tree) if study.about.measure != "choice" else None
+    base = stored_outline(study, tree) if not _is_on_its_scale(study) else None
     return start_draft(study.name, base) if base else None
 
 

@@ -84,5 +84,5 @@ def show(subject: Subject) -> None:
         raise CannotCompute(f"No {table.noun} is of that kind. Choose another under “Show”.")
     st.html(str(item_html(audit, position, judge)))
     if subject.view:
-        tree = table.items["group"].iat[position] or table.items["item"].iat[position]
+        tree = table.items["tree"].iat[position] or table.items["item"].iat[position]
         navigation.link("errors", "Open its tree", **subject.view.parameters, tree=tree)

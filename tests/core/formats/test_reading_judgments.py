@@ -74,7 +74,7 @@ def test_files_as_people_save_them(variant):
 
 
 def test_a_footnote_is_not_taken_for_a_tree_in_silence():
-    assert "unjudged trees: Exported in March" in read(CLEAN + "Exported in March\n").about.warnings[0]
+    assert "unjudged items: Exported in March" in read(CLEAN + "Exported in March\n").about.warnings[0]
 
 
 def test_a_wide_table_equals_the_long_one():

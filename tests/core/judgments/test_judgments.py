@@ -17,7 +17,9 @@ from voirdire.core.judgments.intervals import (
     proportion,
     proportion_bounds,
 )
-from voirdire.core.judgments.table import UNKNOWN, Judge, JudgmentTable
+from voirdire.core.judgments.scales import UNKNOWN
+from voirdire.core.judgments.scales.credence import Credence
+from voirdire.core.judgments.table import Judge, JudgmentTable
 
 
 @pytest.mark.parametrize("size", [1, 4, 10, 25, 100])
@@ -96,7 +98,7 @@ def test_no_folds_truth_moves_its_own_predictions(name):
 def test_the_steps_of_a_tree_share_a_fold():
     crowd = simulated_crowd(300, 5)
     items = crowd.items.assign(group=(np.arange(60) // 4).astype(str))
-    folds = table_folds(JudgmentTable(items, crowd.judgments, crowd.judges, crowd.categories))[0].reshape(-1, 4)
+    folds = table_folds(JudgmentTable(items, crowd.judgments, crowd.judges, crowd.scale))[0].reshape(-1, 4)
     assert (folds == folds[:, :1]).all()
     assert np.bincount(folds[:, 0]).tolist() == [3] * 5
 
@@ -143,7 +145,7 @@ def test_a_mean_credence_at_the_threshold_is_not_accepted():
     rows = {"item_row": [0, 0, 1, 1, 2], "judge": list("pqpqp"), "credence": [10, 50, 31, 30, np.nan]}
     judges = dict.fromkeys("pq", Judge())
     table = JudgmentTable(
-        pd.DataFrame({"item": list("abc")}), pd.DataFrame(rows), judges, measure="credence", threshold=30
+        pd.DataFrame({"item": list("abc")}), pd.DataFrame(rows), judges, scale=Credence(), threshold=30
     )
     probabilities = aggregators()["mean_credence"]().predict_proba(table)
     assert credit(probabilities, np.array([[True, False]] * 3)).tolist() == [1, 0, 0]

@@ -16,6 +16,8 @@ from voirdire.core.errors import VoirdireError
 from voirdire.core.examples import EMBEDDED_STUDIES
 from voirdire.core.formats.reading import read_study_file
 from voirdire.core.formats.study_json import FIELDS, STUDY_FORMAT, read_study_json, write_study_json
+from voirdire.core.frames import TEXT
+from voirdire.core.judgments.judgment import Judgment
 from voirdire.core.panels.comparison import method_scores
 from voirdire.core.panels.runs import Run
 from voirdire.core.store.collaborators import list_collaborators
@@ -27,9 +29,9 @@ from voirdire.core.store.runs import load_run
 from voirdire.core.store.scheduling import Outcome, next_task, submit
 from voirdire.core.store.studies import load_study
 from voirdire.core.store.workspace import Workspace
+from voirdire.core.studies.about import About
 from voirdire.core.studies.plan import Plan
-from voirdire.core.studies.study import TABLES, TEXT, About
-from voirdire.core.trees.answer_form import Answer
+from voirdire.core.studies.schema import TABLES
 from voirdire.core.trees.frozen_plans import new_trees
 
 FIXTURES = ROOT / "tests/fixtures"
@@ -89,7 +91,7 @@ def test_the_releases_workspace_opens_whole_and_its_collection_goes_on(tmp_path,
     collection = load_collection(old, "pilot")
     task = next_task(old, 1, token := collection.tokens["scripted-1"])
     assert (collection.site, task.ticket) == (Site(port=8611), "YcbkjHu1s9FFtUKg")
-    assert submit(old, 1, token, task.ticket, Answer(80)) == Outcome.STORED
+    assert submit(old, 1, token, task.ticket, lambda _: Judgment(80)) == Outcome.STORED
 
 
 def test_the_second_format_keeps_choices_chains_and_drafts(tmp_path):

@@ -4,14 +4,17 @@ import pytest
 from helpers import TREES_YAML, read
 
 from voirdire.core.errors import NeedsDecision, VoirdireError
+from voirdire.core.judgments.criterion import Criterion
+from voirdire.core.judgments.judgment import Judgment
+from voirdire.core.judgments.scales.categories import Categories
 from voirdire.core.lookup import stored_study_name
 from voirdire.core.store.appending import add_judgments, append_study
 from voirdire.core.store.studies import load_study, save_study
 from voirdire.core.studies.joining import appended
+from voirdire.core.studies.schema import metadata_text
 from voirdire.core.studies.step_view import StepView, step_views
-from voirdire.core.studies.study import Study, metadata_text
+from voirdire.core.studies.study import Study
 from voirdire.core.trees.cohort import select_cohort
-from voirdire.core.trees.editing import Rated
 from voirdire.core.trees.engine import Setting, evaluate
 from voirdire.core.trees.simulation import simulate
 
@@ -47,7 +50,7 @@ def test_names_that_look_alike_need_a_decision(workspace, old, new):
     for decision, trees, judges in (("same", 2, 1), ("different", 3, 2)):
         save_study(workspace, flat([old], old), overwrite=True)
         again = flat(["100", new], new) if decision == "different" else replace(flat(["100", new], new), judgments=[])
-        with pytest.raises(NeedsDecision, match=f"tree “{new}” and “{old}”, judge"):
+        with pytest.raises(NeedsDecision, match=f"item “{new}” and “{old}”, judge"):
             append_study(workspace, "study", again)
         assert "look alike" in append_study(workspace, "study", again, look_alikes=decision).warnings[0]
         study = load_study(workspace, "study")
@@ -74,7 +77,7 @@ def test_an_append_leaves_the_stored_rows_in_place(workspace):
                     f"create trigger {change}_{table} before {change} on {table} begin select raise(abort, ''); end"
                 )
     step = tuple(study.steps.loc[0, ["tree", "depth", "step"]])
-    add_judgments(workspace, "s", "m", "model", [Rated(step, step_views(study)[0], 10, "")])
+    add_judgments(workspace, "s", [Judgment(10, item=step, judge="m")], {step: step_views(study)[0]}, "model")
     append_study(workspace, "s", flat(["new"], "x"))
     assert len(load_study(workspace, "s").judgments) == len(study.judgments) + 2
 
@@ -83,8 +86,10 @@ def test_an_answer_replaces_a_failure_and_a_judge_keeps_one_identity(workspace):
     save_study(workspace, flat(["a"], "x"))
 
     def add(credence, failure="", seen=StepView(""), prompt="one"):  # noqa: B008
-        rated = Rated(("a", 1, "root"), seen, credence, "", failure, tokens=7)
-        add_judgments(workspace, "study", "m", "model", [rated], {"model": "runs/a/final", "prompt": (prompt,)})
+        rated = Judgment(credence, failure_kind=failure, tokens=7, item=("a", 1, "root"), judge="m")
+        add_judgments(
+            workspace, "study", [rated], {rated.item: seen}, "model", {"model": "runs/a/final", "prompt": (prompt,)}
+        )
         stored = load_study(workspace, "study").judgments.fillna({"credence": -1})
         return stored.loc[stored["judge"] == "m", ["credence", "failure", "tokens"]].to_numpy().tolist()
 
@@ -99,9 +104,13 @@ def test_an_answer_replaces_a_failure_and_a_judge_keeps_one_identity(workspace):
 
 def test_choices_do_not_join_credences(workspace):
     save_study(workspace, flat(["a"], "x"))
-    new = flat(["b"], "y")
-    with pytest.raises(VoirdireError, match="gave numbers, and those in the file gave choices"):
-        append_study(workspace, "study", replace(new, about=replace(new.about, measure="choice")))
+    new, choice = flat(["b"], "y"), Criterion(scale=Categories(("a", "b")))
+    with pytest.raises(VoirdireError, match="gave credences, and those in the file gave choices"):
+        append_study(
+            workspace,
+            "study",
+            replace(new, about=replace(new.about, criteria=(choice,))),
+        )
 
 
 @pytest.mark.parametrize(
@@ -116,7 +125,8 @@ def test_choices_do_not_join_credences(workspace):
 def test_a_changed_file_is_never_answered_with_its_stored_copy(workspace, tmp_path, old, new, part):
     (file := tmp_path / "late.csv").write_text(LATE)
     assert stored_study_name(workspace, str(file)) == "late"
-    add_judgments(workspace, "late", "m", "model", [Rated(("t", 2, "1"), StepView("After ten."), 10, "")])
+    late = Judgment(10, item=("t", 2, "1"), judge="m")
+    add_judgments(workspace, "late", [late], {late.item: StepView("After ten.")}, "model")
     assert stored_study_name(workspace, str(file)) == "late"
     file.write_text(LATE.replace(old, new))
     with pytest.raises(VoirdireError, match=f"differs from the stored study “late” in its {part}"):

@@ -9,10 +9,11 @@ from hypothesis import strategies as st
 
 from voirdire.core.formats.reading import read_study
 from voirdire.core.formats.writers.export import study_table
+from voirdire.core.judgments.judgment import Judgment
+from voirdire.core.studies.adding import with_judgments
 from voirdire.core.studies.step_view import step_views
 from voirdire.core.trees.cohort import Selection, select_cohort
 from voirdire.core.trees.drilldown import errors_first, tree_detail
-from voirdire.core.trees.editing import Rated, with_judgments
 from voirdire.core.trees.engine import Setting, evaluate, sweep
 from voirdire.core.trees.explanations import how_it_got_through, nearest_catch, objections
 from voirdire.core.trees.simulation import simulate
@@ -121,10 +122,8 @@ def test_where_a_false_positive_got_through(expert, finding):
 
 def judged(study, credence_of, judge="ann", kind="person"):
     views = step_views(study)
-    rated = [
-        Rated((s.tree, s.depth, s.step), views[s.Index], credence_of(s.step), "") for s in study.steps.itertuples()
-    ]
-    return with_judgments(study, judge, kind, rated)
+    seen = {(s.tree, s.depth, s.step): views[s.Index] for s in study.steps.itertuples()}
+    return with_judgments(study, [Judgment(credence_of(step[2]), item=step, judge=judge) for step in seen], seen, kind)
 
 
 @pytest.mark.parametrize(("rebuttal", "score"), [(5, 80), (70, 30)])

@@ -7,17 +7,25 @@ from app_pages import labelled, shown
 from helpers import TREES_YAML, cli, cli_error, read
 
 from voirdire.core.errors import VoirdireError
+from voirdire.core.judgments.criterion import Criterion
+from voirdire.core.judgments.judgment import Judgment
+from voirdire.core.judgments.scales.categories import Categories
 from voirdire.core.store.links import Site, handed_out, invite, load_collection, note_server, revoke
 from voirdire.core.store.scheduling import Outcome, UnknownLink, next_task, submit, task_of
 from voirdire.core.store.studies import load_study, save_study, update_study
+from voirdire.core.studies.about import About
 from voirdire.core.studies.step_view import split_quotes, step_views
-from voirdire.core.studies.study import About, Study
-from voirdire.core.trees.answer_form import Answer, AnswerForm
+from voirdire.core.studies.study import Study
 from voirdire.core.trees.coverage import coverage, describe_shortfall, shortfall
 from voirdire.core.trees.editing import edit_tree
 from voirdire.core.trees.outline import outline_of
 
-ANSWER = Answer(60, forced_choice=True)
+
+def answering(value, **more):
+    return lambda _scale: Judgment(value, **more)
+
+
+ANSWER = answering(60, forced_choice=True)
 
 
 def collecting(workspace, study, judges, target):
@@ -65,7 +73,7 @@ def test_an_answer_on_words_that_were_edited_meanwhile_is_retired(workspace):
 def test_bad_answers_keep_the_step_open_and_a_revoked_link_stops(workspace):
     key, [token] = collecting(workspace, read("tree,depth,claim,judge,credence\nt,0,Bare,,\n"), 1, 1)
     task = next_task(workspace, key, token)
-    for answer in (Answer(101, forced_choice=True), Answer(float("nan"), forced_choice=True), Answer(50)):
+    for answer in (answering(101, forced_choice=True), answering(float("nan"), forced_choice=True), answering(50)):
         with pytest.raises(VoirdireError):
             submit(workspace, key, token, task.ticket, answer)
     assert next_task(workspace, key, token) == task
@@ -89,7 +97,7 @@ def short_of(workspace, name):
 
 def test_only_the_last_answer_can_be_corrected(workspace):
     key, [token, other] = collecting(workspace, read("tree,claim,judge,credence\na,a,,\nb,b,,\n"), 2, 1)
-    send = lambda task, credence, by=token: submit(workspace, key, by, task.ticket, Answer(credence))  # noqa: E731
+    send = lambda task, credence, by=token: submit(workspace, key, by, task.ticket, answering(credence))  # noqa: E731
     assert send(first := next_task(workspace, key, token), 10) == Outcome.STORED
     second = next_task(workspace, key, token)
     assert [send(first, 10), send(first, 20), send(first, 30, other)] == ["stored", "corrected", "dropped"]
@@ -144,14 +152,13 @@ def test_steps_without_text_are_named(workspace):
 
 
 def test_people_give_the_kind_of_answer_that_the_study_holds(workspace):
-    study = replace(chain("a"), about=About(measure="choice", categories=["pass", "fail"]))
+    study = replace(chain("a"), about=About(criteria=(Criterion(scale=Categories(("pass", "fail"))),)))
     key, [token] = collecting(workspace, study, 1, 1)
     task = next_task(workspace, key, token)
-    with pytest.raises(VoirdireError, match="one of the answers"):
-        submit(workspace, key, token, task.ticket, Answer(50))
-    submit(workspace, key, token, task.ticket, Answer(None, choice="fail"))
+    with pytest.raises(VoirdireError, match="one of the choices"):
+        submit(workspace, key, token, task.ticket, answering(50))
+    submit(workspace, key, token, task.ticket, lambda scale: Judgment(scale.read("fail")))
     assert load_study(workspace, "study").judgments["choice"].tolist() == ["fail"]
-    assert AnswerForm.of(About(measure="ordinal", scale=[3, 1]), 0).ratings == {"3": 0, "2": 50, "1": 100}
 
 
 def test_a_judges_kind_can_be_changed_and_only_people_count_toward_the_target(workspace):

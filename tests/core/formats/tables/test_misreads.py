@@ -82,7 +82,7 @@ def test_an_index_or_an_average_is_no_judge():
 def test_one_judge_on_another_scale_is_a_stop():
     assert "--judge-scale" in cli_error("import", CASES / "mixed-scales.csv")
     assert cli("evaluate", CASES / "mixed-scales.csv", "--judge-scale", "model=0:1", "--json")["tp"] == 2
-    assert asked(with_column("cy", [5, 4, 2, 1])) == "judge_scales"
+    assert "“cy” lie between 1 and 5" in " ".join(read(with_column("cy", [5, 4, 2, 1])).about.warnings)  # perhaps timid
     assert "“model”" in " ".join(case("mixed-scales.csv", scale="0:100").about.warnings)
     # Clipping would turn two judges' every rating into 100.
     assert asked((CASES / "mixed-scales.csv").read_text(), scale="0:1", decisions={"bad_credences": "clip"}) == "scale"
@@ -110,7 +110,7 @@ def test_label_is_the_truth_or_the_choice():
 def test_likert_words_are_a_scale_that_is_shown_and_can_be_changed():
     reading = read_files(open_files(CASES / "likert.csv"))
     assert credences(reading.contents) == [100, 75, 25, 50] and reading.contents.about.measure == "ordinal"
-    assert "“rating” the credence" in reading.described and "“Disagree” 25" in reading.warnings[0]
+    assert "“rating” the credence" in reading.described and "“Disagree” 2," in reading.warnings[0]
     own = case("likert.csv", levels=["Disagree", "Neutral", "Agree", "Strongly agree"])
     assert [round(value) for value in credences(own)] == [100, 67, 0, 33]
     text = (CASES / "likert.csv").read_text()

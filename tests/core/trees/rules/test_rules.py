@@ -12,8 +12,10 @@ from warnings_of import cli_warnings
 
 import voirdire.core as vd
 from voirdire.core.charts.explorer import explorer_data
+from voirdire.core.judgments.criterion import Criterion
+from voirdire.core.judgments.scales.categories import Categories
 from voirdire.core.store.studies import save_study
-from voirdire.core.studies.study import metadata_text
+from voirdire.core.studies.schema import metadata_text
 from voirdire.core.trees.cohort import Selection, select_cohort
 from voirdire.core.trees.drilldown import tree_detail
 from voirdire.core.trees.engine import GRID, Setting, evaluate
@@ -143,7 +145,7 @@ def test_a_judge_counts_once_on_a_step_and_a_failure_not_at_all():
 
 def choices():
     study = study_of({f"t{i}": (None, [1, 1]) for i in range(6)})
-    about = replace(study.about, measure="choice", categories=["A", "B"])
+    about = replace(study.about, criteria=(Criterion(scale=Categories(("A", "B"))),))
     judgments = study.judgments.assign(credence=None, choice=list("AB" * 6))
     return replace(study, about=about, trees=study.trees.assign(category="A"), judgments=judgments)
 

@@ -1,0 +1,38 @@
+"""DataFrames with fixed columns."""
+
+from collections.abc import Mapping
+from functools import cache
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+# Column name -> (dtype, value where none is given).
+Schema = Mapping[str, tuple[str, Any]]
+TEXT = ("str", "")
+
+
+@cache
+def _empty(dtypes: tuple[tuple[str, str], ...]) -> pd.DataFrame:
+    return pd.DataFrame({name: pd.Series(dtype=dtype) for name, dtype in dtypes})
+
+
+def conform(rows: Any, schema: Schema) -> pd.DataFrame:
+    """Exactly the columns and types of `schema`, from any `rows` that make a DataFrame."""
+    frame = pd.DataFrame(rows).reset_index(drop=True)
+    if frame.shape == (0, 0):
+        return _empty(tuple((name, dtype) for name, (dtype, _) in schema.items())).copy(deep=False)
+    columns = {}
+    for name, (dtype, default) in schema.items():
+        if name not in frame:
+            columns[name] = pd.Series([default], dtype=dtype).take(np.zeros(len(frame), np.intp)).set_axis(frame.index)
+        elif default is not None and frame[name].hasnans:
+            columns[name] = frame[name].astype(object).fillna(default).astype(dtype)
+        else:
+            columns[name] = frame[name].astype(dtype)
+    return pd.DataFrame(columns, copy=False)
+
+
+def records(frame: pd.DataFrame) -> list[dict[str, Any]]:
+    """The rows of `frame` as plain Python values, with None for a missing one."""
+    return list(frame.astype(object).where(frame.notna(), None).to_dict("records"))

@@ -1,0 +1,62 @@
+"""What a study says of itself."""
+
+import uuid
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import ConfigDict, Field, TypeAdapter, with_config
+
+from voirdire.core.judgments.criterion import Criterion
+
+
+@with_config(ConfigDict(extra="forbid"))
+@dataclass(frozen=True)
+class About:
+    """`measure`, `categories` and `scale` describe the first criterion, as programs know it from version 0.2.0.
+
+    Attributes:
+        origin: "ought", "simulated", "model-written" or empty.
+        budget: The characters of evidence and rebuttal that a written step may show.
+        identities: For each model judge, all that decides its answers.
+        variants: What each variant is, where that was stated.
+        group: The metadata in which items that are not independent agree.
+    """
+
+    id: str = field(default_factory=lambda: uuid.uuid4().hex)
+    origin: str = ""
+    credit: str = ""
+    min_judgments: int = 1
+    budget: int = 400
+    warnings: list[str] = field(default_factory=list)
+    identities: dict[str, dict[str, Any]] = field(default_factory=dict)
+    criteria: Annotated[tuple[Criterion, ...], Field(min_length=1)] = (Criterion(),)
+    variants: dict[str, Literal["order", "repeat"]] = field(default_factory=dict)
+    group: str = ""
+
+    @property
+    def measure(self) -> str:
+        return self.criteria[0].scale.measure
+
+    @property
+    def categories(self) -> list[str]:
+        return list(self.criteria[0].scale.labels)
+
+    @property
+    def scale(self) -> list[float]:
+        return [] if (ends := self.criteria[0].scale.ends) == (0, 100) else list(map(float, ends))
+
+    def to_dict(self) -> dict[str, Any]:
+        """The stored form, for JSON."""
+        return dict(_adapter().dump_python(self, mode="json"))
+
+    @classmethod
+    def from_dict(cls, stored: Any) -> Self:
+        """From what `to_dict` `stored`. Anything else is a ValueError."""
+        about: Self = _adapter().validate_python(stored)
+        return about
+
+
+@cache
+def _adapter() -> TypeAdapter[Any]:
+    return TypeAdapter(About)
