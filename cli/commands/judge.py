@@ -9,20 +9,17 @@ from voirdire.cli import options as shared
 from voirdire.cli.foreground_jobs import work_in_foreground
 from voirdire.cli.output import json_option
 from voirdire.core.errors import VoirdireError
+from voirdire.core.formats.files.source import Source
 from voirdire.core.lookup import stored_study_name
 from voirdire.core.store.workspace import Workspace
 from voirdire.models.jobs.kinds.judge import JudgeJob
 
 
 def _instructions(file: Path) -> str:
-    data = file.read_bytes()
-    try:
-        text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
-    except UnicodeError as error:
-        raise VoirdireError(f"The prompt file {file} is not UTF-8 text.") from error
-    if not text.strip():
-        raise VoirdireError(f"The prompt file {file} is empty.")
-    return text.replace("\r\n", "\n").strip()
+    with Source.open(file).stream(verbatim=True) as stream:
+        if not (text := stream.read().strip()):
+            raise VoirdireError(f"The prompt file {file} is empty.")
+    return text
 
 
 @click.command("judge")

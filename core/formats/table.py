@@ -13,7 +13,7 @@ import pandas as pd
 
 from voirdire.core.errors import VoirdireError
 from voirdire.core.formats.files.archives import members
-from voirdire.core.formats.files.grids import Grid, grid_of, text_grid
+from voirdire.core.formats.files.grids import SPACES, grid_of, text_grid
 from voirdire.core.formats.files.nested import Record, cell_text, flattened, json_rows, unnested
 from voirdire.core.formats.files.parquet import parquet_frame
 from voirdire.core.formats.files.source import MOST_COLUMNS, MOST_ROWS, Source, require_at_most
@@ -54,7 +54,7 @@ class Table:
     name: str
     cells: pd.DataFrame
     warnings: list[str] = field(default_factory=list)
-    grid: Grid | None = None
+    grid: pd.DataFrame | None = None
     roles: Mapping[str, str] = field(default_factory=dict)
     labels: Mapping[str, str] = field(default_factory=dict)
     places: pd.Series | None = None
@@ -132,6 +132,12 @@ def _from_source(source: Source, expected: Expected, sheet: str | None) -> Table
     return replace(table, warnings=source.warnings + table.warnings)
 
 
+def _top_rows(grid: pd.DataFrame) -> list[dict[int, str]]:
+    """Column -> text, for each row that may be the header."""
+    rows = grid.head(_HEADER_WITHIN_ROWS).to_numpy()
+    return [{column: cell for column, cell in zip(grid.columns, row, strict=True) if cell} for row in rows]
+
+
 def _known_in(row: Mapping[int, str], known: Collection[str]) -> int:
     return len({header_key(cell) for cell in row.values() if len(cell) < 100}.intersection(known))
 
@@ -142,7 +148,7 @@ def _best_sheet(source: Source, known: Collection[str], sheet: str | None) -> Ta
         raise VoirdireError(f"{source.name} is empty.")
 
     def likeness_to_data(title: str) -> tuple[int, bool, int]:
-        top = list(grids[title].first_rows(_HEADER_WITHIN_ROWS).values())
+        top = _top_rows(grids[title])
         headers = max((_known_in(row, known) for row in top[:-1]), default=0)
         is_notes = bool(_NOTES_SHEET.fullmatch(re.sub(r"[\W_]+", " ", title).strip().lower()))
         if headers >= 2 and not is_notes:
@@ -156,27 +162,27 @@ def _best_sheet(source: Source, known: Collection[str], sheet: str | None) -> Ta
     return table.noting(f"Only the sheet “{best}” was read, not: {listing(t for t in grids if t != best)}.")
 
 
-def _from_grid(name: str, grid: Grid, known: Collection[str]) -> Table:
-    top = grid.first_rows(_HEADER_WITHIN_ROWS)
+def _from_grid(name: str, grid: pd.DataFrame, known: Collection[str]) -> Table:
+    top = _top_rows(grid)
     if not top:
         raise VoirdireError(f"{name} is empty.")
-    filled, recognised = [len(row) for row in top.values()], [_known_in(row, known) for row in top.values()]
+    filled, recognised = [len(row) for row in top], [_known_in(row, known) for row in top]
     above = next(row for row, cells in enumerate(filled) if cells >= min(max(filled), max(2, max(filled) / 2)))
     if max(recognised) >= max(2, recognised[above] + 1):
-        first, best = (list(top.values())[row] for row in (above, recognised.index(max(recognised))))
+        first, best = top[above], top[recognised.index(max(recognised))]
         # A row that words the header above it again, as in Qualtrics' files, is not the header.
         is_second = len(first) >= len(best) and any(header_key(first.get(c, "")) == header_key(best[c]) for c in best)
         above = above if is_second else recognised.index(max(recognised))
-    number, header = list(top.items())[above]
-    body = grid.only(grid.rows > number)
-    if (spills := body.columns > max(header)).any():
+    header, body = top[above], grid.iloc[above + 1 :]
+    unnamed = body.loc[:, ~grid.columns.isin(header)] != ""
+    if (spills := unnamed.loc[:, max(header) :].any(axis=1)).any():
         raise VoirdireError(
-            f"{name}, row {body.rows[spills.argmax()]}: there are more cells than the header has names. "
+            f"{name}, row {spills.idxmax()}: there are more cells than the header has names. "
             "Perhaps a text or a decimal comma lacks its quotation marks."
         )
-    columns = sorted({*header, *pd.unique(body.columns).tolist()})
-    skipped = [f"{count(above, 'row')} above the header, row {number}, skipped."] if above else []
-    return Table(name, body.frame(columns, _unique([header.get(column, "") for column in columns])), skipped, grid)
+    body = body.drop(columns=unnamed.columns[~unnamed.any()])
+    skipped = [f"{count(above, 'row')} above the header, row {grid.index[above]}, skipped."] if above else []
+    return Table(name, body.set_axis(_unique([header.get(column, "") for column in body]), axis=1), skipped, grid)
 
 
 def _unique(names: Sequence[str]) -> list[str]:
@@ -192,18 +198,18 @@ def _unique(names: Sequence[str]) -> list[str]:
 
 def table_of(name: str, records: Iterable[Mapping[str, Any]]) -> Table:
     """A table with a row for each of the flat `records`, numbered from 1. `name` is its file's."""
-    column_of: dict[str, int] = {}
+    keys: dict[str, Any] = {}
 
-    def rows() -> Iterator[tuple[int, list[int], list[str]]]:
-        for number, record in enumerate(records, 1):
-            columns = [column_of.setdefault(key, len(column_of)) for key in record]
-            require_at_most(name, len(column_of), MOST_COLUMNS, "columns")
-            yield number, columns, [cell_text(value) for value in record.values()]
+    def rows() -> Iterator[list[str]]:
+        for record in records:
+            keys.update(record)
+            require_at_most(name, len(keys), MOST_COLUMNS, "columns")
+            yield [cell_text(record[key]) if key in record else "" for key in keys]
 
-    grid = grid_of(name, rows())
-    if not len(grid.rows):
+    if (grid := grid_of(name, rows())).empty:
         raise VoirdireError(f"{name} has no rows.")
-    return Table(name, grid.frame(range(len(column_of)), _unique([cell_text(key).strip() for key in column_of])))
+    cells = grid.reindex(columns=range(len(keys)), fill_value="")
+    return Table(name, cells.set_axis(_unique([cell_text(key).strip() for key in keys]), axis=1))
 
 
 def _from_nested(name: str, records: Iterable[Record], expected: Expected) -> Table:
@@ -236,7 +242,7 @@ def _from_frame(name: str, frame: pd.DataFrame, expected: Expected) -> Table:
     for label, column in frame.items():
         if column.dtype.kind == "O" and not isinstance(column.dtype, pd.StringDtype):
             column = column.astype(object).map(cell_text)
-        text = column.astype("str").fillna("").str.strip().str.strip("\ufeff\u200b")
+        text = column.astype("str").fillna("").str.strip(SPACES)
         columns[label] = text.str.removesuffix(".0") if column.dtype.kind == "f" else text
     cells = pd.DataFrame(columns).set_axis(range(1, len(frame) + 1))
     return Table(name, cells[(cells != "").any(axis=1)])

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from voirdire import ROOT, STARTING_ENVIRONMENT
 from voirdire.core.errors import VoirdireError
+from voirdire.core.formats.files.source import Source
 from voirdire.core.words import listing
 
 _OPENAI_URL = "https://api.openai.com/v1"
@@ -45,7 +46,8 @@ def _secrets() -> dict[str, str]:
     for folder in (Path.home(), Path.cwd(), ROOT):
         if (file := folder / ".streamlit" / "secrets.toml").is_file():
             try:
-                secrets |= tomllib.loads(file.read_text(encoding="utf-8-sig"))
+                with Source.open(file).stream(verbatim=True) as stream:
+                    secrets |= tomllib.loads(stream.read())
             except ValueError as error:
                 raise VoirdireError(f"The secrets file {file} is not valid TOML.") from error
     return {name: str(value) for name, value in secrets.items() if type(value) in (str, int, float)}

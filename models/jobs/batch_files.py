@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from voirdire.core.errors import VoirdireError
+from voirdire.core.formats.files.source import Source
 from voirdire.core.store import batches, jobs
 from voirdire.core.store.batches import BatchRequest, Response
 from voirdire.core.store.workspace import Workspace
@@ -131,9 +132,9 @@ def take_replies(workspace: Workspace, job_id: int, files: Iterable[tuple[str, b
 
 
 def _lines(name: str, data: bytes) -> Iterator[tuple[int, Any]]:
-    # PowerShell's > writes UTF-16.
-    text = data.decode(json.detect_encoding(data), errors="replace")
-    for number, written in enumerate(text.split("\n"), 1):
+    with Source(name, data).stream(verbatim=True) as stream:
+        lines = list(stream)
+    for number, written in enumerate(lines, 1):
         try:
             line = json.loads(written, strict=False)
         except (ValueError, RecursionError):

@@ -7,6 +7,8 @@ import zlib
 from pathlib import PurePosixPath
 from typing import IO
 
+import pyarrow
+
 from voirdire.core.errors import VoirdireError
 from voirdire.core.formats.files.source import MOST_BYTES, MOST_UNPACKED_BYTES, Source, require_at_most
 
@@ -26,8 +28,6 @@ def opened(source: Source) -> zipfile.ZipFile:
 def _stream(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> IO[bytes]:
     if member.compress_type != _ZSTANDARD:
         return archive.open(member)
-    import pyarrow
-
     # Python's zipfile reads Zstandard, which Inspect writes, only from 3.14 on. So it is asked for the raw bytes.
     raw = copy.copy(member)
     raw.compress_type, raw.file_size = zipfile.ZIP_STORED, member.compress_size

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from typing import Any
 
 import pandas as pd
+import pyarrow.compute
+from pyarrow.parquet import ParquetFile
 
 from voirdire.core.errors import VoirdireError
 from voirdire.core.formats.files.source import MOST_COLUMNS, MOST_ROWS, MOST_UNPACKED_BYTES, Source, require_at_most
@@ -15,9 +17,6 @@ _ROWS_MEASURED_AT_ONCE = 64
 
 def _dictionary_bytes(array: Any) -> int:
     """What the texts in `array`, however deeply nested, take once each is written out wherever it is used."""
-    import pyarrow
-    import pyarrow.compute
-
     if pyarrow.types.is_dictionary(array.type):
         if not (pyarrow.types.is_string(array.type.value_type) or pyarrow.types.is_binary(array.type.value_type)):
             return 0
@@ -30,8 +29,6 @@ def _dictionary_bytes(array: Any) -> int:
 
 def _unpacked_sizes(data: bytes) -> Iterator[int]:
     """The parts of the file's size in memory, the cheapest to find first."""
-    from pyarrow.parquet import ParquetFile
-
     file = ParquetFile(io.BytesIO(data))
     in_dictionaries, by_prefix = set(), set()
     for group in map(file.metadata.row_group, range(file.num_row_groups)):
@@ -53,10 +50,8 @@ def _unpacked_sizes(data: bytes) -> Iterator[int]:
 
 def parquet_frame(source: Source) -> pd.DataFrame:
     """The rows of `source`, with nested fields as dicts and arrays."""
-    import pyarrow.parquet
-
     try:
-        file, unpacked = pyarrow.parquet.ParquetFile(io.BytesIO(source.data)), 0
+        file, unpacked = ParquetFile(io.BytesIO(source.data)), 0
         require_at_most(source.name, file.metadata.num_rows, MOST_ROWS, "rows")
         require_at_most(source.name, file.metadata.num_columns, MOST_COLUMNS, "columns")
         for size in _unpacked_sizes(source.data):

@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-import codecs
 import gzip
 import io
 import json
 import re
 import zlib
 from collections import Counter
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TextIO, TypeVar
 
 from voirdire.core.errors import VoirdireError
 
@@ -22,16 +22,16 @@ MOST_ROWS = 10_000_000
 MOST_COLUMNS = 2_000
 MOST_UNPACKED_BYTES = 2_000_000_000
 MOST_LEVELS = 50
-CHUNK_BYTES = 2**20
 
 Result = TypeVar("Result")
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_KINDS = "CSV, TSV, XLSX, JSON, JSON Lines, Parquet or YAML"
+# The first line stays, empty, so that row numbers hold.
+_FENCED = re.compile(rb"(?:\xef\xbb\xbf)?```\w*([\r\n].*[\r\n])```\s*", re.S)
+# Matched against bytes without their zeros, so that it holds in each of the encodings.
+_OPENS_AS_JSON = re.compile(rb'[\xef\xbb\xbf\xfe\xff]*(```\w*)?\s*(\[\s*)?\{\s*"')
+_NOT_SPACE = re.compile(r"\S")
 
 
 def require_at_most(name: str, number: int, limit: int, unit: str) -> None:
@@ -44,7 +44,7 @@ def _gunzipped(name: str, data: bytes) -> bytes:
     try:
         # Measured before it is kept, so that a file that is refused takes no memory.
         with gzip.open(io.BytesIO(data)) as stream:
-            while stream.read(CHUNK_BYTES):
+            while stream.read(2**20):
                 require_at_most(name, stream.tell(), MOST_BYTES, "bytes once unpacked")
         return gzip.decompress(data)
     except (OSError, EOFError, zlib.error) as error:
@@ -53,11 +53,15 @@ def _gunzipped(name: str, data: bytes) -> bytes:
 
 @dataclass(frozen=True)
 class Source:
-    """A file, unpacked if it was gzipped. `folder` is the name of the one that held it, where that is known."""
+    """A file, unpacked if it was gzipped. `folder` is the name of the one that held it, where that is known.
+
+    `warnings` says what was assumed in reading it as text, once that has been done.
+    """
 
     name: str
     data: bytes
     folder: str = ""
+    warnings: list[str] = field(default_factory=list, init=False, compare=False)
     _parsed: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     def __post_init__(self) -> None:
@@ -99,46 +103,50 @@ class Source:
             raise VoirdireError(f"{self.name} is an old or password-protected Excel file. Save it as .xlsx or .csv.")
         if suffix in (".yaml", ".yml"):
             return "yaml"
-        opening = "".join(self.text[:200].split())
-        return "json" if suffix in (".json", ".jsonl", ".ndjson") or opening.startswith(('{"', '[{"')) else "text"
+        opens_as_json = _OPENS_AS_JSON.match(self.data[:1000].replace(b"\0", b""))
+        return "json" if suffix in (".json", ".jsonl", ".ndjson") or opens_as_json else "text"
 
     @cached_property
-    def encoding(self) -> str:
-        for mark, encoding in _MARKS:
-            if self.data.startswith(mark):
-                return encoding
-        head = self.data[:400]
-        if head.count(0) > len(head) / 4:
-            return "utf-16-le" if head[1::2].count(0) > head[::2].count(0) else "utf-16-be"
-        try:
-            self.data.decode("utf-8")
-        except UnicodeDecodeError:
-            # Where some of it is valid multi-byte UTF-8, the file is damaged or mixed, and is no Windows file.
-            return "cp1252" if self.data.decode("utf-8", "ignore").isascii() else "utf-8"
-        return "utf-8"
+    def _utf8(self) -> bytes:
+        """The one place where a user's bytes are taken for text. A file in UTF-8 is not copied."""
+        import chardet
 
-    @cached_property
-    def text(self) -> str:
+        encoding = chardet.detect(self.data, max_bytes=MOST_BYTES, include_encodings=_ENCODINGS)["encoding"] or "utf-8"
+        if encoding == "Windows-1252":
+            self.warnings.append(f"{self.name} is not UTF-8, and was read as Windows-1252. Check its accented letters.")
+        with self._decoding():
+            return self.data if encoding.lower().startswith(("ascii", "utf-8")) else self.data.decode(encoding).encode()
+
+    @contextmanager
+    def _decoding(self) -> Iterator[None]:
         try:
-            text = self.data.decode(self.encoding)
+            yield
         except UnicodeDecodeError as error:
-            line = self.data.count(b"\n", 0, error.start) + 1
-            raise VoirdireError(
-                f"{self.name} has bytes near line {line} that are not text. Save it as UTF-8."
-            ) from error
-        if "\x00" in text:
-            raise VoirdireError(f"{self.name} is not CSV, TSV, XLSX, JSON, JSON Lines, Parquet or YAML, or is damaged.")
-        if not (text := text.lstrip("\ufeff").rstrip("\x1a")).strip():
-            raise VoirdireError(f"{self.name} is empty.")
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
-        # A file pasted from a chat keeps its code fence. The first line stays, empty, so that row numbers hold.
-        fenced = re.fullmatch(r"```\w*(\n.*\n)```\s*", text, re.S)
-        return fenced[1] if fenced else text
+            line = self.data.count(b"\n", 0, self.data.find(error.object) + error.start) + 1
+            fault = f"{self.name} has bytes near line {line} that are not text. Save it as UTF-8."
+            raise VoirdireError(fault) from error
+
+    @contextmanager
+    def stream(self, *, verbatim: bool = False) -> Iterator[TextIO]:
+        """The text, to be read a part at a time. Every line ends in "\\n".
+
+        Unless it is wanted `verbatim`, it loses DOS's end mark, and the code fence of a file pasted from a chat.
+        """
+        data = self._utf8
+        if not verbatim:
+            data = fenced[1] if (fenced := _FENCED.fullmatch(data)) else data.rstrip(b"\x1a")
+            if b"\0" in data:
+                raise VoirdireError(f"{self.name} is not {_KINDS}, or is damaged.")
+        with self._decoding():
+            yield io.TextIOWrapper(io.BytesIO(data), "utf-8-sig")
 
     @property
-    def warnings(self) -> list[str]:
-        guessed = self.kind not in ("xlsx", "zip", "parquet") and self.encoding == "cp1252"
-        return [f"{self.name} is not UTF-8, and was read as Windows-1252."] if guessed else []
+    def text(self) -> str:
+        with self.stream() as stream:
+            text = stream.read().lstrip("\ufeff")
+        if not _NOT_SPACE.search(text):
+            raise VoirdireError(f"{self.name} is empty.")
+        return text
 
     def json_values(self, *, numbers_as_text: bool = False) -> list[Any]:
         """Every top-level value: one for JSON, one a line for JSON Lines. `numbers_as_text` keeps every digit."""
@@ -146,7 +154,7 @@ class Source:
 
     def mentions(self, *keys: str) -> bool:
         """Whether this is JSON in which all the `keys` occur: a quick test, before anything is parsed."""
-        return self.kind == "json" and all(f'"{key}"' in self.text for key in keys)
+        return self.kind == "json" and all(f'"{key}"'.encode() in self._utf8 for key in keys)
 
     @property
     def records(self) -> list[dict[str, Any]]:
@@ -158,16 +166,12 @@ class Source:
     def _json_values(self, numbers_as_text: bool) -> list[Any]:
         number = str if numbers_as_text else None
         decoder = json.JSONDecoder(parse_int=number, parse_float=number, object_pairs_hook=self._object)
-        text, position = self.text, 0
-        values: list[Any] = []
+        text, position, values = self.text, 0, []
         try:
-            while True:
-                while position < len(text) and text[position].isspace():
-                    position += 1
-                if position == len(text):
-                    return values
-                value, position = decoder.raw_decode(text, position)
+            while start := _NOT_SPACE.search(text, position):
+                value, position = decoder.raw_decode(text, start.start())
                 values.append(value)
+            return values
         except (ValueError, RecursionError) as error:
             raise VoirdireError(f"{self.name} is not valid JSON: {error}.") from error
 

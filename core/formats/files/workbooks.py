@@ -7,9 +7,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+import pandas as pd
+
 from voirdire.core.errors import NeedsDecision, VoirdireError
 from voirdire.core.formats.files.archives import opened
-from voirdire.core.formats.files.grids import Grid, grid_of
+from voirdire.core.formats.files.grids import grid_of
 from voirdire.core.formats.files.source import MOST_ROWS, MOST_UNPACKED_BYTES, Source, require_at_most
 from voirdire.core.words import listing
 
@@ -32,7 +34,7 @@ def _workbook(source: Source) -> Iterator[Any]:
 def _cell_text(cell: Any) -> str:
     value = cell.value
     if isinstance(value, bool) or not isinstance(value, int | float):
-        return str(value).replace("_x000D_", "").replace("\r\n", "\n")
+        return re.sub(r"(_x000D_|\r)+\n?", "\n", str(value))
     shown = cell.number_format or ""
     if "%" in shown and "%" in re.sub(r'"[^"]*"|\\.', "", shown):
         return f"{round(value * 100, 10)}%"
@@ -41,24 +43,24 @@ def _cell_text(cell: Any) -> str:
     return str(value)
 
 
-def _filled_rows(name: str, sheet: Any) -> Iterator[tuple[int, list[int], list[str]]]:
+def _rows(name: str, sheet: Any) -> Iterator[list[str]]:
     sheet.reset_dimensions()  # they count cells that are only formatted, and some programs write wrong ones
     for number, row in enumerate(sheet.iter_rows(), 1):
         require_at_most(name, number, MOST_ROWS, "rows")
-        if cells := [cell for cell in row if cell.value is not None]:
-            yield number, [cell.column - 1 for cell in cells], [_cell_text(cell) for cell in cells]
+        texts = {cell.column: _cell_text(cell) for cell in row if cell.value is not None}
+        yield [texts.get(column, "") for column in range(1, max(texts, default=0) + 1)]
 
 
-def sheet_grids(source: Source, sheet: str | None = None) -> dict[str, Grid]:
+def sheet_grids(source: Source, sheet: str | None = None) -> dict[str, pd.DataFrame]:
     """By title, each visible sheet of `source` that holds anything, or only the `sheet` that is named."""
 
-    def parse() -> dict[str, Grid]:
+    def parse() -> dict[str, pd.DataFrame]:
         with _workbook(source) as book:
             if sheet and sheet not in book.sheetnames:
                 sheets = listing(book.sheetnames)
                 raise NeedsDecision(f"{source.name} has no sheet “{sheet}”. It has: {sheets}.", "sheet")
             wanted = [s for s in book.worksheets if s.title == sheet or (not sheet and s.sheet_state == "visible")]
-            grids = {page.title: grid_of(source.name, _filled_rows(source.name, page)) for page in wanted}
-        return {title: grid for title, grid in grids.items() if len(grid.rows)}
+            grids = {page.title: grid_of(source.name, _rows(source.name, page)) for page in wanted}
+        return {title: grid for title, grid in grids.items() if len(grid)}
 
     return source.remembered(("sheets", sheet), parse)

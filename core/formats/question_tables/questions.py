@@ -42,8 +42,8 @@ def question_table(source: Source | pd.DataFrame, options: ImportOptions) -> Tab
     known = known_headers(ROLES, options.mapping)
     whole = header_keys("choices", ROLES["choices"], header_key(options.mapping.get("choices", "")))
     table = read_table(source, Expected(known, whole), options.sheet)
-    if table.grid is not None and len(places := sorted(pd.unique(table.grid.columns))) == len(_MMLU_HEADER):
-        rows = table.grid.frame(places, _MMLU_HEADER)
+    if table.grid is not None and len(table.grid.columns) == len(_MMLU_HEADER):
+        rows = table.grid.set_axis(_MMLU_HEADER, axis=1)
         rows = rows[(rows != "").sum(axis=1) > 2]
         if len(rows) and rows.iloc[0, -1].upper() in tuple("ABCD") and header_key(rows.iloc[0, 0]) not in known:
             return Table(table.name, rows, table.warnings)

@@ -86,6 +86,8 @@ def test_the_wrong_file_is_refused_and_the_job_still_waits(workspace, sent, tmp_
     foreign = answer_lines([{"custom_id": "other", "body": {}}], lambda _: "Answer: 1")
     assert "another job's" in cli_error("jobs", "answer", sent["job"], write_lines(tmp_path / "a.jsonl", foreign))
     (tmp_path / "b.jsonl").write_bytes(b"PK\x03\x04\xff\n[1]\n")
+    assert "not text" in cli_error("jobs", "answer", sent["job"], tmp_path / "b.jsonl")
+    (tmp_path / "b.jsonl").write_text("[1]\n")
     assert "custom_id" in cli_error("jobs", "answer", sent["job"], tmp_path / "b.jsonl")
     assert cli("judge", "trees", "--model=batch:big", "--json")["job"] == sent["job"]
     cli("jobs", "cancel", sent["job"])
