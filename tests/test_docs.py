@@ -1,7 +1,8 @@
 import re
 import shlex
 
-from helpers import cli, read
+from helpers import read
+from public_surface import commands
 
 from voirdire import ROOT
 from voirdire.cli import main
@@ -36,16 +37,26 @@ def test_the_readme_lists_every_page_of_the_manual():
     assert not [file.name for file in DOCS[1:] if f"](docs/{file.name}) |" not in readme]
 
 
-def test_docs_links_and_flags_exist():
+def test_every_link_leads_somewhere():
     for file in DOCS:
-        text = file.read_text(encoding="utf-8")
-        for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", text):
+        for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", file.read_text(encoding="utf-8")):
             linked = file.parent / (target or file.name)
             assert linked.exists() and (not anchor or anchor in anchors(linked)), (file.name, target, anchor)
-        for line in re.findall(r"^voirdire (\w.*)", text.replace("\\\n", " "), re.M):
-            words = shlex.split(line, comments=True)
-            subcommands = getattr(main.get_command(None, words[0]), "commands", {})
-            usage = cli(*words[: 2 if words[1:] and words[1] in subcommands else 1], "--help")
-            assert all(word.partition("=")[0] in usage for word in words if word.startswith("--")), line
+
+
+def test_every_command_line_uses_only_flags_that_its_command_has():
+    offered = set(commands())
+    manual = "\n".join(file.read_text(encoding="utf-8") for file in DOCS).replace("\\\n", " ")
+    lines = re.findall(r"(?:^|`|bin/|=\S* )voirdire ([a-z][^`\n]*)", manual, re.M)
+    assert len(lines) > 30
+    for line in lines:
+        words = ["voirdire", *shlex.split(line, comments=True)]
+        is_group = words[2:] and words[2] in getattr(main.get_command(None, words[1]), "commands", ())
+        assert (command := " ".join(words[: 3 if is_group else 2])) in offered, line
+        for flag in (word.partition("=")[0] for word in words if word.startswith("--") and word != "--help"):
+            assert {f"{command} {flag}", f"{command} {flag} VALUE"} & offered, (flag, line)
+
+
+def test_the_page_of_commands_names_each_one():
     listed = (ROOT / "docs/commands.md").read_text(encoding="utf-8")
-    assert all(f"`{command}" in listed for command in main.list_commands(None))
+    assert not [command for command in main.list_commands(None) if not re.search(f"`{command}[ `]", listed)]

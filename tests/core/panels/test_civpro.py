@@ -1,6 +1,7 @@
 import re
+from collections import Counter
 
-from voirdire.core.panels.civpro import families, generate_civpro
+from voirdire.core.panels.civpro import _STATES, families, generate_civpro
 
 QUESTIONS = generate_civpro().questions
 
@@ -25,12 +26,17 @@ def test_no_removal_falls_on_a_day_that_a_weekend_could_save():
 
 
 def test_jurisdiction_needs_both_rules():
+    """Going by the question's own words, each rule alone must be what defeats a third of the cases."""
+    states, cases = "|".join(_STATES), Counter()
     for question, outcome in of_family("jurisdiction"):
-        first, second = re.search(r"from (\w+) and the other from (\w+)", question.analysis).groups()
-        assert re.search(f"{first}.*{second}", question.text)
-        enough = int(re.search(r"\$(\d+),000", question.text)[1]) > 75
-        right = {(True, True): "jurisdiction", (False, True): "not diverse", (True, False): "too little"}
-        assert outcome == right[first != second, enough]
+        first, second = re.findall(states, question.text)
+        assert f"from {first} and the other from {second}" in question.analysis
+        cases[first != second, int(re.search(r"\$(\d+),000", question.text)[1]) > 75, outcome] += 1
+    assert cases == {
+        (True, True, "jurisdiction"): 96,
+        (False, True, "not diverse"): 96,
+        (True, False, "too little"): 96,
+    }
 
 
 def test_periods_run_from_the_events_that_the_rules_name():
