@@ -110,3 +110,17 @@ def test_the_first_screen_imports_no_slow_library():
     slow = {"scipy", "sklearn", "openai", "openpyxl", "requests", "krippendorff", "huggingface_hub", "latex2mathml"}
     code = "import sys, voirdire.app, voirdire.pages.explore as page; page.prepare(); print(*sys.modules)"
     assert not slow & set(subprocess.check_output([sys.executable, "-P", "-c", code], cwd=ROOT, text=True).split())
+
+
+def test_a_study_of_several_criteria_has_a_picker_that_links_keep(workspace):
+    sizes = {"clear": 4, "kind": 6}
+    rows = [f"i{n},{name},{n % 2},Al,{10 * n}" for name, size in sizes.items() for n in range(size)]
+    save_study(workspace, read("\n".join(["item,criterion,truth,judge,credence", *rows]), scale="0:100"))
+    app = shown("errors", study="study", threshold="15")
+    assert "4 judgments" in text_of(app)
+    labelled(app.selectbox, "Criterion").select("kind").run()
+    assert "6 judgments" in text_of(app) and "threshold" not in app.query_params
+    assert all("criterion=kind" in link.proto.query_string for link in app.sidebar.get("page_link"))
+    labelled(app.selectbox, "Study").select("example").run()
+    assert "criterion" not in app.query_params and "Criterion" not in [box.label for box in app.selectbox]
+    assert "the criterion “gone”" in text_of(shown("errors", study="study", criterion="gone"))

@@ -1,5 +1,6 @@
 """The row of controls that heads every claim-tree page, and the selection that it stands for."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -48,6 +49,7 @@ class View:
         selection = self.cohort.selection
         return {
             "study": selection.study,
+            "criterion": selection.criterion,
             "depth": selection.depth,
             "min_judgments": selection.min_judgments,
             "panel": selection.panel,
@@ -70,6 +72,18 @@ def pick_study() -> Study:
     return stored.study(url.select("Study", "study", study_names(), resets, width=180))
 
 
+def pick_criterion(study: Study, resets: Sequence[str] = ()) -> Study:
+    """`study` with only the criterion that the URL names, and a picker where it has several.
+
+    Choosing another takes the setting, and the parameters in `resets`, out of the URL.
+    """
+    labels = [criterion.label for criterion in study.about.criteria]
+    if len(labels) == 1:
+        return study.on(url.choice("criterion", labels))
+    about = "What the judges were asked. Each criterion has its own judgments and truths."
+    return study.on(url.select("Criterion", "criterion", labels, (*url.SETTING, *resets), help=about, width=160))
+
+
 def _threshold_in_url(default: float) -> float:
     asked = st.query_params.get("threshold")
     try:
@@ -85,7 +99,10 @@ def _opened(study: Study, selection: Selection) -> tuple[Cohort, Setting]:
 
 
 def view_in_url(study: Study) -> View:
-    """What the URL asks to see of `study`. Whatever does not apply gives way to the default, with a warning."""
+    """What the URL asks to see of `study`, as `pick_criterion` gave it.
+
+    Whatever does not apply gives way to the default, with a warning.
+    """
     default, excluded = Selection().resolved(study), st.query_params.get_all("exclude")
     if unknown := [judge for judge in excluded if judge not in study.judges]:
         notice(f"The link leaves out {listing(unknown)}, but this study has no such judge.", "warning")
@@ -97,6 +114,7 @@ def view_in_url(study: Study) -> View:
         excluded_judges=tuple(judge for judge in dict.fromkeys(excluded) if judge in study.judges),
         drop_contaminated=st.query_params.get("contaminated") == "drop",
         where=where_in_url(study.metadata),
+        criterion=study.criterion.label if "criterion" in st.query_params else None,
     )
     try:
         names = st.query_params.get("rule", default.rule), st.query_params.get("tree_rule", default.tree_rule)
@@ -183,11 +201,11 @@ def select_view(row: Any = None, *, with_setting: bool = True) -> View:
     A cohort with no trees ends the page with what to do next.
     """
     with row or controls_row():
-        view = view_in_url(study := pick_study())
-        if study.about.measure != "choice":
+        view = view_in_url(study := pick_criterion(pick_study()))
+        if study.scale.is_ordered:
             cohort_controls(view, with_setting=with_setting)
     cohort = view.cohort
-    if study.about.measure == "choice":
+    if not study.scale.is_ordered:
         navigation.link("judges", "See whom to trust in it", study=study.name)
         require_credences(study)
     require_judgments(study)

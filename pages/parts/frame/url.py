@@ -11,7 +11,8 @@ from voirdire.pages.parts.frame.text import notice
 Value = str | int | float | Sequence[str] | None
 
 # What was chosen for one study, and so is taken out when another is opened.
-SELECTION = ("depth", "min_judgments", "panel", "exclude", "contaminated", "where", "percentile", "threshold")
+SETTING = ("percentile", "threshold")
+SELECTION = ("criterion", "depth", "min_judgments", "panel", "exclude", "contaminated", "where", *SETTING)
 _CARRIED = ("study", *SELECTION, "rule", "tree_rule", "run", "set")
 
 
