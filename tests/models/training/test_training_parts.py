@@ -100,7 +100,7 @@ def test_a_collapse_is_named_and_sound_training_is_not():
     assert signs_of_collapse(dev[:5], always_a[:5], always_a[:5]) == []
 
 
-def test_of_a_model_that_also_sees_only_the_language_part_is_tuned(tmp_path):
+def test_of_a_model_that_also_sees_only_the_language_part_is_tuned(tmp_path, precision):
     import transformers
 
     from voirdire.models.backends.local.memory import TrainingLoad
@@ -126,15 +126,15 @@ def small_t5(tmp_path):
     return str(tmp_path)
 
 
-def test_under_muon_a_layers_rate_follows_the_size_of_its_weights(small_t5):
+def test_under_muon_a_layers_rate_follows_the_size_of_its_weights(small_t5, precision):
     from voirdire.models.backends.local.memory import TrainingLoad
     from voirdire.models.training.adapters import lora_model
     from voirdire.models.training.optimizers import make_optimizer, set_rate
 
     model = lora_model(small_t5, make_recipe("quick"), TrainingLoad(1, 8, 4))
     attention = model.get_encoder().block[0].layer[0].SelfAttention
-    attention.q.base_layer.weight.data.fill_(0.05)
-    attention.k.base_layer.weight.data.fill_(-0.4)
+    attention.q.base_layer.weight.data.fill_(1 / 16)  # exact in either precision
+    attention.k.base_layer.weight.data.fill_(-0.5)
 
     def rates(name):
         optimizer = make_optimizer(model, make_recipe("quick", optimizer=name))
@@ -142,11 +142,11 @@ def test_under_muon_a_layers_rate_follows_the_size_of_its_weights(small_t5):
         rate = {weight: group["lr"] for group in optimizer.param_groups for weight in group["params"]}
         return [rate[part["default"].weight] for part in (attention.q.lora_B, attention.k.lora_B, attention.k.lora_A)]
 
-    assert rates("muon") == pytest.approx([0.005, 0.04, 0.01])
+    assert rates("muon") == pytest.approx([0.00625, 0.05, 0.01])
     assert rates("adamw") == [0.01] * 3
 
 
-def test_a_step_that_does_not_fit_whole_is_worked_out_a_layer_at_a_time(small_t5, monkeypatch):
+def test_a_step_that_does_not_fit_whole_is_worked_out_a_layer_at_a_time(small_t5, precision, monkeypatch):
     import torch
 
     from voirdire.models.backends.local import memory
@@ -156,10 +156,14 @@ def test_a_step_that_does_not_fit_whole_is_worked_out_a_layer_at_a_time(small_t5
         monkeypatch.setattr(memory, "free_memory", lambda _: free_bytes)
         model = lora_model(small_t5, make_recipe("quick"), memory.TrainingLoad(100, 1000, 4))
         tokens = torch.tensor([[3, 4, 5]], device=model.device)
-        model(input_ids=tokens, decoder_input_ids=tokens, labels=tokens, use_cache=False).loss.backward()
+        with torch.autocast(model.device.type, torch.bfloat16, enabled=precision == torch.bfloat16):  # as in a step
+            loss = model(input_ids=tokens, decoder_input_ids=tokens, labels=tokens, use_cache=False).loss
+        loss.backward()
         return model.is_activation_checkpointing, [float(w.grad.norm()) for w in model.parameters() if w.requires_grad]
 
-    (roomy, expected), (tight, gradients) = map(checkpointing_and_gradients, (10**10, 15 * 10**8))
+    # A step keeps about 10**9 numbers whole, and a quarter of that a layer at a time.
+    free = (2 * 10**9 * precision.itemsize, 5 * 10**8 * precision.itemsize)
+    (roomy, expected), (tight, gradients) = map(checkpointing_and_gradients, free)
     assert (roomy, tight) == (False, True) and any(expected) and gradients == pytest.approx(expected, rel=1e-3)
 
 
