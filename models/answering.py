@@ -14,27 +14,12 @@ from voirdire.models.prompts import multiple_choice, single_choice
 PROMPTINGS = ("multiple", "single")
 
 
-def opinion_of(reply: Reply) -> Opinion:
-    """A multiple-choice `reply` as an opinion."""
-    return Opinion(
-        answer=reply.choice,
-        probabilities=reply.probabilities,
-        analysis=reply.analysis,
-        raw=reply.raw,
-        failure=reply.failure,
-        failure_kind=reply.failure_kind,
-        truncated=reply.truncated,
-        tokens=reply.tokens,
-        answer_mass=reply.answer_mass,
-    )
-
-
 def answer_questions(
     asker: Asker, questions: Sequence[Question], prompting: str, explain: bool, stage: str
 ) -> list[Opinion]:
     """An opinion on each question, with an analysis if `explain`. `stage` names the work in the job's progress."""
     if prompting == "multiple":
-        return [opinion_of(reply) for reply in asker.ask([multiple_choice(q, explain) for q in questions], stage)]
+        return [Opinion(**vars(reply)) for reply in asker.ask([multiple_choice(q, explain) for q in questions], stage)]
 
     # A local model explains only the candidate that wins; an endpoint's reasons come with each reply.
     explain_later = explain and asker.backend.capabilities.explains_on_demand
@@ -48,7 +33,7 @@ def answer_questions(
             if opinion.answer is not None
         }
         for position, reply in zip(winners, asker.ask(list(winners.values()), f"{stage}: analyses"), strict=True):
-            opinions[position] = replace(opinions[position], analysis=reply.analysis)
+            opinions[position] = replace(opinions[position], explanation=reply.analysis)
     return opinions
 
 
@@ -74,4 +59,4 @@ def _from_rows(question: Question, replies: list[Reply]) -> Opinion:
     total = sum(yes)
     probabilities = tuple(value / total for value in yes) if weighed and total else ()
     analysis = replies[best].analysis
-    return replace(opinion, answer=answer, probabilities=probabilities, row_labels=labels, analysis=analysis)
+    return replace(opinion, value=answer, probabilities=probabilities, row_labels=labels, explanation=analysis)

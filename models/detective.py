@@ -11,7 +11,6 @@ import numpy as np
 
 from voirdire.core.panels.opinions import Opinion, likeliest
 from voirdire.core.panels.questions import Question
-from voirdire.models.answering import opinion_of
 from voirdire.models.backends.base import Prompt
 from voirdire.models.backends.cache import Asker
 from voirdire.models.prompts import DetectivePrompts, describe_opinions, multiple_choice
@@ -82,7 +81,7 @@ class Detective:
         given = [verdicts[i].answer for i in decided]
         reasons = self._ask([cases[i] for i in decided], "The detective explains", explain=True, given=given)
         analyses = {i: opinion.analysis for i, opinion in zip(decided, reasons, strict=True)}
-        return [replace(verdict, analysis=analyses.get(i, verdict.analysis)) for i, verdict in enumerate(verdicts)]
+        return [replace(verdict, explanation=analyses.get(i, verdict.analysis)) for i, verdict in enumerate(verdicts)]
 
     def prompt(self, case: Case, explain: bool = False, longest: int | None = None) -> Prompt:
         """The prompt for a `case`, with analyses of at most `longest` characters. `explain` asks for reasons."""
@@ -105,7 +104,7 @@ class Detective:
             shorter = {}
             for (i, longest), reply in zip(limits.items(), self.asker.ask(prompts, stage), strict=True):
                 cut = sum(length > longest for length in cases[i].analysis_lengths)
-                opinions[i] = replace(opinion_of(reply), analyses_cut=0 if reply.failure else cut)
+                opinions[i] = Opinion(**vars(reply), analyses_cut=0 if reply.failure else cut)
                 if reply.too_long and longest > _SHORTEST_CUT:
                     shorter[i] = max(longest // 2, _SHORTEST_CUT)
             limits = shorter
@@ -140,7 +139,7 @@ def _averaged(question: Question, orders: list[list[int]], turned: list[Opinion]
     mean = tuple(np.mean([opinion.probabilities for opinion in opinions], axis=0).round(6).tolist())
     return replace(
         opinions[0],
-        answer=likeliest(mean, question.candidates),
+        value=likeliest(mean, question.candidates),
         probabilities=mean,
         raw="" if len(opinions) > 1 else opinions[0].raw,  # one order's letter may not be the mean's
         tokens=sum(opinion.tokens for opinion in opinions),

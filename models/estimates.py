@@ -35,7 +35,7 @@ class _CountingAsker(Asker):
         for key, prompt in distinct.items():
             if key not in replies:
                 even = (1 / len(prompt.labels),) * len(prompt.labels)
-                replies[key] = Reply(0, even, _REASONS if prompt.explain else "")
+                replies[key] = Reply(0, probabilities=even, explanation=_REASONS if prompt.explain else "")
                 characters = len(message_text(prompt)) + len(replies[key].analysis)
                 self.estimate.tokens |= {key: characters // _CHARACTERS_PER_TOKEN + _ANSWER_TOKENS} if is_sent else {}
         return [replies[key] for key in keys]

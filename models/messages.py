@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from voirdire.core.judgments.failures import UNUSABLE
+from voirdire.core.judgments.judgment import Judgment, also_takes
 
 CONTEXT = "\x00context\x00"
 
@@ -35,27 +35,13 @@ class Prompt:
         return self.text.replace(CONTEXT, self.context if context is None else context).strip()
 
 
+@also_takes("choice probabilities analysis raw failure failure_kind truncated tokens answer_mass cut_off too_long")
 @dataclass(frozen=True)
-class Reply:
-    """`failure` says in words why there is no answer, and `failure_kind` whose fault that is: the model's by default.
+class Reply(Judgment):
+    """A judgment as a back end gives it. Its value, or `choice`, is a position among the prompt's labels."""
 
-    `answer_mass` is the share of a local model's probability that lay on the answers where they were read.
-    `cut_off` marks a `raw` text that the token limit ended, and `truncated` a prompt whose context was cut.
-    `too_long` marks a prompt that did not fit at all, and might in fewer words.
-    """
+    value: int | None = None
 
-    choice: int | None = None
-    probabilities: tuple[float, ...] = ()
-    analysis: str = ""
-    raw: str = ""
-    failure: str = ""
-    failure_kind: str = ""
-    truncated: bool = False
-    tokens: int = 0
-    answer_mass: float | None = None
-    cut_off: bool = False
-    too_long: bool = False
-
-    def __post_init__(self) -> None:
-        if self.failure and not self.failure_kind:
-            object.__setattr__(self, "failure_kind", UNUSABLE)
+    @property
+    def choice(self) -> int | None:
+        return self.value

@@ -65,8 +65,8 @@ def _question(record: Mapping[str, Any]) -> Question:
 def _opinion(record: Mapping[str, Any]) -> Opinion:
     analysis = (record.get("generated_text") or record.get("model_outputs") or "").strip()
     if record["pred"] is None:
-        return Opinion(analysis=analysis, failure="no answer found")
-    return Opinion(LETTERS.index(record["pred"]), analysis=analysis)
+        return Opinion(explanation=analysis, failure="no answer found")
+    return Opinion(LETTERS.index(record["pred"]), explanation=analysis)
 
 
 def _read(files: Mapping[str, Source]) -> AnsweredSet:

@@ -8,7 +8,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from voirdire.core.judgments.failures import NOT_ASKED, UNUSABLE, is_scored
+from voirdire.core.judgments.failures import NOT_ASKED
+from voirdire.core.judgments.judgment import Judgment, also_takes
 from voirdire.core.panels.questions import Question, tuples_for_lists
 
 # With less of its probability on the answers, a model would rather have written something else.
@@ -22,36 +23,23 @@ _SHORTEST_ANALYSIS = 40  # characters
 _CITES_A_LETTER = re.compile(r"(?<![\w)])\([A-Z]\)|\b(?i:options?|choices?|answers?(?: is)?):? \**[A-Z]\b")
 
 
+@also_takes(*_STORED)
 @dataclass(frozen=True)
-class Opinion:
-    """`answer` is a position among the candidates. A reply that gave none has a `failure` and is never a vote.
+class Opinion(Judgment):
+    """A judgment of a question. Its value, or `answer`, is a position among the candidates.
 
-    `row_labels` are the separate yes-or-no answers of single-choice prompting.
-    `failure_kind` says whose failure it is: "unusable" is the model's and is scored as wrong, while "server" and
-    "not_asked" are never scored. `answer_mass` is the share of a local model's probability that lay on the answers.
-    `truncated` says that the context was cut, and `analyses_cut` counts the analyses that a detective read in part.
+    Attributes:
+        row_labels: The separate yes-or-no answers of single-choice prompting.
+        analyses_cut: How many analyses a detective read only in part.
     """
 
-    answer: int | None = None
-    probabilities: tuple[float, ...] = ()
+    value: int | None = None
     row_labels: tuple[bool, ...] = ()
-    analysis: str = ""
-    raw: str = ""
-    failure: str = ""
-    truncated: bool = False
-    tokens: int = 0
-    failure_kind: str = ""
-    answer_mass: float | None = None
     analyses_cut: int = 0
 
-    def __post_init__(self) -> None:
-        if self.failure and not self.failure_kind:
-            object.__setattr__(self, "failure_kind", UNUSABLE)
-
     @property
-    def is_scored(self) -> bool:
-        """Whether the model had its say, usable or not."""
-        return is_scored(self.failure_kind)
+    def answer(self) -> int | None:
+        return self.value
 
     @property
     def explains(self) -> bool:
@@ -70,7 +58,7 @@ class Opinion:
 
     def without_words(self) -> Opinion:
         """All that a score or a fit reads."""
-        return replace(self, analysis="", raw="", tokens=0)
+        return replace(self, explanation="", raw="", tokens=0)
 
     @property
     def confidence(self) -> float | None:
@@ -88,7 +76,7 @@ class Opinion:
         """The same opinion once the candidate that stood at `order[i]` stands at i."""
         return replace(
             self,
-            answer=None if self.answer is None else order.index(self.answer),
+            value=None if self.answer is None else order.index(self.answer),
             probabilities=tuple(self.probabilities[old] for old in order) if self.probabilities else (),
             row_labels=tuple(self.row_labels[old] for old in order[: len(self.row_labels)]),
         )
@@ -99,10 +87,11 @@ class Opinion:
 
     def to_dict(self) -> dict[str, Any]:
         """The stored form, for JSON."""
-        return {name: getattr(self, name) for name in _STORED if name == "answer" or self._holds(name)}
-
-    def _holds(self, name: str) -> bool:
-        return bool(getattr(self, name) != getattr(Opinion, name))
+        return {
+            name: getattr(self, name)
+            for name in _STORED
+            if name == "answer" or getattr(self, name) != getattr(_BLANK, name)
+        }
 
     @classmethod
     def from_dict(cls, fields: Mapping[str, Any]) -> Opinion:
@@ -111,6 +100,7 @@ class Opinion:
 
 
 IMPORTED = "imported opinions"  # what stands where a collaborator's model would be described
+_BLANK = Opinion()
 UNASKED = Opinion(failure="not asked", failure_kind=NOT_ASKED)
 
 # Collaborator or method -> its opinion on each of some questions.

@@ -57,7 +57,7 @@ def parse_choice(raw: str, labels: Sequence[str], options: Sequence[str], cut_of
             raise NoAnswer("hedged between answers")
     except NoAnswer as why:
         return Reply(raw=raw, failure=str(why), cut_off=cut_off)
-    return Reply(choice=choice, analysis=reasons, raw=raw, cut_off=cut_off)
+    return Reply(choice, explanation=reasons, raw=raw, cut_off=cut_off)
 
 
 def _squeezed(text: str) -> str:

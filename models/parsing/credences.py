@@ -62,7 +62,7 @@ def parse_credence(raw: str, cut_off: bool = False) -> Reply:
     except NoAnswer as why:
         return Reply(raw=raw, failure=str(why), cut_off=cut_off)
     share = credence / 100
-    return Reply(int(share <= 0.5), (share, 1 - share), reasons, raw, cut_off=cut_off)
+    return Reply(int(share <= 0.5), probabilities=(share, 1 - share), explanation=reasons, raw=raw, cut_off=cut_off)
 
 
 def _number(text: str) -> float:

@@ -49,5 +49,5 @@ def read_opinions(table: Table, question_set: QuestionSet, options: ImportOption
         positions = answers.get(row, ())
         failure = "" if len(positions) == 1 else "hedged between answers" if positions else "no answer found"
         answer = None if failure else positions[0]
-        opinions[models[row]][ids[row]] = Opinion(answer, analysis=analysis, raw=raw, failure=failure)
+        opinions[models[row]][ids[row]] = Opinion(answer, explanation=analysis, raw=raw, failure=failure)
     return dict(opinions), table.warnings

@@ -147,14 +147,14 @@ def _questions(logs: Sequence[Log], split: str) -> Iterator[tuple[Log, Sample, Q
         failure = "hedged between answers" if len(sample.picked) > 1 else "" if sample.picked else "no answer found"
         opinion = Opinion(
             None if failure else sample.picked[0],
-            tuple(sample.probabilities),
-            analysis=cell_text(sample.output).strip(),
+            probabilities=tuple(sample.probabilities),
+            explanation=cell_text(sample.output).strip(),
             failure="an error cut the sample short" if failure and sample.failed else failure,
             failure_kind=SERVER if failure and sample.failed else "",
             tokens=sample.tokens,
         )
         if len(sample.right) > 1 and sorted(sample.picked) == sorted(sample.right):
-            opinion = replace(opinion, answer=sample.picked[0], failure="", failure_kind="")
+            opinion = replace(opinion, value=sample.picked[0], failure="", failure_kind="")
         yield log, sample, question, opinion.reordered([order[position] for position in unmoved])
 
 

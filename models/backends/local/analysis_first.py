@@ -58,9 +58,9 @@ class AnalysisFirstModel:
             first_step = 0 if self.model.is_causal else len(encoded[row][0]) + len(written[row])
             replies.append(
                 Reply(
-                    choice=choice,
+                    value=choice,
                     probabilities=probabilities,
-                    analysis=analyses[row],
+                    explanation=analyses[row],
                     raw=f"{texts[row]}\n{ANSWER_CUE} {prompt.options[choice]}",
                     truncated=encoded[row][1] or read[row][1],
                     tokens=first_step + len(read[row][0]) + len(options[row][choice]),

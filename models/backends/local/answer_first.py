@@ -98,9 +98,9 @@ class AnswerFirstModel:
         written = self.model.write([tokens for tokens, _ in encoded], self._new_tokens(prompts[0]), steer)
         return [
             Reply(
-                choice=reading.choice,
+                value=reading.choice,
                 probabilities=reading.probabilities,
-                analysis=_reasons(self.model.text(tokens)),
+                explanation=_reasons(self.model.text(tokens)),
                 raw=self.model.text(tokens),
                 truncated=truncated,
                 tokens=len(read) + len(tokens),

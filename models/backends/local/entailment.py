@@ -35,6 +35,6 @@ class EntailmentModel:
             with torch.inference_mode():
                 shares = (self.model(**inputs).logits.float().softmax(1).cpu() @ self.support).tolist()
             yield {
-                i: Reply(int(share <= 0.5), (share, 1 - share), tokens=lengths[i])
+                i: Reply(int(share <= 0.5), probabilities=(share, 1 - share), tokens=lengths[i])
                 for i, share in zip(batch, shares, strict=True)
             }

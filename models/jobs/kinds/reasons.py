@@ -31,7 +31,7 @@ class ReasonsJob(JobSpec[ReasonsResult]):
         def with_reasons(run: Run) -> Run:
             shown = {name: list(opinions) for name, opinions in run.repeats[0].items()}
             for key, text in reasons.items():
-                shown[key][self.position] = replace(shown[key][self.position], analysis=text)
+                shown[key][self.position] = replace(shown[key][self.position], explanation=text)
             return replace(run, repeats=[shown, *run.repeats[1:]])
 
         return {"run": change_run(pool.workspace, self.run, with_reasons).name}

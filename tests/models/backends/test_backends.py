@@ -1,6 +1,7 @@
 """The registry, the cache's pinned keys, and jobs of every age."""
 
 import json
+import pickle
 import sys
 from dataclasses import replace
 
@@ -9,6 +10,8 @@ from app_pages import labelled, shown, text_of
 from helpers import TREES_YAML, cli
 from stub_endpoint import prompt_of
 
+from voirdire.core.judgments.judgment import Judgment
+from voirdire.core.panels.opinions import Opinion
 from voirdire.core.panels.questions import Question
 from voirdire.core.store.jobs import insert_job, load_job
 from voirdire.core.store.replies import cache_replies, cached_replies
@@ -18,6 +21,7 @@ from voirdire.models.backends.cache import cache_key
 from voirdire.models.jobs.control import detached, machine_lock
 from voirdire.models.jobs.kinds import read_spec
 from voirdire.models.members import ModelPool
+from voirdire.models.messages import Reply
 from voirdire.models.prompts import multiple_choice
 from voirdire.models.step_prompts import STEP, step_prompt
 
@@ -148,3 +152,13 @@ def test_a_job_leaves_the_console_on_windows_and_the_session_elsewhere():
     new_process_group, no_window = 0x200, 0x08000000
     assert detached("win32") == {"creationflags": new_process_group | no_window}
     assert detached("linux") == detached("darwin") == {"start_new_session": True}
+
+
+def test_replies_and_opinions_are_judgments_that_keep_their_released_arguments():
+    reply, opinion = Reply(1, (0.2, 0.8), "Lobes.", "B"), Opinion(1, (0.2, 0.8), (False, True), "Lobes.", "B")
+    for one, name in ((reply, "choice"), (opinion, "answer")):
+        assert isinstance(one, Judgment)
+        assert (one.value, one.probabilities, one.explanation, one.raw) == (1, (0.2, 0.8), "Lobes.", "B")
+        changed = replace(one, **{name: None}, analysis="", failure="hedged")
+        assert (getattr(changed, name), changed.analysis, changed.failure_kind) == (None, "", "unusable")
+        assert pickle.loads(pickle.dumps(one)) == one == replace(one)
