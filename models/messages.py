@@ -35,7 +35,10 @@ class Prompt:
         return self.text.replace(CONTEXT, self.context if context is None else context).strip()
 
 
-@also_takes("choice probabilities analysis raw failure failure_kind truncated tokens answer_mass cut_off too_long")
+@also_takes(
+    *("choice", "probabilities", "analysis", "raw", "failure", "failure_kind"),
+    *("truncated", "tokens", "answer_mass", "cut_off", "too_long"),
+)
 @dataclass(frozen=True)
 class Reply(Judgment):
     """A judgment as a back end gives it. Its value, or `choice`, is a position among the prompt's labels."""
