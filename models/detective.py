@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
-from typing import Any
 
 import numpy as np
 
@@ -31,11 +30,6 @@ class DetectiveSettings:
     average_orders: bool = True
     remove_letter_prior: bool = False
     write_reasons: bool = True
-
-    @classmethod
-    def from_dict(cls, fields: Mapping[str, Any]) -> DetectiveSettings:
-        """From `fields` as a job or a run stores them."""
-        return cls(**{**fields, "prompts": DetectivePrompts(**fields.get("prompts", {}))})
 
 
 @dataclass(frozen=True)

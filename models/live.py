@@ -11,6 +11,7 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
+from voirdire.core.documents import typed
 from voirdire.core.panels.opinions import Answers, Opinion
 from voirdire.core.panels.questions import Question
 from voirdire.core.store.jobs import log_file, log_tail
@@ -82,7 +83,7 @@ def live_verdict(workspace: Workspace, request_id: int) -> LiveVerdict:
         _abandon(workspace, "id = ?", request_id)
         return live_verdict(workspace, request_id)
     answers = {name: [Opinion.from_dict(opinion)] for name, [opinion] in result.pop("answers", {}).items()}
-    question, panel = Question.from_dict(request["question"]), PanelSpec.from_dict(request["panel"])
+    question, panel = typed(Question, request["question"]), typed(PanelSpec, request["panel"])
     return LiveVerdict(row["state"], question, panel, answers, **result, **json.loads(row["progress"]))
 
 
@@ -144,10 +145,10 @@ class _LiveProgress(Progress):
 def _serve(progress: _LiveProgress, warm: WarmModels, request: Mapping[str, Any]) -> None:
     started, workspace = time.monotonic(), progress.workspace
     try:
-        spec = PanelSpec.from_dict(request["panel"])
+        spec = typed(PanelSpec, request["panel"])
         panel = seat_panel(ModelPool(workspace, progress, warm), spec, "")
         warm.capacity = len(panel.members) + len(panel.detectives)
-        answers = panel.answer([Question.from_dict(request["question"])])
+        answers = panel.answer([typed(Question, request["question"])])
         stored = {name: [opinion.to_dict()] for name, [opinion] in answers.items()}
         progress.note("done", answers=stored, seconds=time.monotonic() - started)
     except Timeout:

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import shlex
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, fields, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from functools import partial
 from random import Random
 from typing import Any
@@ -59,12 +59,6 @@ class PanelSpec:
     loading: dict[str, Any] = field(default_factory=dict)
     descriptions: dict[str, str] = field(default_factory=dict)
     where: Sequence[str] = ()
-
-    @classmethod
-    def from_dict(cls, stored: Mapping[str, Any]) -> PanelSpec:
-        """From what a job or a run `stored`."""
-        given = {one.name: stored[one.name] for one in fields(cls) if one.name in stored}
-        return cls(**{**given, "settings": DetectiveSettings.from_dict(stored.get("settings", {}))})
 
     @property
     def zero_shot(self) -> list[str]:

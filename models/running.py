@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 
+from voirdire.core.documents import typed
 from voirdire.core.errors import VoirdireError
 from voirdire.core.judgments.failures import SERVER
 from voirdire.core.panels.aggregating import FEWEST_QUESTIONS, Answered
@@ -110,7 +111,7 @@ def _describe_detective(panel: Panel, member: Collaborator) -> str:
 
 def spec_of(run: Run) -> PanelSpec:
     """What the `run` was asked to do."""
-    return replace(PanelSpec.from_dict(run.settings), collaborators=run.collaborators, split=run.split)
+    return replace(typed(PanelSpec, run.settings), collaborators=run.collaborators, split=run.split)
 
 
 def reseated(pool: ModelPool, run: Run) -> Panel:

@@ -6,55 +6,62 @@ unreadable. To store one, add a format: its fields, and one function that lifts 
 
 import json
 from collections.abc import Callable, Mapping
+from functools import cache
 from typing import Any
+
+from pydantic import BaseModel, ConfigDict, create_model
 
 from voirdire.core.errors import VoirdireError, as_damage
 from voirdire.core.formats.files.source import MOST_LEVELS
 from voirdire.core.frames import records
 from voirdire.core.studies.about import About
 from voirdire.core.studies.integrity import check_study
-from voirdire.core.studies.schema import JUDGMENT_KEY, UNRECORDED_ARRIVAL
+from voirdire.core.studies.schema import JUDGMENT_KEY, TABLES, UNRECORDED_ARRIVAL
 from voirdire.core.studies.structure import levels
 from voirdire.core.studies.study import Study
+from voirdire.core.studies.truths import OF_STEPS, OF_TREES
 
 STUDY_FORMAT = 3
 _MARK = "voirdire_study"
-_TABLES = ("trees", "steps", "judgments", "retired", "tags")
+_TYPES = {"str": str, "int64": int, "bool": bool, "float64": float | None, "Int64": int | None, "boolean": bool | None}
 
 Document = dict[str, Any]
 
-_RATING_1 = "judge credence explanation contaminated contamination_note forced_choice"
-_FIELDS_1 = {
-    "about": "id origin credit min_judgments budget warnings",
-    "plans": "study date fingerprint depth min_judgments panel excluded_judges drop_contaminated step_rule tree_rule "
-    "percentile threshold seen_trees",
-    "trees": "tree truth source link",
-    "steps": "tree depth step parent rebuts claim evidence rebuttal rebuttal_known rebuttal_explanation "
-    "expert_credence expert_note",
-    "judgments": f"step_row {_RATING_1}",
-    "retired": f"tree depth step seen {_RATING_1}",
-    "tags": "tree depth reason note author",
+_RATING = "judge credence explanation contaminated contamination_note forced_choice"
+# Format -> part -> the fields that the format adds to it.
+_ADDED: Mapping[int, Mapping[str, str]] = {
+    1: {
+        "about": "id origin credit min_judgments budget warnings",
+        "plans": "study date fingerprint depth min_judgments panel excluded_judges drop_contaminated step_rule "
+        "tree_rule percentile threshold seen_trees",
+        "trees": "tree truth source link",
+        "steps": "tree depth step parent rebuts claim evidence rebuttal rebuttal_known rebuttal_explanation "
+        "expert_credence expert_note",
+        "judgments": f"step_row {_RATING}",
+        "retired": f"tree depth step seen {_RATING}",
+        "tags": "tree depth reason note author",
+    },
+    2: {
+        "about": "measure categories scale identities",
+        "plans": "study_id frozen_at where withdrawn",
+        "trees": "category context metadata",
+        "steps": "step_truth position metadata",
+        **dict.fromkeys(("judgments", "retired"), "choice variant failure tokens arrived"),
+    },
+    3: {
+        "about": "criteria variants group",
+        **dict.fromkeys(("plans", "judgments", "retired"), "criterion"),
+        "truths": "tree depth step criterion source credence choice",
+    },
 }
-
-
-def _added_in_2() -> dict[str, dict[str, Any]]:
-    """The fields that format 2 adds, each with its value in a study of format 1."""
-    rating = {"choice": "", "variant": "", "failure": "", "tokens": None, "arrived": UNRECORDED_ARRIVAL}
-    return {
-        "about": {"measure": "credence", "categories": [], "scale": [], "identities": {}},
-        "plans": {"study_id": "", "frozen_at": None, "where": [], "withdrawn": ""},
-        "trees": {"category": "", "context": "", "metadata": ""},
-        "steps": {"step_truth": None, "position": 0, "metadata": ""},
-        "judgments": rating,
-        "retired": rating,
-        "tags": {},
-    }
+_REMOVED = {3: ("measure", "categories", "scale", "truth", "category", "expert_credence", "step_truth")}
 
 
 def _upgrade_to_2(document: Document) -> Document:
-    added = _added_in_2()
-    lifted = {part: [row | added[part] for row in document[part]] for part in ("plans", *_TABLES)}
-    return document | lifted | {"about": document["about"] | added["about"]}
+    added: Document = {part: {"arrived": UNRECORDED_ARRIVAL} for part in ("judgments", "retired")}
+    added["plans"] = {"study_id": "", "frozen_at": None, "where": [], "withdrawn": ""}
+    lifted = {part: [row | added[part] for row in document[part]] for part in added}
+    return document | lifted | {"about": document["about"] | {"measure": "credence", "categories": [], "scale": []}}
 
 
 def _upgrade_to_3(document: Document) -> Document:
@@ -65,22 +72,28 @@ def _upgrade_to_3(document: Document) -> Document:
     return document | {"about": about | {"criteria": [{"scale": scale}]}, "plans": plans, "truths": None}
 
 
-_FIELDS_2 = {part: [*names.split(), *_added_in_2()[part]] for part, names in _FIELDS_1.items()}
-_GONE_IN_3 = ("measure", "categories", "scale", "truth", "category", "expert_credence", "step_truth")
-_ADDED_IN_3 = {
-    "about": "criteria variants group",
-    **dict.fromkeys(("plans", "judgments", "retired"), "criterion"),
-    "truths": "tree depth step criterion source credence choice",
-}
-FIELDS: Mapping[int, Mapping[str, list[str]]] = {
-    1: {part: names.split() for part, names in _FIELDS_1.items()},
-    2: _FIELDS_2,
-    3: {
-        part: [name for name in _FIELDS_2.get(part, []) if name not in _GONE_IN_3] + _ADDED_IN_3.get(part, "").split()
-        for part in _FIELDS_2 | _ADDED_IN_3
-    },
-}
 _UPGRADES: Mapping[int, Callable[[Document], Document]] = {2: _upgrade_to_2, 3: _upgrade_to_3}
+
+
+def fields_of(version: int) -> dict[str, list[str]]:
+    """The fields of each part of a study file in the format `version`."""
+    fields: dict[str, list[str]] = {}
+    for each in range(1, version + 1):
+        fields |= {part: fields.get(part, []) + names.split() for part, names in _ADDED[each].items()}
+        fields = {part: [n for n in names if n not in _REMOVED.get(each, ())] for part, names in fields.items()}
+    return fields
+
+
+@cache
+def _model(version: int) -> type[BaseModel]:
+    """The description and the plans only have their keys checked here, and their values once they are lifted."""
+    parts: dict[str, Any] = {"name": str, "judges": dict[str, str]}
+    for part, names in fields_of(version).items():
+        columns = {**OF_TREES, **OF_STEPS, **TABLES.get(part, {})}
+        types: Any = {name: _TYPES[columns[name][0]] if part in TABLES else Any for name in names}
+        row: Any = create_model(part, __config__=ConfigDict(extra="forbid"), **types)
+        parts[part] = row if part == "about" else list[row]
+    return create_model("study", **parts)
 
 
 def is_study_json(document: Any) -> bool:
@@ -90,7 +103,7 @@ def is_study_json(document: Any) -> bool:
 
 def write_study_json(study: Study) -> bytes:
     """`study` in the newest format, one row to a line, so that the file can be read and compared."""
-    fields, about = FIELDS[STUDY_FORMAT], study.about.to_dict()
+    fields, about = fields_of(STUDY_FORMAT), study.about.to_dict()
     head = {
         _MARK: STUDY_FORMAT,
         "name": study.name,
@@ -99,7 +112,7 @@ def write_study_json(study: Study) -> bytes:
         "plans": [{name: plan[name] for name in fields["plans"]} for plan in study.plans],
     }
     parts = [f'"{key}": {json.dumps(value)}' for key, value in head.items()]
-    for table in (*_TABLES, "truths"):
+    for table in [part for part in fields if part in TABLES]:
         rows = ",\n".join(json.dumps(row, ensure_ascii=False) for row in records(getattr(study, table)[fields[table]]))
         parts.append(f'"{table}": [\n{rows}\n]')
     return ("{\n" + ",\n".join(parts) + "\n}\n").encode()
@@ -115,14 +128,9 @@ def read_study_json(document: Document, file_name: str, name: str | None) -> Stu
 
 
 def _upgraded(document: Document, version: Any) -> Document:
-    if type(version) is not int or version not in FIELDS:
+    if type(version) is not int or version not in _ADDED:
         raise ValueError("its format is not a known number")
-    if not set(document["about"]) <= set(FIELDS[version]["about"]):
-        raise ValueError("its description has unknown fields")
-    for part in FIELDS[version].keys() - {"about"}:
-        expected = set(FIELDS[version][part])
-        if any(row.keys() != expected for row in document[part]):
-            raise ValueError(f"a row of its {part} has missing or unknown fields")
+    document = _model(version).model_validate(document).model_dump()
     for later in range(version + 1, STUDY_FORMAT + 1):
         document = _UPGRADES[later](document)
     return document
@@ -130,11 +138,11 @@ def _upgraded(document: Document, version: Any) -> Document:
 
 def _study(document: Document, name: str | None) -> Study:
     study = Study(
-        name=name or str(document["name"]),
+        name=name or document["name"],
         about=About.from_dict(document["about"]),
-        judges=dict(document["judges"]),
+        judges=document["judges"],
         plans=tuple(document["plans"]),
-        **{table: document[table] for table in (*_TABLES, "truths")},
+        **{table: document[table] for table in TABLES},
     )
     check_study(study)
     if study.judgments.duplicated(JUDGMENT_KEY).any():

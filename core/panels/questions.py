@@ -119,11 +119,6 @@ class Question:
         """The stored form, for JSON."""
         return {name: getattr(self, name) for name in _STORED}
 
-    @classmethod
-    def from_dict(cls, fields: Mapping[str, Any]) -> Question:
-        """From `fields` as `to_dict` gives them. One that is absent takes its default."""
-        return cls(**tuples_for_lists({name: fields[name] for name in _STORED if name in fields}))
-
 
 def without_letters(candidates: Sequence[str]) -> tuple[str, ...]:
     """The `candidates` without the marks "A)", "(b)" or "C." where each begins with its own."""

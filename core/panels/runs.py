@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
+from voirdire.core.documents import typed
 from voirdire.core.errors import CannotCompute
 from voirdire.core.judgments.failures import SERVER
 from voirdire.core.judgments.table import Judge, JudgmentTable
@@ -208,14 +209,9 @@ class Run:
     def from_dict(cls, stored: Mapping[str, Any]) -> Run:
         """From what `to_dict` `stored`, in this or any earlier format."""
         fields = upgraded(stored)
-        dev_questions = [Question.from_dict(question) for question in fields.get("dev_questions", ())]
-        return cls(
-            **{name: fields[name] for name in _STORED_AS_THEY_ARE if name in fields},
-            questions=[Question.from_dict(question) for question in fields["questions"]],
-            repeats=[_read_pass(answers) for answers in fields["repeats"]],
-            shuffles=[_read_pass(answers) for answers in fields["shuffles"]],
-            dev=Answered(dev_questions, _read_pass(fields.get("dev_answers", {}))),
-        )
+        passes = {kind: list(map(_read_pass, fields[kind])) for kind in ("repeats", "shuffles")}
+        dev = {"questions": fields.get("dev_questions", []), "answers": _read_pass(fields.get("dev_answers", {}))}
+        return typed(cls, fields | passes | {"dev": dev})
 
 
 def _stored_pass(answers: Answers) -> dict[str, list[dict[str, Any]]]:

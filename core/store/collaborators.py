@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from voirdire.core.documents import typed
 from voirdire.core.errors import VoirdireError
 from voirdire.core.panels.opinions import IMPORTED
 from voirdire.core.panels.runs import is_method
@@ -18,7 +19,6 @@ from voirdire.core.store.workspace import Workspace, check_name, naming_damage
 
 # Format 1 held imported opinions in the record. Migration m006 moved them out, and left the rest as it was.
 _FORMAT = 2
-_STORED = ("name", "model", "set_name", "adapter", "prompting", "with_analysis", "recipe", "report", "id", "imported")
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ class Collaborator:
 
     def to_record(self) -> str:
         """The stored form."""
-        return json.dumps({"format": _FORMAT, **{name: getattr(self, name) for name in _STORED}})
+        return json.dumps({"format": _FORMAT, **vars(self)})
 
     @classmethod
     def from_record(cls, record: str) -> Collaborator:
@@ -68,7 +68,7 @@ class Collaborator:
             fields = json.loads(record)
             if fields.get("format", 1) > _FORMAT:
                 raise VoirdireError("A collaborator was stored by a newer version of Voirdire. Upgrade to use it.")
-            return cls(**{name: fields[name] for name in _STORED if name in fields})
+            return typed(cls, fields)
 
 
 def list_collaborators(workspace: Workspace, set_name: str | None = None) -> list[Collaborator]:

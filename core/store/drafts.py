@@ -4,6 +4,7 @@ import json
 import time
 from dataclasses import asdict, dataclass
 
+from voirdire.core.documents import typed
 from voirdire.core.store.workspace import Workspace, naming_damage
 from voirdire.core.trees.outline import Outline
 
@@ -34,10 +35,4 @@ def load_drafts(workspace: Workspace) -> dict[str, Unsaved]:
     """Every draft by its token, the latest first."""
     with workspace.read() as db, naming_damage("draft of a tree"):
         rows = db.execute("select token, draft from drafts where json_valid(draft) order by updated desc")
-        return {token: _unsaved(text) for token, text in rows}
-
-
-def _unsaved(text: str) -> Unsaved:
-    fields = json.loads(text)
-    base = Outline.from_dict(fields["base"]) if fields["base"] else None
-    return Unsaved(fields["study"], Outline.from_dict(fields["outline"]), base, fields["budget"])
+        return {token: typed(Unsaved, json.loads(text)) for token, text in rows}

@@ -7,6 +7,7 @@ from itertools import chain, count
 
 from sqlite_utils import Database
 
+from voirdire.core.documents import typed
 from voirdire.core.errors import VoirdireError
 from voirdire.core.examples import EMBEDDED_SETS
 from voirdire.core.panels.questions import Question, QuestionSet, with_unique_ids
@@ -94,7 +95,7 @@ def _require_stored(db: Database, name: str) -> None:
 def _read(db: Database, name: str) -> QuestionSet | None:
     row = db.execute("select credit, synthetic, questions from question_sets where name = ?", [name]).fetchone()
     with naming_damage(f"question set “{name}”"):
-        return row and QuestionSet(name, tuple(map(Question.from_dict, json.loads(row[2]))), row[0], bool(row[1]))
+        return row and QuestionSet(name, typed(tuple[Question, ...], json.loads(row[2])), row[0], bool(row[1]))
 
 
 def _joined(stored: QuestionSet, new: QuestionSet, append: bool) -> QuestionSet:

@@ -2,11 +2,11 @@
 
 import uuid
 from dataclasses import dataclass, field
-from functools import cache
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import ConfigDict, Field, TypeAdapter, with_config
+from pydantic import ConfigDict, Field, with_config
 
+from voirdire.core.documents import typed, untyped
 from voirdire.core.judgments.criterion import Criterion
 
 
@@ -48,15 +48,9 @@ class About:
 
     def to_dict(self) -> dict[str, Any]:
         """The stored form, for JSON."""
-        return dict(_adapter().dump_python(self, mode="json"))
+        return dict(untyped(self))
 
     @classmethod
     def from_dict(cls, stored: Any) -> Self:
         """From what `to_dict` `stored`. Anything else is a ValueError."""
-        about: Self = _adapter().validate_python(stored)
-        return about
-
-
-@cache
-def _adapter() -> TypeAdapter[Any]:
-    return TypeAdapter(About)
+        return typed(cls, stored)

@@ -1,20 +1,17 @@
 """What must hold of a study that comes from a file or from the workspace."""
 
-from functools import cache
-from typing import Any
+import json
 
 import numpy as np
 import pandas as pd
-from pydantic import TypeAdapter
 
+from voirdire.core.documents import typed
 from voirdire.core.judgments.failures import FAILURES
 from voirdire.core.studies.plan import Plan
 from voirdire.core.studies.schema import JUDGE_KINDS, STEP_KEY
 from voirdire.core.studies.step_view import StepView
 from voirdire.core.studies.structure import levels
 from voirdire.core.studies.study import Study
-
-_adapter: Any = cache(TypeAdapter)
 
 
 def check_study(study: Study) -> None:
@@ -43,9 +40,9 @@ def check_study(study: Study) -> None:
             raise ValueError(fault)
     for seen in study.retired["seen"].unique():
         StepView.from_json(seen)
-    _adapter(list[Plan]).validate_python(study.plans)
+    typed(list[Plan], study.plans)
     for text in {*trees["metadata"].unique(), *steps["metadata"].unique()} - {""}:
-        _adapter(dict[str, str]).validate_json(text)
+        typed(dict[str, str], json.loads(text))
 
 
 def _has_a_blank(ratings: pd.DataFrame) -> bool:

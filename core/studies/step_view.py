@@ -10,6 +10,7 @@ from dataclasses import asdict, dataclass, replace
 from operator import itemgetter
 from typing import Any
 
+from voirdire.core.documents import typed
 from voirdire.core.frames import records
 from voirdire.core.studies.study import Study
 
@@ -70,8 +71,7 @@ class StepView:
     @classmethod
     def from_json(cls, text: str) -> StepView:
         """The view that `to_json` wrote as `text`, in this version or an earlier one."""
-        fields = json.loads(text)
-        return cls(**fields | {name: tuple(fields.get(name, ())) for name in ("subclaims", "earlier")})
+        return typed(cls, json.loads(text))
 
 
 def views_of(steps: Sequence[Mapping[str, Any]], contexts: Mapping[str, str]) -> list[StepView]:

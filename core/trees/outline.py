@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -43,14 +43,6 @@ class Node:
         """Whether the step shows its claim and nothing else."""
         return not any((self.quotes, self.rebuttal, self.rebuttal_explanation, self.subclaims, self.rebutting_claims))
 
-    @classmethod
-    def from_dict(cls, fields: Mapping[str, Any]) -> Node:
-        """The step that `dataclasses.asdict` turned into `fields`."""
-        children = {
-            name: [cls.from_dict(child) for child in fields[name]] for name in ("subclaims", "rebutting_claims")
-        }
-        return cls(**{**fields, **children})
-
     def walk(self, label: str = "root", parent: Node | None = None) -> Iterator[tuple[str, Node, Node | None]]:
         """Each step with its label (1, 1.2, r1 for a rebutting claim) and its parent, from `label` and `parent` on."""
         yield label, self, parent
@@ -66,11 +58,6 @@ class Outline:
     truth: bool | None = None
     source: str = ""
     depths: dict[int, Node] = field(default_factory=dict)
-
-    @classmethod
-    def from_dict(cls, fields: Mapping[str, Any]) -> Outline:
-        """The outline that `dataclasses.asdict` turned into `fields`, also after a passage through JSON."""
-        return cls(**{**fields, "depths": {int(d): Node.from_dict(root) for d, root in fields["depths"].items()}})
 
     def without_untouched_versions(self) -> Outline:
         """Less each new version that promises evidence and has none. A tree with only such versions keeps one."""

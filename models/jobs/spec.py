@@ -5,10 +5,11 @@ from __future__ import annotations
 import json
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, fields
-from typing import Any, ClassVar, Generic, Self, TypeVar, get_type_hints
+from dataclasses import asdict, dataclass
+from typing import Any, ClassVar, Generic, Self, TypeVar
 
-from voirdire.core.store.workspace import Workspace
+from voirdire.core.documents import typed
+from voirdire.core.store.workspace import Workspace, naming_damage
 from voirdire.models.members import ModelPool
 
 Result = TypeVar("Result", bound=Mapping[str, Any])
@@ -55,12 +56,6 @@ class JobSpec(ABC, Generic[Result]):
 
     @classmethod
     def from_dict(cls, stored: Mapping[str, Any]) -> Self:
-        """From the `stored` fields. One that is itself a dataclass is built by its own `from_dict`, if it has one."""
-        types = get_type_hints(cls)
-        return cls(**{f.name: _typed(types[f.name], stored[f.name]) for f in fields(cls) if f.name in stored})
-
-
-def _typed(wanted: Any, value: Any) -> Any:
-    if isinstance(value, dict) and hasattr(wanted, "__dataclass_fields__"):
-        return wanted.from_dict(value) if hasattr(wanted, "from_dict") else wanted(**value)
-    return value
+        """From the `stored` fields."""
+        with naming_damage("job"):
+            return typed(cls, stored)

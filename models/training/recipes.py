@@ -16,6 +16,7 @@ from voirdire.models.backends.local.description import ANALYSIS_FIRST, ANSWER_FI
 MUON, ADAMW = OPTIMIZERS = ("muon", "adamw")
 AUTO_ORDER = "auto"
 ORDER_CHOICES = (AUTO_ORDER, *ORDERS)
+Number = int | float  # an adapter's folder is a digest of its recipe, so a stored 3 must not come back as 3.0
 
 
 @dataclass(frozen=True)
@@ -28,21 +29,21 @@ class Recipe:
     unless it is given. Under "muon", a layer's rate is the `learning_rate` scaled by the size of its weights.
     """
 
-    learning_rate: float
+    learning_rate: Number
     batch_size: int
     context_tokens: int
     analysis_tokens: int
-    epochs: float = 3
+    epochs: Number = 3
     steps: int | None = None
     eight_bit: bool = False
     rank: int = 16
-    frozen_share: float = 0
-    answer_weight: float = 8
+    frozen_share: Number = 0
+    answer_weight: Number = 8
     prompting: str = "multiple"
     with_analysis: bool = True
     seed: int = 0
     order: str = ANSWER_FIRST
-    choice_share: float = 0.35
+    choice_share: Number = 0.35
     analysis_sees_options: bool | None = None
     optimizer: str = ADAMW
 

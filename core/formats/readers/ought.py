@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from voirdire.core.errors import VoirdireError
+from voirdire.core.errors import as_damage
 from voirdire.core.formats.reader import Files, Reader
 from voirdire.core.studies.about import About
 from voirdire.core.studies.step_view import split_quotes
@@ -54,7 +54,7 @@ def _study(document: list[Any], readable: str | None, name: str) -> Study:
     steps: list[dict[str, Any]] = []
     judgments: list[dict[str, Any]] = []
     for number, entry in enumerate(document, 1):
-        try:
+        with as_damage(f"Tree {number} of the Ought file cannot be read"):
             tree = _slug(entry["reviewUrl"])
             if tree in trees:
                 raise ValueError(f"“{tree}” occurs twice")
@@ -63,10 +63,6 @@ def _study(document: list[Any], readable: str | None, name: str) -> Study:
             for step, reviews in _steps(root, root_rebuttals.get(tree)):
                 judgments += [{"step_row": len(steps), **_judgment(review)} for review in reviews]
                 steps.append({"tree": tree, **step})
-        except KeyError as error:
-            raise VoirdireError(f"Tree {number} of the Ought file lacks the field {error}.") from error
-        except (AttributeError, TypeError, ValueError) as error:
-            raise VoirdireError(f"Tree {number} of the Ought file cannot be read: {error}.") from error
 
     # The file names judges by account id, which is not ours to show.
     aliases = {account: f"J{n:02}" for n, account in enumerate(sorted({row["judge"] for row in judgments}), 1)}

@@ -1,22 +1,71 @@
 """Claim trees in YAML, as people write them by hand."""
 
 from collections import Counter
-from collections.abc import Collection
-from typing import Any
+from typing import Annotated, Any, TypeVar
 
 import yaml
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
-from voirdire.core.errors import NeedsDecision, VoirdireError
+from voirdire.core.documents import typed
+from voirdire.core.errors import NeedsDecision, VoirdireError, as_damage
 from voirdire.core.formats.files.source import MOST_LEVELS, require_at_most
 from voirdire.core.formats.reader import Files, Reader
 from voirdire.core.studies.about import About
 from voirdire.core.studies.study import Study
-from voirdire.core.trees.outline import Node, Outline
-from voirdire.core.words import count, listing
+from voirdire.core.trees.outline import Outline
+from voirdire.core.words import count
 
 MOST_ALIASED_CHARACTERS = 20_000_000
-_STEP_FIELDS = ("quotes", "rebuttal", "rebuttal_explanation", "expert_credence", "subclaims", "rebutting_claims")
-_TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False, "": None, "unknown": None}
+
+
+def _text(value: Any) -> Any:
+    if isinstance(value, dict):
+        raise ValueError("this must be text. Put it in quotation marks if it holds a colon")
+    return value
+
+
+_One = TypeVar("_One")
+_OneOrMore = Annotated[list[_One], BeforeValidator(lambda value: value if isinstance(value, list) else [value])]
+_Text = Annotated[str, BeforeValidator(_text)]
+_Credence = Annotated[float, Field(ge=0, le=100)]
+
+
+class _Block(BaseModel):
+    model_config = ConfigDict(extra="forbid", defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_blanks(cls, block: Any) -> Any:
+        return {key: value for key, value in block.items() if value} if isinstance(block, dict) else block or {}
+
+
+class _Root(_Block):
+    quotes: _OneOrMore[_Text] = []
+    rebuttal: _OneOrMore[_Text] = []
+    rebuttal_explanation: _Text = ""
+    expert_credence: _Credence | None = None
+    subclaims: _OneOrMore["_Step"] = []
+    rebutting_claims: _OneOrMore["_Step"] = []
+
+
+class _Step(_Root):
+    claim: _Text = ""
+
+
+class _Tree(_Block):
+    tree: _Text = ""
+    truth: Annotated[bool | None, BeforeValidator(lambda text: None if str(text).lower() == "unknown" else text)] = None
+    source: _Text = ""
+    claim: _Text = ""
+    expert_credence: _Credence | None = None
+    depths: dict[Annotated[int, Field(ge=0, le=MOST_LEVELS)], _Root] = {}
+
+
+class _File(_Block):
+    trees: _OneOrMore[_Tree] = []
+    budget: int = Field(About.budget, ge=0, le=1_000_000)
+    origin: _Text = ""
+    credit: _Text = ""
 
 
 def _plain(node: yaml.Node, seen: set[int], reused: list[int]) -> Any:
@@ -27,9 +76,9 @@ def _plain(node: yaml.Node, seen: set[int], reused: list[int]) -> Any:
     line = node.start_mark.line + 1
     if id(node) in seen:
         if not isinstance(node, yaml.ScalarNode):
-            raise VoirdireError(f"line {line}: only text can be reused through an alias.")
+            raise ValueError(f"only text can be reused through an alias, unlike line {line}")
         reused[0] += len(node.value)
-        require_at_most("the text that aliases repeat", reused[0], MOST_ALIASED_CHARACTERS, "characters")
+        require_at_most("The text that aliases repeat", reused[0], MOST_ALIASED_CHARACTERS, "characters")
     seen.add(id(node))
     if isinstance(node, yaml.ScalarNode):
         return "" if node.tag.endswith(":null") else node.value.strip()
@@ -37,102 +86,44 @@ def _plain(node: yaml.Node, seen: set[int], reused: list[int]) -> Any:
         return [_plain(item, seen, reused) for item in node.value]
     fields = {str(_plain(key, seen, reused)).lower(): _plain(value, seen, reused) for key, value in node.value}
     if len(fields) < len(node.value):
-        raise VoirdireError(f"the block that starts on line {line} has a key twice.")
+        raise ValueError(f"the block that starts on line {line} has a key twice")
     return fields
 
 
-def _fields(value: Any, allowed: Collection[str] | None, where: str) -> dict[str, Any]:
-    if not isinstance(value or {}, dict):
-        raise VoirdireError(f"{where} must be a block of named fields.")
-    if allowed and (unknown := [key for key in value if key not in allowed]):
-        raise VoirdireError(f"{where} has the unknown field “{unknown[0]}”. Its fields: {listing(allowed)}.")
-    return dict(value or {})
-
-
-def _text(value: Any, where: str) -> str:
-    if not isinstance(value, str):
-        raise VoirdireError(f"{where} must be text. Put it in quotation marks if it holds a colon.")
-    return value
-
-
-def _items(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [value] if value else []
-
-
-def _number(value: Any, where: str, highest: int, *, whole: bool = True) -> float:
-    try:
-        if 0 <= (number := float(_text(value, where))) <= highest and (number.is_integer() or not whole):
-            return number
-    except ValueError:
-        pass
-    raise VoirdireError(f"{where} must be a number from 0 to {highest:,}, not “{value}”.")
-
-
-def _node(value: Any, where: str, claim: str | None = None, level: int = 1) -> Node:
-    if level > MOST_LEVELS:
-        raise VoirdireError(f"{where} is more than {MOST_LEVELS} levels deep, which is the limit.")
-    fields = _fields(value, _STEP_FIELDS if claim is not None else ("claim", *_STEP_FIELDS), where)
-    expert = fields.get("expert_credence")
-    return Node(
-        claim=_text(fields.get("claim", claim or ""), f"{where}: the claim"),
-        quotes=[_text(quote, f"{where}: a quote") for quote in _items(fields.get("quotes"))],
-        rebuttal=[_text(quote, f"{where}: a rebuttal") for quote in _items(fields.get("rebuttal"))],
-        rebuttal_explanation=_text(fields.get("rebuttal_explanation", ""), f"{where}: rebuttal_explanation"),
-        expert_credence=_number(expert, f"{where}: expert_credence", 100, whole=False) if expert else None,
-        subclaims=[_node(child, where, level=level + 1) for child in _items(fields.get("subclaims"))],
-        rebutting_claims=[_node(child, where, level=level + 1) for child in _items(fields.get("rebutting_claims"))],
-    )
-
-
-def _outline(value: Any, number: int) -> Outline:
-    fields = _fields(value, ("tree", "truth", "source", "claim", "expert_credence", "depths"), f"tree {number}")
-    name = _text(fields.get("tree", ""), f"the name of tree {number}")
-    where = f"tree “{name or number}”"
-    if (truth := _text(fields.get("truth", ""), f"{where}: truth").lower()) not in _TRUTHS:
-        raise VoirdireError(f"{where}: the truth must be true, false or unknown, not “{truth}”.")
-    claim, depths = _text(fields.get("claim", ""), f"{where}: the claim"), {}
-    for depth, root in _fields(fields.get("depths", ""), None, f"{where}: depths").items():
-        root = {"expert_credence": fields.get("expert_credence", ""), **_fields(root, None, f"{where}, depth {depth}")}
-        depths[int(_number(depth, f"{where}: a depth", MOST_LEVELS))] = _node(root, f"{where}, depth {depth}", claim)
-    outline = Outline(name, _TRUTHS[truth], _text(fields.get("source", ""), f"{where}: the source"), depths)
+def _outline(tree: _Tree, place: str) -> Outline:
+    shared = tree.model_dump(include={"claim", "expert_credence"})
+    roots = {depth: shared | root.model_dump(exclude_unset=True) for depth, root in tree.depths.items()}
+    outline = typed(Outline, dict(tree) | {"depths": roots})
+    if any(label.count(".") + 2 > MOST_LEVELS for root in outline.depths.values() for label, _, _ in root.walk()):
+        raise VoirdireError(f"{place} is more than {MOST_LEVELS} levels deep, which is the limit.")
     if faults := outline.faults():
-        raise VoirdireError(f"{where}: {' '.join(faults)}")
+        raise VoirdireError(f"{place}: {' '.join(faults)}")
     return outline
 
 
 def _read(files: Files) -> Study:
     source, options = files.only, files.options
-    text = source.text
     try:
-        root = yaml.compose(text, yaml.SafeLoader)
-        document = _fields(root and _plain(root, set(), [0]), ("trees", "budget", "origin", "credit"), "the file")
-        outlines = [_outline(tree, number) for number, tree in enumerate(_items(document.get("trees")), 1)]
-        budget = int(_number(document.get("budget", str(About.budget)), "the budget", 1_000_000))
-        origin, credit = (_text(document.get(key, ""), f"the {key}") for key in ("origin", "credit"))
+        with as_damage(f"{source.name} cannot be read"):
+            root = yaml.compose(source.text, yaml.SafeLoader)
+            file = _File.model_validate(root and _plain(root, set(), [0]))
     except (yaml.YAMLError, RecursionError) as error:
         raise VoirdireError(f"{source.name} is not valid YAML: {' '.join(str(error).split())}") from error
-    except VoirdireError as error:
-        raise VoirdireError(f"In {source.name}, {error}") from error
+    outlines = [_outline(one, f"In {source.name}, tree “{one.tree or n}”") for n, one in enumerate(file.trees, 1)]
     names = [outline.tree for outline in outlines]
     if not names:
         raise VoirdireError(f"{source.name} lists no trees under “trees:”.")
     if len(set(names)) < len(names):
         raise VoirdireError(f"{source.name} has two trees called “{Counter(names).most_common(1)[0][0]}”.")
-    problems = [f"Tree “{outline.tree}”. {problem}" for outline in outlines for problem in outline.problems(budget)]
+    problems = [f"Tree “{one.tree}”. {problem}" for one in outlines for problem in one.problems(file.budget)]
     if problems and "bad_quotes" not in options.decisions:
         raise NeedsDecision(
             f"{source.name} has {count(len(problems), 'problem')}. {' '.join(problems[:5])}", "bad_quotes"
         )
     trees = [{"tree": outline.tree, "truth": outline.truth, "source": outline.source} for outline in outlines]
     steps = [row for outline in outlines for row in outline.step_rows()]
-    return Study(
-        files.name or source.stem,
-        trees,
-        steps,
-        [],
-        {},
-        About(origin=origin, credit=credit, budget=budget, warnings=source.warnings + problems),
-    )
+    about = About(origin=file.origin, credit=file.credit, budget=file.budget, warnings=source.warnings + problems)
+    return Study(files.name or source.stem, trees, steps, [], {}, about)
 
 
 READER = Reader("yaml", "Claim trees in YAML", lambda files: files.first.kind == "yaml", _read)

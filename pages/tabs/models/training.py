@@ -5,6 +5,7 @@ from pathlib import PurePath
 
 import streamlit as st
 
+from voirdire.core.documents import typed
 from voirdire.core.errors import CannotCompute
 from voirdire.core.panels.opinions import Opinion
 from voirdire.core.panels.questions import SPLITS, Question, QuestionSet
@@ -89,7 +90,7 @@ def _ranking(question_set: QuestionSet) -> None:
         )
     samples = chosen.report.get("samples", [])
     for column, sample in zip(st.columns(len(samples) or 1, gap="medium"), samples, strict=False):
-        question, opinion = Question.from_dict(sample["question"]), Opinion.from_dict(sample["opinion"])
+        question, opinion = typed(Question, sample["question"]), Opinion.from_dict(sample["opinion"])
         column.html(str(opinion_html(question, chosen.name, opinion)))
 
 

@@ -15,7 +15,7 @@ from voirdire import ROOT
 from voirdire.core.errors import VoirdireError
 from voirdire.core.examples import EMBEDDED_STUDIES
 from voirdire.core.formats.reading import read_study_file
-from voirdire.core.formats.study_json import FIELDS, STUDY_FORMAT, read_study_json, write_study_json
+from voirdire.core.formats.study_json import STUDY_FORMAT, fields_of, read_study_json, write_study_json
 from voirdire.core.frames import TEXT
 from voirdire.core.judgments.judgment import Judgment
 from voirdire.core.panels.comparison import method_scores
@@ -103,7 +103,7 @@ def test_the_second_format_keeps_choices_chains_and_drafts(tmp_path):
 
 def test_the_study_file_names_every_field_that_a_study_has():
     held = {"about": [f.name for f in fields(About)], "plans": [f.name for f in fields(Plan)], **TABLES}
-    assert {part: set(names) for part, names in FIELDS[STUDY_FORMAT].items()} == {p: set(n) for p, n in held.items()}
+    assert {part: set(names) for part, names in fields_of(STUDY_FORMAT).items()} == {p: set(n) for p, n in held.items()}
 
 
 def test_a_new_column_neither_damages_an_export_nor_changes_a_fingerprint(monkeypatch):
