@@ -13,7 +13,7 @@ import transformers
 from voirdire.benchmarks.measuring import Comparison, seconds
 from voirdire.core.panels.civpro import generate_civpro
 from voirdire.models.backends.local.answer_first import AnswerFirstModel
-from voirdire.models.backends.spec import LocalSpec
+from voirdire.models.backends.local.description import LocalSpec
 from voirdire.models.progress import SILENT
 from voirdire.models.prompts import multiple_choice
 from voirdire.models.training.loop import Trainer

@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 
 from voirdire.core.judgments.judgment import Judgment, also_takes
+from voirdire.core.judgments.scales import Scale
+from voirdire.core.judgments.scales.categories import Categories
+from voirdire.core.judgments.scales.credence import Credence
 
 CONTEXT = "\x00context\x00"
 
@@ -17,6 +20,7 @@ class Prompt:
     `stem` is `text` without the options, for a local model that writes its analysis before it sees them.
     `groups` name what the prompt is about, such as its tree: a batch can be split so that no part holds two prompts
     of one group. `key` is the reply's place in the cache, which the Asker fills in.
+    A judge is `asked_on` its criterion's scale, whose anchors are then the labels.
     """
 
     text: str
@@ -29,6 +33,12 @@ class Prompt:
     stem: str = ""
     groups: tuple[str, ...] = ()
     key: str = ""
+    asked_on: Scale | None = None
+
+    @property
+    def scale(self) -> Scale:
+        """It gives the reply's schema and its reading. A question's letters are categories."""
+        return self.asked_on or (Credence() if self.graded else Categories(self.labels))
 
     def filled(self, context: str | None = None) -> str:
         """The words that are sent. `context` stands in for the prompt's own where that had to be cut."""

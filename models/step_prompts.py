@@ -1,11 +1,12 @@
-"""The words in which a model is asked about a step: all that a person is shown, and no more."""
+"""The words in which a model is asked about a step or an item: all that a person is shown, and no more."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Iterable
 
+from voirdire.core.judgments.criterion import Criterion
+from voirdire.core.judgments.scales import Scale
 from voirdire.core.studies.step_view import StepView, split_quotes
 from voirdire.core.studies.study import Study
-from voirdire.core.words import decimal, shorten
+from voirdire.core.words import shorten
 from voirdire.models.backends.base import CONTEXT, Prompt
 from voirdire.models.prompts import YES_NO
 
@@ -18,8 +19,15 @@ CHAIN_INSTRUCTIONS = "You are checking one step in a solution, which may contain
 _LONGEST_QUOTED_EXPLANATION = 160
 
 
+def asks_if_true(criterion: Criterion) -> bool:
+    """Whether the `criterion` is the plain one: how likely a claim is to be true."""
+    return criterion.scale.has_threshold and not criterion.wording
+
+
 def usual_instructions(study: Study) -> str:
-    """What a judge of this `study` is told unless the user says otherwise."""
+    """What a judge of this `study`'s criterion is told unless the user says otherwise."""
+    if not asks_if_true(study.criterion):
+        return STEP
     return CHAIN_INSTRUCTIONS if study.has_chains else ARGUMENT_INSTRUCTIONS
 
 
@@ -32,17 +40,27 @@ def _grounds(view: StepView) -> list[str]:
     return lines + ([f"The rebuttal explains: {view.rebuttal_explanation}"] if view.rebuttal_explanation else [])
 
 
-def step_prompt(view: StepView, instructions: str, explain: bool, others: str = "") -> Prompt:
-    """The step in `view`, after the `instructions` or where they say {step}. With `explain`, reasons are wanted.
+def step_prompt(
+    view: StepView,
+    criterion: Criterion,
+    instructions: str,
+    explain: bool,
+    others: str = "",
+    lists_answers: bool = False,
+) -> Prompt:
+    """The prompt that asks a `criterion` of the step in `view`. With `explain`, reasons are wanted.
 
-    Only `others`, the judges that a detective reads, may be cut.
+    The step follows the `instructions`, or stands where they say {step}. Only `others`, the judges that a detective
+    reads, may be cut. `lists_answers` is for a model that is read by its probabilities, and gets no schema.
     """
-    claim, ask = f"Claim: {view.claim}", "Is the claim true, yes or no?"
-    if view.position:
-        claim, ask = f"The step to judge: {view.claim}", "Is this step correct, yes or no?"
-    step = "\n".join([*_grounds(view), claim, *([CONTEXT] if others else []), view.question, ask])
+    scale, labels = criterion.scale, tuple(criterion.scale.anchors)
+    heading, ask = "Item", [f"Answer with one of: {', '.join(labels)}."] if lists_answers else []
+    if asks_if_true(criterion):
+        heading, ask = "Claim", [f"Is {'this step correct' if view.position else 'the claim true'}, yes or no?"]
+    claim = f"{'The step to judge' if view.position else heading}: {view.claim}"
+    step = "\n".join([*_grounds(view), claim, *([CONTEXT] if others else []), criterion.wording or view.question, *ask])
     text = instructions.replace(STEP, step) if STEP in instructions else f"{instructions.strip()}\n\n{step}"
-    return Prompt(text.strip(), YES_NO, YES_NO, others, explain, graded=True)
+    return Prompt(text.strip(), labels, labels, others, explain, graded=scale.has_threshold, asked_on=scale)
 
 
 def entailment_prompt(view: StepView) -> Prompt:
@@ -50,14 +68,11 @@ def entailment_prompt(view: StepView) -> Prompt:
     return Prompt(view.claim, YES_NO, YES_NO, " ".join(_grounds(view)))
 
 
-def describe_judges(judgments: Sequence[Mapping[str, Any]]) -> str:
-    """A step's `judgments` for a detective. The credences come first, so a short window cuts only explanations."""
-    ordered = sorted(judgments, key=lambda judgment: (judgment["credence"], judgment["explanation"]))
-    chances = [f"{decimal(judgment['credence'], 0)}%" for judgment in ordered]
-    lines = [f"Judges, who can be wrong, gave these chances: {', '.join(chances)}."]
-    for chance, judgment in zip(chances, ordered, strict=True):
-        if judgment["explanation"]:
-            lines.append(
-                f"One who gave {chance} wrote: {shorten(judgment['explanation'], _LONGEST_QUOTED_EXPLANATION)}"
-            )
-    return "\n".join(lines)
+def describe_judges(scale: Scale, judgments: Iterable[tuple[float, str]]) -> str:
+    """A step's `judgments`, each a value on `scale` and an explanation, for a detective.
+
+    The values come first, so a short window cuts only explanations.
+    """
+    said = [(scale.quoted(value), shorten(why, _LONGEST_QUOTED_EXPLANATION)) for value, why in sorted(judgments)]
+    given = f"Judges, who can be wrong, gave these {scale.quoted_noun}s: {', '.join(value for value, _ in said)}."
+    return "\n".join([given, *(f"One who gave {value} wrote: {why}" for value, why in said if why)])

@@ -10,7 +10,7 @@ from voirdire.pages.tabs.models import asking, endpoints, model_judges, running,
 
 def _all_jobs() -> None:
     if not jobs.watch(finished=10):
-        notice("No job has run yet. Start one under Train, Run a panel or Judge steps.")
+        notice("No job has run yet. Start one under Train, Run a panel or Judge a study.")
 
 
 def show() -> None:
@@ -21,8 +21,9 @@ def show() -> None:
             "Ask": asking.show,
             "Train": training.show,
             "Run a panel": running.show,
-            "Judge steps": model_judges.show,
+            "Judge a study": model_judges.show,
             "Endpoints": endpoints.show,
             "Jobs": _all_jobs,
-        }
+        },
+        renamed={"Judge steps": "Judge a study"},
     )

@@ -31,14 +31,15 @@ def _instructions(file: Path) -> str:
 @click.option(
     "--prompt",
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
-    help="A file of your own instructions. The step follows them, or stands where they say {step}.",
+    help="A file of your own instructions. The item or step follows them, or stands where they say {step}.",
 )
+@shared.criterion_option
 @click.option("--depth", type=int, help="Default: every depth.")
 @click.option("--detective", is_flag=True, help="Read the panel's judgments first, and stay out of the ensemble.")
 @shared.panel_option
 @click.option("--explain/--no-explain", default=True)
 @json_option
 def judge_command(study: str, prompt: Path | None, as_json: bool, **choices: Any) -> None:
-    """Add a model's judgments to STUDY. A file is imported first."""
+    """Add a model's judgments to STUDY, on the scale of its criterion. A file is imported first."""
     instructions = _instructions(prompt) if prompt else None
     work_in_foreground(JudgeJob(stored_study_name(Workspace(), study), prompt=instructions, **choices), as_json)

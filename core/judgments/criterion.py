@@ -38,3 +38,10 @@ class Criterion:
     def label(self) -> str:
         """What pages and commands call it."""
         return self.name or "unnamed"
+
+    @property
+    def wording(self) -> str:
+        """What a person or a model is asked; "" leaves that to the step."""
+        if self.question or not self.name:
+            return self.question or self.scale.question
+        return f"The criterion is “{self.name}”. {self.scale.question or 'Does this meet it?'}"

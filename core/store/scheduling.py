@@ -51,7 +51,7 @@ class Task:
 
     @property
     def question(self) -> str:
-        return self.criterion.question or self.criterion.scale.question or self.view.question
+        return self.criterion.wording or self.view.question
 
     def check(self, answer: Judgment) -> None:
         """Refuse an `answer` that the form does not allow, in words for the judge."""

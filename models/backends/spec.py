@@ -3,23 +3,18 @@
 from __future__ import annotations
 
 import gc
-from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Protocol
+from typing import TYPE_CHECKING
 
 from voirdire.core.store.collaborators import Collaborator, adapter_folder
 from voirdire.core.store.workspace import Workspace
-from voirdire.models.backends.base import Prompt, Reply
 from voirdire.models.backends.local.description import ANALYSIS_FIRST, LocalSpec
 
-__all__ = ["LocalSpec", "WarmModels", "files_stamp", "is_classifier", "local_spec"]
+if TYPE_CHECKING:
+    from voirdire.models.backends.local.base import LocalModel
 
 _LOADING_SETTINGS = ("eight_bit", "context_tokens", "analysis_tokens")
 _ADAPTER_SETTINGS = ("order", "analysis_sees_options")
-
-
-class LoadedModel(Protocol):
-    def respond(self, prompts: Sequence[Prompt]) -> Iterator[dict[int, Reply]]: ...
 
 
 def local_spec(workspace: Workspace, member: Collaborator) -> LocalSpec:
@@ -36,7 +31,7 @@ def is_classifier(model: str) -> bool:
     return any(name.endswith("ForSequenceClassification") for name in load_config(model).architectures or [])
 
 
-def _load(spec: LocalSpec) -> LoadedModel:
+def _load(spec: LocalSpec) -> LocalModel:
     from voirdire.models.backends.local.analysis_first import AnalysisFirstModel
     from voirdire.models.backends.local.answer_first import AnswerFirstModel
     from voirdire.models.backends.local.entailment import EntailmentModel
@@ -51,9 +46,9 @@ class WarmModels:
 
     def __init__(self, capacity: int = 1) -> None:
         self.capacity = capacity
-        self._loaded: dict[LocalSpec, LoadedModel] = {}
+        self._loaded: dict[LocalSpec, LocalModel] = {}
 
-    def get(self, spec: LocalSpec) -> LoadedModel:
+    def get(self, spec: LocalSpec) -> LocalModel:
         model = self._loaded.pop(spec, None)
         while len(self._loaded) >= self.capacity:
             del self._loaded[next(iter(self._loaded))]

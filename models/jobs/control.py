@@ -58,7 +58,8 @@ def start_job(workspace: Workspace, spec: JobSpec[Any], *, here: bool = False) -
     With `here`, this process takes the job on, and must then work it.
     """
     with workspace.write() as db:
-        same = [job for job in jobs.read_jobs(db) if (job.kind, job.spec) == (spec.job_kind, spec.to_dict())]
+        of_kind = [job for job in jobs.read_jobs(db) if job.kind == spec.job_kind and job.state != "done"]
+        same = [job for job in of_kind if spec.from_dict(job.spec).to_dict() == spec.to_dict()]
         if active := [job.id for job in same if job.state in jobs.ACTIVE]:
             if here:
                 raise VoirdireError(f"Job {active[0]} is already doing this.")

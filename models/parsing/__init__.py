@@ -1,6 +1,21 @@
-"""Read a choice or a credence out of a model's reply. Whatever is not one clear answer is a failure, never a vote."""
+"""Read a model's reply on its prompt's scale. Whatever is not one clear answer is a failure, never a vote."""
 
-from voirdire.models.parsing.choices import parse_choice
-from voirdire.models.parsing.credences import parse_credence
+from voirdire.models.messages import Prompt, Reply
+from voirdire.models.parsing.choices import Candidates
+from voirdire.models.parsing.numbers import Chances, Points, is_numeric
+from voirdire.models.parsing.statements import NoAnswer, settle
 
-__all__ = ["parse_choice", "parse_credence"]
+
+def parse_reply(prompt: Prompt, raw: str, cut_off: bool = False) -> Reply:
+    """What the text `raw` answers to `prompt`. `cut_off` says that the token limit ended it."""
+    scale = prompt.scale
+    try:
+        if not is_numeric(scale):
+            choice, reasons = settle(raw, cut_off, Candidates(prompt))
+            return Reply(choice, explanation=reasons, raw=raw, cut_off=cut_off)
+        value, reasons = settle(raw, cut_off, Chances(raw) if scale.has_threshold else Points(scale))
+    except NoAnswer as why:
+        return Reply(raw=raw, failure=str(why), cut_off=cut_off)
+    shares = scale.shares(value)
+    nearest = max(reversed(range(len(shares))), key=shares.__getitem__)  # a credence of 50 is no yes
+    return Reply(nearest, probabilities=shares, explanation=reasons, raw=raw, cut_off=cut_off)

@@ -1,10 +1,9 @@
 """Which candidate a reply names: by its label, by its own text, or by its number."""
 
 import re
-from collections.abc import Sequence
 from itertools import islice
 
-from voirdire.models.messages import Reply
+from voirdire.models.messages import Prompt
 from voirdire.models.parsing.statements import (
     ANSWER_WORDS,
     BECAUSE,
@@ -12,20 +11,14 @@ from voirdire.models.parsing.statements import (
     FLAGS,
     OPENING,
     SENTENCE_END,
-    Cues,
     NoAnswer,
+    Reading,
     plain_width,
-    settle,
     stands_apart,
-    without_drafts,
+    unmarked,
 )
 
-_CUES = Cues(
-    labels=(rf"{ANSWER_WORDS}|(?:correct|right|best|final)\s(?:option|choice)", "choice|option|letter|decision"),
-    prose=r"(?:\b(?:the|my)\s|^|(?<=[.!?]\s)|(?<=\n))(?:(?:correct|right|best|final)\s(?:answer|option|choice)|"
-    r"answer|verdict)[*_]*\s(?:is|must be)\b|\bI(?:\swould|\swill|['’]d|['’]ll)?\s(?:pick|choose|select|go with)\b",
-)
-_BEFORE = rf"{OPENING}(?:(?:either|option|choice|letter|clearly|therefore)\b{OPENING})*"
+_BEFORE = rf"{OPENING}(?:(?:either|option|choice|letter|response|output|clearly|therefore)\b{OPENING})*"
 # A name ends where no more of a word, a number, a formula or a language such as C++ follows.
 _ENDS = r"(?![^\W_]|[+#^%]|['’.,:/-]\d|['’.-][a-z]|\s?[+=<>×^]\s?\w)"
 _MOST_JOINERS = 8
@@ -45,21 +38,6 @@ _JOINING_WORDS = "or|and|maybe|perhaps|possibly|also|else|either|to|no|rather|bu
 _ALTERNATIVE = rf"(?:\b(?:{_JOINING_WORDS})\b[\s,]*|[-=]>\s*|→\s*|[/&|,;~–-]\s*|^\s+)"
 
 
-def parse_choice(raw: str, labels: Sequence[str], options: Sequence[str], cut_off: bool = False) -> Reply:
-    """The choice that the reply `raw` makes among `labels`, which stand for `options`.
-
-    `cut_off` says that the token limit ended the reply.
-    """
-    candidates = _Candidates(labels, options)
-    try:
-        choice, reasons = settle(raw, cut_off, _CUES, candidates.stated, candidates.bare, candidates.mentioned)
-        if candidates.approved_at_last(without_drafts(raw)) - {choice}:
-            raise NoAnswer("hedged between answers")
-    except NoAnswer as why:
-        return Reply(raw=raw, failure=str(why), cut_off=cut_off)
-    return Reply(choice, explanation=reasons, raw=raw, cut_off=cut_off)
-
-
 def _squeezed(text: str) -> str:
     """Words and signs, however they are spaced or capitalised."""
     return "".join(text.lower().split())
@@ -74,20 +52,31 @@ def _end_of(squeezed: str, said: str, start: int) -> int | None:
     return closing.end() if closing else None
 
 
-class _Candidates:
-    def __init__(self, labels: Sequence[str], options: Sequence[str]) -> None:
-        self.labels, self.options = list(labels), options
+class Candidates(Reading[int]):
+    """An answer is a position among a prompt's labels."""
+
+    prose_cue = (
+        r"(?:\b(?:the|my)\s|^|(?<=[.!?]\s)|(?<=\n))(?:(?:correct|right|best|final)\s(?:answer|option|choice)|"
+        r"answer|verdict)[*_]*\s(?:is|must be)\b|\bI(?:\swould|\swill|['’]d|['’]ll)?\s(?:pick|choose|select|go with)\b"
+    )
+
+    def __init__(self, prompt: Prompt) -> None:
+        self.labels, self.options, self.scale = labels, options, scale = prompt.labels, prompt.options, prompt.asked_on
+        self.label_cues = (
+            rf"{ANSWER_WORDS}|(?:correct|right|best|final)\s(?:option|choice)",
+            "choice|option|letter|decision" + (f"|label|category|{re.escape(scale.noun)}" if scale else ""),
+        )
         self.are_letters = all(len(label) == 1 for label in labels)
         self.texts = [_squeezed(plain_width(option)).rstrip(".") for option in options]
         self.names = {label.casefold(): position for position, label in enumerate(labels)}
         # Among options that hold numbers, a number is never taken for a place in the list.
-        if self.are_letters and not any(re.search(r"\d", option) for option in options):
+        if self.are_letters and not scale and not any(re.search(r"\d", option) for option in options):
             self.names |= {str(position + 1): position for position in range(len(labels))}
 
     def stated(self, said: str) -> int | None:
         """The candidate that `said` opens with, unless it goes on to reject it or to offer another."""
         if not (opened := self._opening(said)):
-            return None
+            return self._on_scale(said)
         choice, rest = opened
         sentence = re.split(BECAUSE, SENTENCE_END.split(rest)[0], flags=FLAGS)[0]
         for joiner in islice(re.finditer(_ALTERNATIVE, sentence, FLAGS), _MOST_JOINERS):
@@ -112,11 +101,12 @@ class _Candidates:
         is_plain = len(lines) == 1 and self.mentioned(text) == {choice} and not _NEGATIVE.search(rest)
         return choice if is_plain else None
 
-    def approved_at_last(self, text: str) -> set[int]:
-        """The labels of which the last sentence of `text` says, as a change of mind, that they are right."""
+    def check(self, answer: int, text: str) -> None:
+        """The last sentence may say, as a change of mind, that another label is right."""
         last = SENTENCE_END.split(text[-300:].rstrip(" .!\n"))[-1]
         turn = re.match(rf"\W*(?i:however|but|yet|though)\W+(?i:option\s)?\W*(\w+){CLOSING}{_APPROVES}", last)
-        return {self.labels.index(turn[1])} if turn and turn[1] in self.labels else set()
+        if turn and turn[1] in self.labels and turn[1] != self.labels[answer]:
+            raise NoAnswer("hedged between answers")
 
     def mentioned(self, text: str) -> set[int]:
         """Every candidate whose label or text occurs in `text`."""
@@ -126,6 +116,13 @@ class _Candidates:
             for position, (label, own) in enumerate(zip(self.labels, self.texts, strict=True))
             if re.search(rf"\b{re.escape(label)}\b", text) or any(_end_of(own, text, start) for start in starts)
         }
+
+    def _on_scale(self, said: str) -> int | None:
+        """Whatever else the scale reads as an option. A number is none, since the model was offered only words."""
+        if not self.scale or not re.search(r"[^\W\d]", said):
+            return None
+        positions: dict[float | None, int] = {value: i for i, value in enumerate(self.scale.anchors.values())}
+        return positions.get(self.scale.read(unmarked(said)))
 
     def _opening(self, said: str, strictly: bool = False) -> tuple[int, str] | None:
         """The candidate named at the start of `said`, and what follows. `strictly`, a number is no name."""

@@ -6,10 +6,11 @@ import ast
 import json
 import re
 import warnings
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 
 FLAGS = re.IGNORECASE | re.DOTALL
 # Markdown, LaTeX, quotes and brackets around an answer.
@@ -75,20 +76,41 @@ class Statement:
     is_doubted: bool = False
 
 
-@dataclass(frozen=True)
-class Cues:
-    """Patterns for the words that announce an answer.
+class Reading(ABC, Generic[T]):
+    """How one form of answer is found in a reply. Any method may raise NoAnswer.
 
-    `labels` stand before a colon or are JSON keys, the most telling first. `prose` stands in a sentence.
+    Attributes:
+        label_cues: Patterns for the words that stand before a colon or are JSON keys, the most telling first.
+        prose_cue: The pattern for words that announce an answer in a sentence.
     """
 
-    labels: tuple[str, ...]
-    prose: str
+    label_cues: tuple[str, ...]
+    prose_cue: str
+
+    @abstractmethod
+    def stated(self, said: str) -> T | None:
+        """The answer in what is `said` after a cue."""
+
+    @abstractmethod
+    def bare(self, text: str) -> T | None:
+        """The answer in a `text` with no cue."""
+
+    @abstractmethod
+    def mentioned(self, text: str) -> set[T]:
+        """Every answer that a piece of `text` might be naming."""
+
+    def check(self, answer: T, text: str) -> None:
+        """Refuse an `answer` that the rest of the `text` contradicts."""
 
 
 def without_drafts(raw: str) -> str:
     """A `raw` reply without its thinking, and with full-width letters and signs as plain ones."""
     return _DRAFT.sub("\n", plain_width(raw)).replace("\r\n", "\n").strip()
+
+
+def unmarked(text: str) -> str:
+    """The `text` without the emphasis or quotes around it, and without a full stop."""
+    return text.rstrip(". ").strip(' *_`"“”')
 
 
 def stands_apart(text: str) -> bool:
@@ -102,46 +124,38 @@ def plain_width(text: str) -> str:
     return text.translate(_FULL_WIDTH)
 
 
-def settle(
-    raw: str,
-    cut_off: bool,
-    cues: Cues,
-    read: Callable[[str], T | None],
-    read_bare: Callable[[str], T | None],
-    mentioned: Callable[[str], set[T]],
-) -> tuple[T, str]:
-    """The one answer that a reply gives, and its reasons. Raises NoAnswer.
+def settle(raw: str, cut_off: bool, reading: Reading[T]) -> tuple[T, str]:
+    """The one answer that the reply `raw` gives on this `reading`, and its reasons. Raises NoAnswer.
 
     A JSON field counts first, then a labelled answer, then a sentence that announces one, then an answer that stands
-    by itself. Statements of one rank must agree, and nothing after them may take them back.
-
-    Args:
-        raw: The reply.
-        cut_off: Whether the token limit ended it. Only a labelled answer that was finished then counts.
-        cues: How this kind of answer is announced.
-        read: The answer that follows a cue, if any.
-        read_bare: The answer in a reply with no cue, if any.
-        mentioned: Every answer that a piece of text might be naming.
+    by itself. Statements of one rank must agree, and nothing after them may take them back. Where the token limit
+    `cut_off` the reply, only a labelled answer that was finished counts.
     """
     text = without_drafts(raw)
     if not text and not cut_off:
         raise NoAnswer("only a draft, with no answer after it" if raw.strip() else "empty reply")
-    read = cache(read)
+    answer, reasons = _standing(text, cut_off, reading)
+    reading.check(answer, text)
+    return answer, reasons
+
+
+def _standing(text: str, cut_off: bool, reading: Reading[T]) -> tuple[T, str]:
+    read, mentioned = cache(reading.stated), reading.mentioned
     objects = list(_objects(text))
-    for words in cues.labels:
+    for words in reading.label_cues:
         stated = [value for fields in objects for value in _values(fields, rf"{_LEAD_IN}(?:{words})")]
         if stated and (answers := {read(value) for value in stated}) != {None}:
             reasons = [value for fields in objects for value in _values(fields, _REASON_WORDS)]
             return _only(answers), " ".join(reasons).strip()
 
     searched = _finished_part(text) if cut_off else text
-    spoken = list(_spoken(searched, cues.prose))
+    spoken = list(_spoken(searched, reading.prose_cue))
     unread: list[Statement] = []
-    for rank, words in enumerate(cues.labels):
+    for rank, words in enumerate(reading.label_cues):
         labelled = sorted([*_labelled(searched, words), *([] if rank else _marked(searched))], key=lambda s: s.start)
         labelled = labelled[max((i for i, s in enumerate(labelled) if s.is_final), default=0) :]
         readings = [read(statement.said) for statement in labelled]
-        if any(reading is not None for reading in readings):
+        if any(r is not None for r in readings):
             later = {read(s.said) for s in spoken if s.start >= labelled[-1].start} - {None}
             answer = _only({*(r for r in readings if r is not None), readings[-1], *later})
             _require_standing(answer, text[labelled[-1].start :], mentioned)
@@ -153,10 +167,10 @@ def settle(
         raise NoAnswer("copied the placeholder")
     # An answer that was announced and cannot be read is not replaced by a guess from the reasons before it.
     since = max((s.start for s in unread if s.is_final or s.end == len(text)), default=-1)
-    found = {s: reading for s in spoken if s.start > since and (reading := read(s.said)) is not None}
+    found = {s: r for s in spoken if s.start > since and (r := read(s.said)) is not None}
     last = max((statement.start for statement in found if not statement.is_doubted), default=-1)
     answers = {answer for statement, answer in found.items() if not statement.is_doubted}
-    if since < 0 and (bare := read_bare(text)) is not None:
+    if since < 0 and (bare := reading.bare(text)) is not None:
         answers.add(bare)
     if not answers:
         raise NoAnswer("no answer found")

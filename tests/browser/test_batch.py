@@ -27,7 +27,7 @@ def test_a_batch_goes_out_and_comes_back(visitor, workspace, endpoint, tmp_path)
         press(page, "Endpoints", "tab")
         press(page, "Test")
         expect(page.get_by_text("lists 2 models: one, two")).to_be_visible()
-        press(page, "Judge steps", "tab")
+        press(page, "Judge a study", "tab")
         expect(page.get_by_text("This takes 7 requests and about")).to_be_visible()
 
         press(page, "Start judging")

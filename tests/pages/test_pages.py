@@ -29,7 +29,7 @@ def test_a_degenerate_study_gets_sentences_and_no_nan(workspace, case):
     trees, sentence = DEGENERATE[case]
     save_study(workspace, study_of(trees))
     apps = [app for page in (*STUDY_PAGES, "data") for app in every_tab(page, study="study").values()]
-    text = " ".join(map(text_of, [*apps, shown("models", tab="Judge steps", study="study")]))
+    text = " ".join(map(text_of, [*apps, shown("models", tab="Judge a study", study="study")]))
     assert sentence in text and 'role="alert"' not in text
     # "None" may begin a sentence, or be one.
     faults = re.finditer(r"\b(nan|inf)\b|(?<!\. )\bNone\b(?!\.| (of|is) )|<NA>|&lt;NA&gt;", text)

@@ -9,6 +9,7 @@ from __future__ import annotations
 import importlib
 import pkgutil
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, ClassVar
@@ -64,6 +65,11 @@ class Scale(ABC):
         return ""
 
     @property
+    def quoted_noun(self) -> str:
+        """What one answer is called before a detective."""
+        return self.noun
+
+    @property
     def span(self) -> tuple[float, float]:
         """The values that mean the least and the most."""
         return self.ends
@@ -86,6 +92,29 @@ class Scale(ABC):
         if self.options:
             return f"one choice out of {', '.join(self.options)}"
         return f"one number from {plain(self.span[0])} to {plain(self.span[1])}"
+
+    @property
+    def anchors(self) -> dict[str, float]:
+        """The answers, with their values, over which a model's probability is spread."""
+        return self.options or {f"{value:g}": value for value in np.linspace(*self.span, 11).tolist()}
+
+    def shares(self, value: float) -> tuple[float, ...]:
+        """The probabilities of the `anchors` whose mean is this `value`: it is split between the nearest two."""
+        points = np.array(list(self.anchors.values()))
+        rising = points.argsort()
+        shares = [np.interp(value, points[rising], rising == anchor) for anchor in range(len(points))]
+        return tuple(np.round(shares, 10).tolist())
+
+    def value_of(self, choice: int, probabilities: Sequence[float]) -> float:
+        """The value of a `choice` among the `anchors`. Where it has a meaning, the mean by their `probabilities`."""
+        values = list(self.anchors.values())
+        if self.is_ordered and len(probabilities) == len(values):
+            return round(float(np.dot(probabilities, values)), self.digits)
+        return values[choice]
+
+    def quoted(self, value: float) -> str:
+        """A judge's `value` as a detective reads it."""
+        return self.words(value)
 
     def read(self, text: str) -> float | None:
         """The value that a cell or a reply gives in this `text`; None if it is not on the scale."""

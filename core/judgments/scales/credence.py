@@ -7,6 +7,7 @@ import pandas as pd
 
 from voirdire.core.arrays import Floats, Ints
 from voirdire.core.judgments.scales import UNKNOWN, Scale
+from voirdire.core.words import decimal
 
 
 class Credence(Scale):
@@ -16,6 +17,7 @@ class Credence(Scale):
     digits = 1
     span = (0, 100)
     categories = ("false", "true")
+    quoted_noun = "chance"
     reply_wanted = "one whole number: the chance of a yes in per cent, where 0 is certainly no and 100 certainly yes"
 
     @property
@@ -25,6 +27,13 @@ class Credence(Scale):
     @property
     def reply_schema(self) -> dict[str, Any]:
         return {"type": "integer", "description": "The chance of a yes in per cent, from 0 to 100."}
+
+    @property
+    def anchors(self) -> dict[str, float]:
+        return {"Yes": 100, "No": 0}
+
+    def quoted(self, value: float) -> str:
+        return f"{decimal(value, 0)}%"
 
     def cell(self, value: Any) -> Any:
         return value

@@ -9,7 +9,7 @@ from typing import Any
 from voirdire.core.judgments.failures import NOT_ASKED
 from voirdire.core.words import shorten
 from voirdire.models.backends.base import Prompt, Reply
-from voirdire.models.parsing import parse_choice, parse_credence
+from voirdire.models.parsing import parse_reply
 
 _BEFORE_THE_ANSWER = re.compile(r"(?:\A|answer\W*(?:is\b)?)\W*\Z", re.IGNORECASE)
 _MARKS = " \n(*\"'"
@@ -25,15 +25,10 @@ def field(value: Any, *path: str | int) -> Any:
     return value
 
 
-def parse(prompt: Prompt, raw: str, cut_off: bool) -> Reply:
-    """What the text `raw` answers to `prompt`. `cut_off` says that the token limit ended it."""
-    return parse_credence(raw, cut_off) if prompt.graded else parse_choice(raw, prompt.labels, prompt.options, cut_off)
-
-
 def reread(prompt: Prompt, cached: Reply) -> Reply:
     """The `cached` reply to `prompt` as today's parser reads it. Log-probabilities go with the choice they were of."""
-    reply = replace(parse(prompt, cached.raw, cached.cut_off), tokens=cached.tokens)
-    keeps_odds = not prompt.graded and reply.choice == cached.choice
+    reply = replace(parse_reply(prompt, cached.raw, cached.cut_off), tokens=cached.tokens)
+    keeps_odds = not prompt.scale.is_ordered and reply.choice == cached.choice
     return replace(reply, probabilities=cached.probabilities) if keeps_odds else reply
 
 
@@ -43,12 +38,14 @@ def read_completion(prompt: Prompt, completion: Any) -> Reply | None:
     message, stopped_by = field(first, "message"), field(first, "finish_reason")
     if not isinstance(message, dict) and stopped_by not in ("length", "content_filter"):
         return None
-    reply = parse(prompt, _text(field(message, "content")), stopped_by in ("length", "model_length", "content_filter"))
+    reply = parse_reply(
+        prompt, _text(field(message, "content")), stopped_by in ("length", "model_length", "content_filter")
+    )
     if reply.failure and stopped_by == "content_filter":
         reply = replace(reply, failure="the provider's filter withheld it", failure_kind=NOT_ASKED, cut_off=False)
     elif reply.failure and (refusal := field(message, "refusal")):
         reply = replace(reply, failure=f"refused: {shorten(str(refusal), 200)}")
-    elif reply.choice is not None and not prompt.graded:
+    elif reply.choice is not None and not prompt.scale.is_ordered:
         tokens = field(first, "logprobs", "content")
         reply = replace(reply, probabilities=_label_probabilities(tokens, prompt.labels, reply.choice))
     used = field(completion, "usage", "total_tokens")

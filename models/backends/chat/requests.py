@@ -69,9 +69,7 @@ class Attempt:
 
 def message_text(prompt: Prompt) -> str:
     """The `prompt`, and how to reply in words that leave nothing to copy. Reasons come first, so they can be used."""
-    wanted = f"one choice out of {', '.join(prompt.labels)}"
-    if prompt.graded:
-        wanted = "one whole number: the chance of a yes in per cent, where 0 is certainly no and 100 certainly yes"
+    wanted = prompt.scale.reply_wanted
     how = f"Reply with “Answer:” and {wanted}. Write nothing else."
     if prompt.explain:
         how = f"First give your reasons in a few sentences. Then write a last line with “Answer:” and {wanted}."
@@ -79,11 +77,8 @@ def message_text(prompt: Prompt) -> str:
 
 
 def _response_format(prompt: Prompt) -> dict[str, Any]:
-    answer = {"type": "string", "enum": list(prompt.labels)}
-    if prompt.graded:
-        answer = {"type": "integer", "description": "The chance of a yes in per cent, from 0 to 100."}
     # A server writes the properties in the order in which they are given.
-    properties = {**({"reasons": {"type": "string"}} if prompt.explain else {}), "answer": answer}
+    properties = {**({"reasons": {"type": "string"}} if prompt.explain else {}), "answer": prompt.scale.reply_schema}
     schema = {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
     return {"type": "json_schema", "json_schema": {"name": "reply", "strict": True, "schema": schema}}
 
@@ -92,7 +87,7 @@ def parameters(model: ChatModel, prompt: Prompt, attempt: Attempt) -> dict[str, 
     """What this `attempt` sends of `prompt` to `model`, besides the model's name and the message."""
     limit = "max_completion_tokens" if "max_tokens" in attempt.refused else "max_tokens"
     wanted = {"temperature": 0, limit: attempt.budget, "response_format": _response_format(prompt)}
-    if not prompt.graded and "logprobs" not in attempt.refused:
+    if not prompt.scale.is_ordered and "logprobs" not in attempt.refused:
         wanted |= {"logprobs": True, "top_logprobs": 10}
     if model.reasoning_effort:
         wanted["reasoning_effort"] = model.reasoning_effort

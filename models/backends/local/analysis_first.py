@@ -1,18 +1,14 @@
 """A tuned model that writes its analysis, and then chooses by the probability of each option's own text."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any
-
 from voirdire.core.panels.opinions import likeliest
 from voirdire.models.backends.base import Prompt, Reply
-from voirdire.models.backends.local.batching import batches_by_length
+from voirdire.models.backends.local.base import LocalModel
 from voirdire.models.backends.local.description import LocalSpec
-from voirdire.models.backends.local.encoding import ANSWER_CUE, AnalysisFirstEncoder, DoesNotFit, Encoded
-from voirdire.models.backends.local.failures import too_long
+from voirdire.models.backends.local.encoding import ANSWER_CUE, AnalysisFirstEncoder, Encoded
 from voirdire.models.backends.local.generation import LanguageModel, without_loops
 
 
-class AnalysisFirstModel:
+class AnalysisFirstModel(LocalModel):
     """It writes an analysis whether or not one is asked for, since its answer rests on it."""
 
     def __init__(self, spec: LocalSpec) -> None:
@@ -25,31 +21,17 @@ class AnalysisFirstModel:
             spec.analysis_sees_options,
         )
 
-    def respond(self, prompts: Sequence[Prompt]) -> Iterator[dict[int, Reply]]:
-        """Replies by the position of their prompt, a batch at a time."""
-        encoded = {}
-        for position, prompt in enumerate(prompts):
-            try:
-                self.encoder.choice_prompt(prompt, "")  # the options must fit too
-                encoded[position] = self.encoder.analysis_prompt(prompt)
-            except DoesNotFit as error:
-                yield {position: too_long(str(error))}
-        for batch in batches_by_length({position: len(tokens) for position, (tokens, _) in encoded.items()}):
-            replies = self._reason([prompts[i] for i in batch], [encoded[i] for i in batch])
-            yield dict(zip(batch, replies, strict=True))
+    def encode(self, prompt: Prompt) -> Encoded:
+        self.encoder.choice_prompt(prompt, "")  # the options must fit too
+        return self.encoder.analysis_prompt(prompt)
 
-    def _reason(self, prompts: list[Prompt], encoded: list[Encoded]) -> list[Reply]:
+    def answer(self, prompts: list[Prompt], encoded: list[Encoded]) -> list[Reply]:
         written = self.model.write([tokens for tokens, _ in encoded], self.encoder.analysis_tokens)
         texts = [self.model.text(tokens) for tokens in written]
         analyses = [without_loops(text) for text in texts]
         read = [self.encoder.choice_prompt(*pair) for pair in zip(prompts, analyses, strict=True)]
         options = [[self.encoder.completion(option) for option in prompt.options] for prompt in prompts]
-        # What was read is held once for each option, and so counts that often against a batch's size.
-        sizes = {row: len(own) * (len(read[row][0]) + max(map(len, own))) for row, own in enumerate(options)}
-        scores: dict[int, Any] = {}
-        for batch in batches_by_length(sizes):
-            found = self.model.log_probabilities([read[row][0] for row in batch], [options[row] for row in batch])
-            scores |= dict(zip(batch, found, strict=True))
+        scores = self.model.log_probabilities([tokens for tokens, _ in read], options)
 
         replies = []
         for row, prompt in enumerate(prompts):

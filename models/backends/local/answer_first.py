@@ -1,16 +1,14 @@
 """A model that chooses a label by its probability, and then gives its reasons, in one batched pass."""
 
-from collections.abc import Iterator, Sequence
 from typing import Any
 
 import torch
 
 from voirdire.core.panels.opinions import likeliest
 from voirdire.models.backends.base import Prompt, Reply
-from voirdire.models.backends.local.batching import batches_by_length
+from voirdire.models.backends.local.base import LocalModel
 from voirdire.models.backends.local.description import LocalSpec
-from voirdire.models.backends.local.encoding import REASON_CUE, AnswerFirstEncoder, DoesNotFit, Encoded
-from voirdire.models.backends.local.failures import too_long
+from voirdire.models.backends.local.encoding import REASON_CUE, AnswerFirstEncoder, Encoded
 from voirdire.models.backends.local.generation import LanguageModel, without_loops
 from voirdire.models.backends.local.spellings import MOST_LEAD_INS, Spellings
 
@@ -21,7 +19,7 @@ class _Reading:
     def __init__(self, prompt: Prompt, spellings: Spellings, encoder: AnswerFirstEncoder) -> None:
         self.prompt, self.spellings = prompt, spellings
         self.end = encoder.tokenizer.eos_token_id
-        self.after_label = list(encoder.reason_cue) if prompt.explain else [self.end]
+        self.forced_next = list(encoder.reason_cue) if prompt.explain else [self.end]
         self.masses = torch.zeros(len(prompt.labels), dtype=torch.float64)
         self.lead_ins, self.path_probability = 0, 1.0
         self.choice: int | None = None
@@ -31,10 +29,20 @@ class _Reading:
     def probabilities(self) -> tuple[float, ...]:
         return tuple(round(value, 6) for value in (self.masses / self.masses.sum()).tolist())
 
+    def choose(self, spelled: dict[tuple[int, ...], int], chances: list[float]) -> None:
+        """Settle the choice before anything is written, from the `chances` of the labels as they are `spelled`."""
+        own: dict[tuple[int, ...], float] = {}
+        for tokens, chance in zip(spelled, chances, strict=True):
+            # Whoever writes “10” has begun with “1”.
+            own[tokens] = max(0, chance - sum(own[longer] for longer in own if longer[: len(tokens)] == tokens))
+            self.masses[spelled[tokens]] += own[tokens]
+        self.choice = likeliest(self.probabilities, self.prompt.options)
+        self.forced_next[:0] = max((tokens for tokens in own if spelled[tokens] == self.choice), key=own.__getitem__)
+
     def steer(self, logits: Any) -> None:
         """Changes the next token's logits in place."""
-        if self.choice is None or self.after_label:
-            forced = self._read(logits) if self.choice is None else self.after_label.pop(0)
+        if self.choice is None or self.forced_next:
+            forced = self._read(logits) if self.choice is None else self.forced_next.pop(0)
             logits[:] = -torch.inf
             logits[forced] = 0
         elif not self.has_begun_reasons:
@@ -55,13 +63,18 @@ class _Reading:
         return int(labels[self.choice][next_token[labels[self.choice]].argmax()])
 
 
+def _is_read_in_full(prompt: Prompt) -> bool:
+    """A letter, a yes or a no is one token. A scale's own words and numbers may be several."""
+    return prompt.asked_on is not None and not prompt.graded
+
+
 def _reasons(reply: str) -> str:
     """A model that opened its answer with a bracket closes it only after its reasons."""
     reasons = without_loops(reply.partition(REASON_CUE)[2])
     return reasons.removesuffix(")") if reasons.count(")") > reasons.count("(") else reasons
 
 
-class AnswerFirstModel:
+class AnswerFirstModel(LocalModel):
     """An adapter is read at the tokens that it was taught, and an untuned model wherever it writes its answer."""
 
     def __init__(self, spec: LocalSpec) -> None:
@@ -69,33 +82,31 @@ class AnswerFirstModel:
         self.encoder = AnswerFirstEncoder(self.model.tokenizer, self.model.model.config, spec.context_tokens)
         self.spellings = Spellings(self.encoder, only_taught=spec.adapter is not None)
 
-    def respond(self, prompts: Sequence[Prompt]) -> Iterator[dict[int, Reply]]:
-        """Replies by the position of their prompt, a batch at a time."""
-        encoded = {}
-        for position, prompt in enumerate(prompts):
-            try:
-                encoded[position] = self.encoder.prompt(prompt, self._new_tokens(prompt))
-            except DoesNotFit as error:
-                yield {position: too_long(str(error))}
-        for explain in (False, True):
-            lengths = {i: len(tokens) for i, (tokens, _) in encoded.items() if prompts[i].explain == explain}
-            for batch in batches_by_length(lengths):
-                replies = self._answer([prompts[i] for i in batch], [encoded[i] for i in batch])
-                yield dict(zip(batch, replies, strict=True))
+    def encode(self, prompt: Prompt) -> Encoded:
+        return self.encoder.prompt(prompt, self._new_tokens(prompt))
 
     def _new_tokens(self, prompt: Prompt) -> int:
         reasons = len(self.encoder.reason_cue) + self.spec.analysis_tokens if prompt.explain else 0
+        if _is_read_in_full(prompt):
+            return max(map(len, self.spellings.in_full(prompt.labels))) + reasons
         return (MOST_LEAD_INS if self.spellings.lead_ins else 0) + 1 + reasons
 
-    def _answer(self, prompts: list[Prompt], encoded: list[Encoded]) -> list[Reply]:
+    def answer(self, prompts: list[Prompt], encoded: list[Encoded]) -> list[Reply]:
+        rows = [tokens for tokens, _ in encoded]
         readings = [_Reading(prompt, self.spellings, self.encoder) for prompt in prompts]
+        whole = {i: self.spellings.in_full(p.labels) for i, p in enumerate(prompts) if _is_read_in_full(p)}
+        scores = self.model.log_probabilities([rows[i] for i in whole], [[*map(list, own)] for own in whole.values()])
+        for (i, spelled), own in zip(whole.items(), scores, strict=True):
+            readings[i].choose(spelled, own.double().exp().tolist())
 
         def steer(_: Any, logits: Any) -> Any:
             for reading, row in zip(readings, logits, strict=True):
                 reading.steer(row)
             return logits
 
-        written = self.model.write([tokens for tokens, _ in encoded], self._new_tokens(prompts[0]), steer)
+        written = [reading.forced_next[:-1] for reading in readings]
+        if any(reading.choice is None or reading.prompt.explain for reading in readings):
+            written = self.model.write(rows, max(map(self._new_tokens, prompts)), steer)
         return [
             Reply(
                 value=reading.choice,

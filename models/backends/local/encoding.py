@@ -40,7 +40,7 @@ class Encoder:
         context = self.tokens(prompt.context)
         while len(tokens) > room:
             if not context:
-                raise DoesNotFit(f"the question and candidates alone take {len(tokens)} tokens, and {room} fit")
+                raise DoesNotFit(f"what cannot be cut takes {len(tokens)} tokens, and {room} fit")
             context = context[: max(0, len(context) - (len(tokens) - room))]
             tokens = render(prompt.filled(self.tokenizer.decode(context)))
         return tokens, True
@@ -60,6 +60,11 @@ class AnswerFirstEncoder(Encoder):
         if len(set(tokens)) < len(tokens):
             raise VoirdireError(f"This model's tokenizer cannot tell the answers {', '.join(labels)} apart.")
         return tokens
+
+    def as_answer(self, label: str) -> list[int]:
+        """All the tokens of a `label` where it follows the prompt."""
+        before = "" if self.is_seq2seq else ANSWER_CUE
+        return self.tokens(f"{before} {label}".strip())[len(self.tokens(before)) :]
 
     def completion(self, label: str, analysis: str, most_tokens: int) -> list[int]:
         """`most_tokens` limits the analysis."""

@@ -1,14 +1,13 @@
 """An NLI classifier as a judge: the prompt's context is the premise, and its text the hypothesis."""
 
-from collections.abc import Iterator, Sequence
 from typing import Any
 
 import torch
 
 from voirdire.core.errors import VoirdireError
 from voirdire.models.backends.base import Prompt, Reply
-from voirdire.models.backends.local.batching import batches_by_length
-from voirdire.models.backends.local.failures import too_long
+from voirdire.models.backends.local.base import LocalModel
+from voirdire.models.backends.local.encoding import DoesNotFit, Encoded
 from voirdire.models.backends.local.loading import load_config, load_model, load_tokenizer
 
 
@@ -20,21 +19,26 @@ def _support(model: str, config: Any) -> list[float]:
     return [1.0 if label.startswith("entail") else 0.5 if label == "neutral" else 0.0 for label in labels]
 
 
-class EntailmentModel:
+class EntailmentModel(LocalModel):
     def __init__(self, model: str) -> None:
         self.support = torch.tensor(_support(model, load_config(model)))
         self.model, self.tokenizer = load_model(model, classifier=True), load_tokenizer(model)
 
-    def respond(self, prompts: Sequence[Prompt]) -> Iterator[dict[int, Reply]]:
-        encoded = [self.tokenizer(prompt.context, prompt.text, split_special_tokens=True) for prompt in prompts]
-        lengths = {position: len(tokens["input_ids"]) for position, tokens in enumerate(encoded)}
+    def _pair(self, prompt: Prompt) -> Any:
+        return self.tokenizer(prompt.context, prompt.text, split_special_tokens=True)
+
+    def encode(self, prompt: Prompt) -> Encoded:
+        tokens = self._pair(prompt)["input_ids"]
         room = min(self.tokenizer.model_max_length, self.model.config.max_position_embeddings)
-        yield {i: too_long(f"the step takes {n} tokens, and {room} fit") for i, n in lengths.items() if n > room}
-        for batch in batches_by_length({position: length for position, length in lengths.items() if length <= room}):
-            inputs = self.tokenizer.pad([encoded[i] for i in batch], return_tensors="pt").to(self.model.device)
-            with torch.inference_mode():
-                shares = (self.model(**inputs).logits.float().softmax(1).cpu() @ self.support).tolist()
-            yield {
-                i: Reply(int(share <= 0.5), probabilities=(share, 1 - share), tokens=lengths[i])
-                for i, share in zip(batch, shares, strict=True)
-            }
+        if len(tokens) > room:
+            raise DoesNotFit(f"the prompt takes {len(tokens)} tokens, and {room} fit")
+        return tokens, False
+
+    def answer(self, prompts: list[Prompt], encoded: list[Encoded]) -> list[Reply]:
+        inputs = self.tokenizer.pad([self._pair(prompt) for prompt in prompts], return_tensors="pt")
+        with torch.inference_mode():
+            shares = self.model(**inputs.to(self.model.device)).logits.float().softmax(1).cpu() @ self.support
+        return [
+            Reply(int(share <= 0.5), probabilities=(share, 1 - share), tokens=len(tokens))
+            for share, (tokens, _) in zip(shares.tolist(), encoded, strict=True)
+        ]

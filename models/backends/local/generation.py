@@ -9,7 +9,7 @@ import torch
 from transformers import DynamicCache, GenerationConfig
 from transformers.modeling_outputs import BaseModelOutput
 
-from voirdire.models.backends.local.batching import mask_of, padded, positions_of
+from voirdire.models.backends.local.batching import batches_by_length, mask_of, padded, positions_of
 from voirdire.models.backends.local.description import LocalSpec
 from voirdire.models.backends.local.loading import load_model, load_tokenizer, with_adapter
 
@@ -48,6 +48,14 @@ class LanguageModel:
 
     def log_probabilities(self, rows: Rows, endings: Sequence[Rows]) -> list[Any]:
         """For each row, the summed log-probability of each of its `endings`. A row is read once for them all."""
+        # What was read is held once for each ending, and so counts that often against a batch's size.
+        sizes = {i: len(own) * (len(rows[i]) + max(map(len, own))) for i, own in enumerate(endings)}
+        scores: dict[int, Any] = {}
+        for batch in batches_by_length(sizes):
+            scores |= zip(batch, self._scores([rows[i] for i in batch], [endings[i] for i in batch]), strict=True)
+        return [scores[i] for i in range(len(rows))]
+
+    def _scores(self, rows: Rows, endings: Sequence[Rows]) -> list[Any]:
         device, sizes = self.model.device, [len(own) for own in endings]
         owners = torch.arange(len(rows)).repeat_interleave(torch.tensor(sizes)).to(device)
         flat = [ending for own in endings for ending in own]

@@ -3,6 +3,8 @@
 import re
 from collections import defaultdict
 
+from voirdire.core.errors import VoirdireError
+from voirdire.core.words import listing
 from voirdire.models.backends.local.encoding import AnswerFirstEncoder
 
 MOST_LEAD_INS = 3
@@ -32,6 +34,17 @@ class Spellings:
                 for label, taught in zip(labels, self._encoder.label_tokens(labels), strict=True)
             ]
         return self._known[labels]
+
+    def in_full(self, labels: tuple[str, ...]) -> dict[tuple[int, ...], int]:
+        """The tokens of each way to write out a label, longest first, with the label's position."""
+        spelled = {
+            (tuple(self._encoder.as_answer(word)), position)
+            for position, label in enumerate(labels)
+            for word in ({label, label.lower(), label.capitalize()} if len(label) > 1 else {label})
+        }
+        if len(dict(spelled)) < len(spelled):
+            raise VoirdireError(f"This model's tokenizer cannot tell the answers {listing(labels)} apart.")
+        return dict(sorted(spelled, key=lambda pair: (-len(pair[0]), pair)))
 
 
 def _cases(label: str) -> set[str]:

@@ -1,4 +1,4 @@
-"""Have a model judge the steps of a study."""
+"""Have a model judge a study."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -24,11 +24,12 @@ class JudgeJob(StepJudge, JobSpec[Judged]):
 
     @property
     def title(self) -> str:
-        return f"{self.name or self.model} judges {self.study}"
+        return f"{self.name or self.model} judges {self.study}" + (f" on {self.criterion}" if self.criterion else "")
 
     def work(self, pool: ModelPool) -> Judged:
         return judge_steps(pool, self)
 
     def describe(self, result: Judged) -> str:
         added = count(result["judgments"], "model-labelled judgment")
+        added += f" on {result['criterion']}" if result.get("criterion") else ""
         return f"“{result['judge']}” added {added} to “{result['study']}”; {result['failed']} failed."

@@ -32,7 +32,7 @@ def _offer(job: Job, requests: Sequence[BatchRequest]) -> None:
     with st.container(horizontal=True):
         download("Requests", f"job-{job.id}-requests.jsonl", lambda: batch_bytes(requests), f"requests-{job.id}")
         with st.popover("In parts", key=f"split-{job.id}"):
-            about = "No part holds two steps of one tree, two prompts about one question, or two stages of a run."
+            about = "No part holds two prompts about one item, tree or question, or two stages of a run."
             apart = st.checkbox("Keep related prompts apart", True, f"apart-{job.id}", about)
             size = st.number_input(
                 "Requests in a part, at most", 1, None, None, key=f"size-{job.id}", placeholder="Any"

@@ -10,6 +10,7 @@ from app_pages import labelled, shown, text_of
 from helpers import TREES_YAML, cli
 from stub_endpoint import prompt_of
 
+from voirdire.core.judgments.criterion import Criterion
 from voirdire.core.judgments.judgment import Judgment
 from voirdire.core.panels.opinions import Opinion
 from voirdire.core.panels.questions import Question
@@ -26,7 +27,7 @@ from voirdire.models.prompts import multiple_choice
 from voirdire.models.step_prompts import STEP, step_prompt
 
 CHOICE = multiple_choice(Question("q", "Which tree?", ("oak", "elm"), context="It has lobes."), True)
-GRADED = step_prompt(StepView("It rained.", "`We ran`"), STEP, True)
+GRADED = step_prompt(StepView("It rained.", "`We ran`"), Criterion(), STEP, True)
 # As version 0.1.0 computed them.
 CHOICE_KEY = "aa434c61149b75e281fa705ad2d5d0f9b63a4db49187cd19d256b0239077b5cb"
 REPEAT_KEY = "0227ac4b57b2149b8d4d1dc2efeeb8768c07e16979c06f67c076f26f420aad76"
@@ -68,7 +69,7 @@ def test_a_back_end_in_one_file_is_in_the_commands_and_on_the_pages(trees, tmp_p
     request.addfinalizer(lambda: (registry.KINDS.pop("coin:SIDE"), sys.modules.pop(f"{kinds.__name__}.coin")))
     assert cli("endpoints", "--json")["backends"]["coin:SIDE"] == "Always says the same."
     assert cli("judge", trees, "--model=coin:heads", "--json")["judgments"] == 7
-    assert "coin:heads" in labelled(shown("models", tab="Judge steps").selectbox, "Model").options
+    assert "coin:heads" in labelled(shown("models", tab="Judge a study").selectbox, "Model").options
     assert "Always says the same." in text_of(shown("models", tab="Endpoints"))
 
 

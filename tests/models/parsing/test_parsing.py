@@ -6,13 +6,20 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from voirdire.models.parsing import parse_choice, parse_credence
+from voirdire.core.judgments.scales.categories import Categories
+from voirdire.core.judgments.scales.rating import Rating
+from voirdire.models.messages import Prompt
+from voirdire.models.parsing import parse_reply
 
 OPTIONS = ("The motion is granted.", "The motion is denied.", "A new trial")
 TREES = ("oak", "elm", "ash", "fir")
 CASES = [
     json.loads(line) for line in (Path(__file__).parents[2] / "fixtures/replies.jsonl").read_text("utf-8").splitlines()
 ]
+
+
+def parse_choice(reply, labels, options, cut_off=False):
+    return parse_reply(Prompt("", tuple(labels), tuple(options)), reply, cut_off)
 
 
 def letter(reply, options=TREES, cut_off=False):
@@ -22,7 +29,7 @@ def letter(reply, options=TREES, cut_off=False):
 
 
 def credence(reply, cut_off=False):
-    parsed = parse_credence(reply, cut_off)
+    parsed = parse_reply(Prompt("", ("Yes", "No"), ("Yes", "No"), graded=True), reply, cut_off)
     assert bool(parsed.probabilities) != bool(parsed.failure) and parsed.raw == reply
     return round(100 * parsed.probabilities[0], 3) if parsed.probabilities else None
 
@@ -251,3 +258,41 @@ def test_a_range_is_no_credence(low, width, joiner):
 def test_any_text_gives_an_answer_or_a_failure(text):
     for reply in (text, f"Answer: {text}", f'{{"answer": {text}}}'):
         assert letter(reply) in (*"ABCD", None) and 0 <= (credence(reply) or 0) <= 100
+
+
+STARS, SIGNED, WIDE, REVERSED = (Rating(ends=ends) for ends in ((1, 5), (-3, 3), (0, 1000), (5, 1)))
+WORDS = Rating(("bad", "good", "very good"), (0, 100))
+PAIR, NUMBERED = Categories(("Output (a)", "Output (b)", "tie")), Categories(("2", "1", "tie"))
+ON_A_SCALE = {
+    STARS: {
+        **dict.fromkeys(["4", "**4**", "Answer: 4/5", "Rating: 4 out of 5 stars", '{"answer": "4"}'], 4),
+        **dict.fromkeys(["It has 2 flaws.\nAnswer: 4", "I would rate it a 4, because 2 scenes drag.", "4\nFine."], 4),
+        **dict.fromkeys(["Answer: 1. The plot is lost.", "Answer: 1 (poor)", "1."], 1),
+        "Answer: 3.5": 3.5,
+        **dict.fromkeys(["Answer: 6", "Answer: 0", "Answer: -2", "Answer: 3-4", "Answer: 3 or 4", "Answer: 4/10"]),
+        **dict.fromkeys(
+            ["Answer: 4%", "Answer: Yes", "Answer: 3 details are wrong", "1. Plot\n2. Style", "Answer: 4?"]
+        ),
+        "Answer: 4\nWait, 2.": None,
+    },
+    SIGNED: {"Answer: -2": -2, "Answer: −3": -3, "Answer: +1": 1, "Answer: 0": 0, "Answer: -4": None},
+    WIDE: {'{"answer": 637.5}': 637.5, "Answer: 1000": 1000, "Answer: 1001": None},
+    REVERSED: {"Answer: 2": 2, "Answer: 4.5": 4.5},
+    WORDS: {"Answer: Very good.": 100, "Rating: good": 50, "Answer: not good": None, "Answer: 0": None},
+    PAIR: {
+        **dict.fromkeys(["Output (b)", "Output (a) rambles.\nAnswer: **Output (b)**", '{"answer": "output (b)"}'], 1),
+        **dict.fromkeys(["Answer: Output (a) or Output (b)", "Answer: Output (c)", "Answer: 2"]),
+        "Answer: Tie": 2,
+    },
+    NUMBERED: {"Answer: 1": 1, "Answer: Response 2": 0, "Answer: 3": None},
+    Categories(('["a", "b"]', '["a"]')): {"Answer: ['b', 'a']": 0},
+}
+
+
+@pytest.mark.parametrize("scale", ON_A_SCALE, ids=lambda scale: str(scale.labels or scale.ends))
+def test_a_reply_is_read_on_the_scale_that_it_was_asked_on(scale):
+    def value(raw):
+        reply = parse_reply(Prompt("", tuple(scale.anchors), tuple(scale.anchors), asked_on=scale), raw)
+        return None if reply.failure else scale.value_of(reply.choice, reply.probabilities)
+
+    assert {raw: value(raw) for raw in ON_A_SCALE[scale]} == ON_A_SCALE[scale]

@@ -6,9 +6,11 @@ from functools import cache
 import pytest
 from helpers import CAUSAL, SEQ2SEQ
 
+from voirdire.core.judgments.scales.rating import Rating
 from voirdire.core.panels.civpro import generate_civpro
 from voirdire.core.panels.questions import Question
 from voirdire.models.backends.local.description import LocalSpec
+from voirdire.models.messages import Prompt
 from voirdire.models.prompts import multiple_choice, single_choice
 
 SNOW = Question("q", "What colour is snow?", ("green", "white as chalk", "red"))
@@ -85,3 +87,13 @@ def test_a_template_is_told_not_to_think():
     tokenizer.chat_template = "{{ messages[0].content }}{% if enable_thinking is not false %} Think.{% endif %}"
     tokens, _ = AnswerFirstEncoder(tokenizer, load_config(CAUSAL), 256).prompt(multiple_choice(SNOW, False))
     assert tokenizer.decode(tokens).endswith("(C) redAnswer:")
+
+
+def test_a_label_that_begins_another_is_not_credited_with_it():
+    scale, model = Rating(ends=(1, 10)), untuned(CAUSAL)
+    prompt = Prompt("What is 5 + 5?", tuple(scale.anchors), tuple(scale.anchors), asked_on=scale)
+    [reply], (tokens, _) = replies(CAUSAL, [prompt]), model.encode(prompt)
+    [scores] = model.model.log_probabilities([tokens], [[model.encoder.as_answer(label) for label in ("1", "10")]])
+    begins_with_one, ten = scores.exp().tolist()
+    assert ten > 0.1 and reply.raw == prompt.labels[reply.choice]
+    assert reply.probabilities[0] * reply.answer_mass == pytest.approx(begins_with_one - ten, abs=0.03)
