@@ -18,6 +18,11 @@ Decorator = Callable[[Command], Command]
 AT_LEAST_1 = click.IntRange(min=1)
 
 
+def together(*decorators: Decorator) -> Decorator:
+    """The `decorators` as one, as if they were stacked in this order."""
+    return lambda command: functools.reduce(lambda inner, outer: outer(inner), reversed(decorators), command)
+
+
 def options_as_object(name: str, build: Callable[..., Any], keys: Sequence[str], *options: Decorator) -> Decorator:
     """Add `options` to a command, and hand it `name=build(**their values)` in place of their `keys`."""
 
@@ -27,7 +32,7 @@ def options_as_object(name: str, build: Callable[..., Any], keys: Sequence[str],
             built = build(**{key: given.pop(key) for key in keys})
             command(**given, **{name: built})
 
-        return functools.reduce(lambda inner, option: option(inner), reversed(options), with_object)  # type: ignore[arg-type, return-value, unused-ignore]
+        return together(*options)(with_object)
 
     return decorate
 
@@ -50,7 +55,7 @@ criterion_option = click.option("--criterion", help="What the judges were asked,
 _COHORT_OPTIONS = (
     criterion_option,
     depth_option,
-    click.option("--min-judgments", type=int, help="On every step. Default: the study's own."),
+    click.option("--min-judgments", type=int, help="On each item or step. Default: the study's own."),
     panel_option,
     click.option("--exclude-judge", "excluded_judges", multiple=True, help="Leave a judge out."),
     click.option("--drop-contaminated", is_flag=True, help="Leave out judgments flagged as contaminated."),

@@ -7,8 +7,7 @@ import click
 
 from voirdire.cli.output import show, warn
 from voirdire.core.formats.contents import Reading
-from voirdire.core.studies.study import Study
-from voirdire.core.words import counts
+from voirdire.core.studies.study import describe_size
 
 name_option = click.option("--name", help="Default: from the file's name.")
 append_option = click.option("--append", is_flag=True, help="Add to what is stored under that name.")
@@ -20,10 +19,5 @@ def show_reading(
 ) -> None:
     """Say what was `done` with a `reading`, with further `warnings`. `as_json` prints counts, and any `defaults`."""
     warn(every := [*reading.warnings, *warnings])
-    text = f"{done} “{reading.name}”: {counts(reading.size)}.\n{reading.described}".strip()
+    text = f"{done} “{reading.name}”: {describe_size(reading.size)}.\n{reading.described}".strip()
     show(as_json, {"name": reading.name, **(defaults or {}), **reading.size, "warnings": every}, text)
-
-
-def show_study(as_json: bool, done: str, study: Study) -> None:
-    """As `show_reading`, for a `study` that came from no file."""
-    show_reading(as_json, done, Reading(study))

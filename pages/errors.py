@@ -5,20 +5,21 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from voirdire.core.charts.statistics import chains_chart
 from voirdire.core.charts.theme import OUTCOME_COLOURS
 from voirdire.core.errors import CannotCompute
+from voirdire.core.report.analyses import first_errors
 from voirdire.core.report.tree_card import has_mathematics, tree_html
-from voirdire.core.report.tree_tables import chains_table
-from voirdire.core.trees.chains import Chains, has_step_truths
+from voirdire.core.trees.chains import has_step_truths
 from voirdire.core.trees.counts import OUTCOMES
 from voirdire.core.trees.drilldown import errors_first, matching
 from voirdire.core.trees.engine import describe_setting
 from voirdire.core.trees.reasons import reason_table
 from voirdire.core.words import score, shorten, significant
+from voirdire.pages.parts.analysis import show_analysis
 from voirdire.pages.parts.controls.selection import View, select_view
 from voirdire.pages.parts.controls.tagging import tag_editor
 from voirdire.pages.parts.display import components
+from voirdire.pages.parts.display.linked import linked
 from voirdire.pages.parts.display.tables import table
 from voirdire.pages.parts.frame import stored, url
 from voirdire.pages.parts.frame.text import explaining_errors, muted, notice
@@ -31,9 +32,8 @@ def _tree_list(view: View, verdicts: pd.DataFrame) -> str | None:
     hidden = {"resets": ["tree"], "label_visibility": "collapsed"}
     with st.container(horizontal=True, key="tree-search"):
         search = url.text("Search", "search", placeholder="Search names and claims", **hidden)
-        outcome = url.select(
-            "Outcome", "outcome", ["all", *OUTCOMES], format_func=lambda o: _HEADINGS.get(o, "All trees"), **hidden
-        )
+        labels = {**_HEADINGS, "all": f"All {view.study.noun}s"}
+        outcome = url.select("Outcome", "outcome", ["all", *OUTCOMES], format_func=labels.get, **hidden)
     found = matching(verdicts, view.cohort, search)
     found = found if outcome == "all" else found[found["outcome"] == outcome]
     tree = st.query_params.get("tree") or next(iter(found["tree"]), None)
@@ -51,27 +51,27 @@ def _tree_list(view: View, verdicts: pd.DataFrame) -> str | None:
     ]
     in_url = {name: st.query_params.get(name) for name in ("search", "outcome", "math")}
     components.links("tree", items, {**view.parameters, **in_url})
-    if len(found) > len(listed) or found.empty:
-        muted(
-            f"The first {len(listed)} of {len(found):,}. Search for the others." if len(found) else "No tree matches."
-        )
+    if found.empty:
+        muted(f"No {view.study.noun} matches.")
+    elif len(found) > len(listed):
+        muted(f"The first {len(listed)} of {len(found):,}. Search for the others.")
     return tree
 
 
 def _tree(view: View, tree: str) -> None:
-    offers_math, math = stored.remembered(has_mathematics, view.study), "math" in st.query_params
     with st.container(horizontal=True, vertical_alignment="center"):
         tag_editor(view.study, view.cohort.depth, tree)
-        if offers_math:
-            st.toggle("Typeset mathematics", **url.binding("math", math, lambda on: {"math": "yes" if on else None}))
-    drawn = str(tree_html(view.evaluation, view.sweep, tree, math=math))
-    if offers_math and math:
-        components.markup("tree", drawn)
+        math = stored.remembered(has_mathematics, view.study) and url.switch("Typeset mathematics", "math")
+    drawn = tree_html(view.evaluation, view.sweep, tree, math=math)
+    if math:
+        linked("tree", drawn)  # st.html would strip the MathML
     else:
-        st.html(drawn)
+        st.html(str(drawn))
 
 
 def _trees(view: View) -> None:
+    if view.cohort.missing_truth:
+        notice(view.cohort.missing_truth)
     left, right = st.columns([1, 3], gap="medium")
     with left:
         tree = _tree_list(view, stored.remembered(errors_first, view.evaluation))
@@ -81,22 +81,14 @@ def _trees(view: View) -> None:
 
 
 def _first_errors(view: View) -> None:
-    chains = stored.remembered(Chains.of, view.evaluation)
-    notice(chains.conclusion)
-    left, right = st.columns(2, gap="medium")
-    with left, explaining_errors():
-        components.chart("Step AUROC", chains_chart(chains))
-    with right:
-        table(chains_table(chains.judges), "first-errors", chains.provenance)
-    muted("A step is flagged at or below the threshold. Each judge is scored on the chains that they rated in full.")
+    show_analysis(view, stored.remembered(first_errors, view.evaluation), "first-errors")
 
 
-@explaining_errors()
 def _reasons(view: View) -> None:
     reasons, setting = reason_table(view.evaluation), describe_setting(view.cohort, view.setting)
     if reasons.empty:
-        raise CannotCompute("No tree at this depth has a reason yet. Open an error under Trees, and tag it.")
-    muted(f"The counts are of tagged trees that are errors at {setting}. A tree can have several reasons.")
+        raise CannotCompute(f"No {view.cohort.place} has a reason yet. Tag an error in the first tab.")
+    muted(f"The counts are of tagged {view.study.noun}s that are errors at {setting}. One can have several reasons.")
     table(reasons, "reasons", view.study.provenance)
 
 
@@ -104,16 +96,21 @@ def _verdicts(view: View) -> None:
     verdicts = stored.remembered(errors_first, view.evaluation)
     if verdicts["score"].between(0, 0.001, inclusive="neither").any():  # as products are; decimals would read 0.000
         verdicts = verdicts.assign(score=verdicts["score"].map(partial(significant, figures=6)))
-    table(verdicts.rename(columns=str.capitalize), "verdicts", view.study.provenance)
+    table(
+        verdicts.rename(columns={"tree": view.study.noun}).rename(columns=str.capitalize),
+        "verdicts",
+        view.study.provenance,
+    )
 
 
 def show() -> None:
     st.title("Where do the judges go wrong?")
     view = select_view()
+    first = f"{view.study.noun.capitalize()}s"
     tabs = {
-        "Trees": _trees,
+        first: _trees,
         **({"First errors": _first_errors} if has_step_truths(view.cohort) else {}),
         "Reasons": _reasons,
         "All verdicts": _verdicts,
     }
-    url.tabs({label: partial(tab, view) for label, tab in tabs.items()})
+    url.tabs({label: partial(tab, view) for label, tab in tabs.items()}, {"Trees": first, "Items": first})

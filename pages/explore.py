@@ -10,12 +10,12 @@ from voirdire.core.errors import CannotCompute
 from voirdire.core.trees.cohort import Cohort, Selection, select_cohort
 from voirdire.core.trees.engine import Sweep, sweep_at, tree_scores
 from voirdire.core.trees.thresholds import drawn_sweep, opening_setting, with_threshold
-from voirdire.pages.parts.controls.actions import action, download_ought
+from voirdire.pages.parts.controls.actions import action, download_dataset
 from voirdire.pages.parts.controls.selection import controls_row, select_view, study_names
 from voirdire.pages.parts.display import components
 from voirdire.pages.parts.frame import stored, url
 from voirdire.pages.parts.frame.access import is_demo
-from voirdire.pages.parts.frame.text import muted
+from voirdire.pages.parts.frame.text import muted, notice
 
 _METRICS = ("precision", "accuracy")
 
@@ -46,31 +46,27 @@ def prepare() -> None:
     _payload(cohort.require_trees(), stored.remembered(opening_setting, cohort).threshold)
 
 
-def _switch(label: str, name: str, *, disabled: bool = False) -> bool:
-    is_on = name in st.query_params
-    st.toggle(label, disabled=disabled, **url.binding(name, is_on, lambda on: {name: "yes" if on else None}))
-    return is_on
-
-
 def show() -> None:
     st.title("How far can these judges be trusted?")
     row = controls_row()
     view = select_view(row, with_setting=False)
     wants_ought = False
     with row:
-        with st.popover("Heatmaps"):
-            by_depth = _switch("Compare the depths", "by_depth", disabled=len(view.study.depths) < 2)
-            all_metrics = _switch("Recall and F1 too", "all_metrics")
+        with st.popover("Heatmaps", disabled=bool(view.cohort.missing_truth)):
+            by_depth = url.switch("Compare the depths", "by_depth", disabled=len(view.study.depths) < 2)
+            all_metrics = url.switch("Recall and F1 too", "all_metrics")
         page, pages = 1, page_count(view.cohort)
         if pages > 1:
             page = min(pages, url.whole_number("rows", 1, 1, 10**8))
             st.number_input("Page of dots", 1, pages, width=130, **url.binding("rows", page))
         if "ought" not in study_names() and view.study.about.origin != "ought" and not is_demo():
             st.space("stretch")
-            about = "51 claim trees with human judgments (Ought, 2020), fetched from GitHub and verified."
+            about = "Arguments for 51 claims, judged by people (Ought, 2020), fetched from GitHub and verified."
             wants_ought = action("Get the real Ought study", primary=True, icon=":material/download:", help=about)
     with st.empty():
         if wants_ought:
-            download_ought()
+            download_dataset("ought")
+        elif view.cohort.missing_truth:
+            notice(view.cohort.missing_truth)
     components.explorer(_payload(view.cohort, view.setting.threshold, by_depth, all_metrics, page), view.parameters)
     muted(view.study.about.credit)

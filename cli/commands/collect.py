@@ -17,7 +17,7 @@ from voirdire.core.trees.coverage import describe_shortfall, shortfall
 @click.command("collect")
 @click.argument("study")
 @click.option("--judge", "judges", multiple=True, help="Make a link for this person. Links that exist stay valid.")
-@click.option("--target", type=int, help="Judgments by people on each step. Default: 4, or the last one given.")
+@click.option("--target", type=int, help="Judgments by people on each item or step. Default: 4, or the last one given.")
 @click.option("--port", type=PORT, default=Site.port, help="0 takes any free one.")
 @host_option
 @click.option("--public-url", help="The address in the links, where judges come through a proxy.")

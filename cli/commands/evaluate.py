@@ -1,35 +1,24 @@
 """voirdire evaluate"""
 
-import click
-
-from voirdire.cli import options as shared
-from voirdire.cli.cohorts import evaluate_and_advise, heading, open_cohort, scope
-from voirdire.cli.import_options import ReadsFiles, reading_judgments
-from voirdire.cli.output import json_option, show
-from voirdire.core.formats.options import ImportOptions
-from voirdire.core.report.tree_tables import chains_table
-from voirdire.core.trees.chains import Chains, has_step_truths
-from voirdire.core.trees.cohort import Selection
+from voirdire.cli.cohorts import analysis_command, evaluate_and_advise
+from voirdire.cli.options import with_setting
+from voirdire.core.report.analyses import Analysis, first_errors
+from voirdire.core.trees.chains import has_step_truths
+from voirdire.core.trees.cohort import Cohort
 from voirdire.core.trees.engine import Setting, describe_setting
 from voirdire.core.words import decimal
 
 
-@click.command("evaluate", cls=ReadsFiles)
-@click.argument("study")
-@shared.with_setting
-@shared.selecting_with_rule
-@reading_judgments
-@json_option
-def evaluate_command(study: str, setting: Setting, selection: Selection, options: ImportOptions, as_json: bool) -> None:
+@analysis_command("evaluate", with_setting)
+def evaluate_command(cohort: Cohort, setting: Setting) -> Analysis:
     """Score STUDY, a stored name or a file, at one setting."""
-    cohort = open_cohort(study, options, selection)
     evaluation = evaluate_and_advise(cohort, setting)
-    counts = evaluation.counts
+    counts, figures = evaluation.counts, evaluation.to_dict()
     metrics = ", ".join(f"{name} {decimal(value)}" for name, value in counts.metrics().items())
-    matrix = f"TP {counts.tp}, FP {counts.fp}, FN {counts.fn}, TN {counts.tn}"
-    result: dict[str, object] = {**evaluation.to_dict(), **scope(cohort)}
-    lines = [heading(cohort), f"At {describe_setting(cohort, setting)}: {matrix}", metrics]
-    if has_step_truths(cohort):
-        result["chains"] = (chains := Chains.of(evaluation)).to_dict()
-        lines += [chains.conclusion, chains_table(chains.judges).to_string(index=False, max_rows=30)]
-    show(as_json, result, "\n".join(lines))
+    matrix = f"TP {counts.tp}, FP {counts.fp}, FN {counts.fn}, TN {counts.tn}\n{metrics}"
+    accepted = f"{evaluation.accepted.sum():,} accepted"
+    text = f"At {describe_setting(cohort, setting)}: {accepted if cohort.missing_truth else matrix}"
+    if not has_step_truths(cohort):
+        return Analysis(text, figures=figures, warning=cohort.missing_truth)
+    chains = first_errors(evaluation)
+    return Analysis(f"{text}\n{chains.conclusion}", table=chains.table, figures={**figures, "chains": chains.figures})

@@ -8,7 +8,8 @@ import click
 
 from voirdire.cli import options as shared
 from voirdire.cli.output import json_option
-from voirdire.cli.storing import show_study, to_option
+from voirdire.cli.storing import show_reading, to_option
+from voirdire.core.formats.contents import Reading
 from voirdire.core.formats.writers.export import study_bytes, write_file
 from voirdire.core.trees.simulation import simulate
 
@@ -26,4 +27,4 @@ def simulate_command(path: Path, as_json: bool, **recipe: Any) -> None:
     """Write a simulated study with known truth."""
     study = replace(simulate(**recipe), name=path.stem)
     write_file(path, study_bytes(study, path.suffix))
-    show_study(as_json, "Simulated", study)
+    show_reading(as_json, "Simulated", Reading(study))

@@ -7,17 +7,8 @@ import numpy as np
 import plotly.graph_objects as go
 
 from voirdire.core.arrays import Ints, group_means
-from voirdire.core.charts.theme import (
-    AMBER,
-    EXPERT,
-    GREY,
-    KIND_COLOURS,
-    OUTCOME_COLOURS,
-    axis,
-    figure,
-    literal,
-    named_rows,
-)
+from voirdire.core.charts import theme
+from voirdire.core.charts.theme import AMBER, GREY, axis, figure, literal, named_rows, scale_title
 from voirdire.core.trees.chains import step_truths
 from voirdire.core.trees.cohort import Cohort
 from voirdire.core.trees.engine import Evaluation
@@ -48,7 +39,7 @@ def _layout(cohort: Cohort, labels: dict[int, str], total: int, title: str, thre
         "xaxis": axis(title, range=[-3, 103], dtick=25, side="top"),
         "yaxis": named_rows([labels.get(row, "") for row in range(total)], 24, tickfont={"size": 11}, showgrid=False),
         "shapes": [{**line, "line": {"color": GREY, "width": 2, "dash": "dash"}}],
-        "legend": {"orientation": "h", "y": 0, "yanchor": "top", "x": 0, "itemclick": False, "itemdoubleclick": False},
+        "legend": {**theme.LEGEND, "y": 0, "yanchor": "top"},
     }
 
 
@@ -69,10 +60,9 @@ def _dots(name: str, x: Any, y: Any, trees: Any, text: Any, **marker: Any) -> di
 def _step_labels(cohort: Cohort) -> list[str]:
     steps = cohort.study.steps.iloc[cohort.step_rows]
     notes = np.where(cohort.branches.against, " (rebuts: shown as 100 minus the credence)", "")
-    return [
-        f"{literal(tree, 60)}, step {literal(step, 30)}{note}<br>{literal(claim)}"
-        for tree, step, claim, note in zip(steps["tree"], steps["step"], steps["claim"], notes, strict=True)
-    ]
+    places = ["" if cohort.study.is_flat else f", step {literal(step, 30)}" for step in steps["step"]]
+    rows = zip(steps["tree"], places, notes, steps["claim"], strict=True)
+    return [f"{literal(tree, 60)}{place}{note}<br>{literal(claim)}" for tree, place, note, claim in rows]
 
 
 def tree_dots(evaluation: Evaluation) -> go.Figure:
@@ -80,21 +70,21 @@ def tree_dots(evaluation: Evaluation) -> go.Figure:
     cohort, scores, rule = evaluation.cohort, evaluation.step_scores, Rule.of(evaluation.cohort)
     groups = np.select([cohort.is_false, cohort.is_true], [0, 1], 2)
     order = np.argsort(-evaluation.scores, kind="stable")
-    rows, headings, total = _grouped_rows(groups, order, ("False claims", "True claims", "Truth unknown"))
-    colours = [OUTCOME_COLOURS[outcome] for outcome in evaluation.verdicts["outcome"]]
+    others = "Truth unknown" if cohort.has_truth.any() else f"{cohort.study.noun.capitalize()}s"
+    rows, headings, total = _grouped_rows(groups, order, ("False claims", "True claims", others))
+    colours = [theme.OUTCOME_COLOURS[outcome] for outcome in evaluation.verdicts["outcome"]]
     of_step, trees = cohort.tree_of_step, np.arange(len(rows))
-    name = "weakest step" if rule.takes_weakest_link else f"{rule.tree.name} of the steps"
+    part, whole = cohort.study.step_noun, "score" if cohort.study.is_flat else rule.tree_score
     traces = [
-        _dots("step", scores, rows[of_step], of_step, _step_labels(cohort), color=GREY, size=6, opacity=0.55),
-        _dots(
-            name, evaluation.scores, rows, trees, map(literal, cohort.trees), color=colours, size=10, symbol="diamond"
-        ),
+        _dots(part, scores, rows[of_step], of_step, _step_labels(cohort), color=GREY, size=6, opacity=0.55),
+        _dots(whole, evaluation.scores, rows, trees, map(literal, cohort.trees), color=colours, size=10),
     ]
+    traces[1]["marker"]["symbol"] = "diamond"
     if rule.takes_weakest_link:
         traces[1]["hoverinfo"], traces[1]["hovertemplate"] = "skip", None  # the step beneath it has the hover
     labels = dict(zip(rows.tolist(), cohort.trees, strict=True))
-    layout = _layout(cohort, labels, total, "Ensembled credence", evaluation.setting.threshold)
-    return figure(traces, annotations=headings, **layout)
+    layout = _layout(cohort, labels, total, scale_title(cohort.study.scale, "ensembled"), evaluation.setting.threshold)
+    return figure(traces, annotations=headings, showlegend=not cohort.study.is_flat, **layout)
 
 
 def step_dots(cohort: Cohort, threshold: float) -> go.Figure:
@@ -102,10 +92,10 @@ def step_dots(cohort: Cohort, threshold: float) -> go.Figure:
     study, steps = cohort.study, cohort.study.steps.iloc[cohort.step_rows]
     expert = np.where(cohort.branches.against, 100 - steps["expert_credence"], steps["expert_credence"])
     means, known = group_means(cohort.step_of_judgment, cohort.credences), ~np.isnan(expert)
-    sound, flawed = step_truths(cohort)
+    flawed = step_truths(cohort)[1]
     doubted = "Known to be flawed" if flawed.any() else "The expert put these below 50"
     flawed = flawed if flawed.any() else expert < 50
-    titles = (doubted, "The other steps" if (known | sound | flawed).any() else "Steps")
+    titles = (doubted, "The others" if flawed.any() else f"{study.step_noun.capitalize()}s")
     rows, headings, total = _grouped_rows(np.where(flawed, 0, 1), np.argsort(-means, kind="stable"), titles)
 
     # A crowded step shows evenly spaced order statistics.
@@ -116,7 +106,7 @@ def step_dots(cohort: Cohort, threshold: float) -> go.Figure:
         [f"{literal(j, 60)}<br>{literal(e, 300)}" for j, e in zip(judged["judge"], judged["explanation"], strict=True)]
     )
     kinds, traces = judged["judge"].map(study.judges).to_numpy(), []
-    for kind, colour in KIND_COLOURS.items():
+    for kind, colour in theme.KIND_COLOURS.items():
         if (own := kinds == kind).any():
             place = (cohort.credences[shown][own], rows[of_step[own]], cohort.tree_of_step[of_step[own]])
             traces.append(_dots(f"{kind} judge", *place, said[own].tolist(), color=colour, size=7, opacity=0.6))
@@ -125,8 +115,9 @@ def step_dots(cohort: Cohort, threshold: float) -> go.Figure:
     traces.append(_dots("mean", means, rows, trees, "mean on " + labels, **bar))
     stars = (expert[known], rows[known], trees[known], "expert on " + labels[known])
     if known.any():
-        traces.append(_dots("expert", *stars, color=EXPERT, size=8, symbol="star"))
+        traces.append(_dots("expert", *stars, color=theme.EXPERT, size=8, symbol="star"))
     names = [f"{shorten(tree, 16)} · {step}" for tree, step in zip(steps["tree"], steps["step"], strict=True)]
-    layout = _layout(cohort, dict(zip(rows.tolist(), names, strict=True)), total, "Credence", threshold)
+    named = dict(zip(rows.tolist(), steps["tree"] if study.is_flat else names, strict=True))
+    layout = _layout(cohort, named, total, scale_title(study.scale), threshold)
     layout["legend"] |= {"yref": "container", "y": 1}
     return figure(traces, annotations=headings, margin={"l": 10, "r": 14, "t": 80, "b": 10}, **layout)

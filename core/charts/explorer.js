@@ -77,8 +77,8 @@ function createSliders(data, setting, onMove, onRelease) {
     };
     return { paint, node: element("div", { title }, element("b", {}, label), input, output) };
   };
-  const ofPercentile = "Which of a step's credences speaks for it: 0 is the most doubtful judge, 100 the most trusting.";
-  const ofThreshold = `A tree is accepted when the score of the ${data.treeScore} is strictly above this.`;
+  const ofPercentile = `Which judgment speaks for each ${data.stepNoun}: 0 is the lowest, and 100 the highest.`;
+  const ofThreshold = `Each ${data.noun} is accepted when ${data.scoredBy} is strictly above this.`;
   const parts = [
     ...(data.usesPercentile ? [slider("percentile", "Percentile", ofPercentile, (notch) => notch, () => setting.percentile)] : []),
     slider("threshold", "Threshold", ofThreshold, (notch) => data.thresholds[notch], () => notchOf(data, setting)),
@@ -96,7 +96,7 @@ function createMatrix(data, setting, host) {
     numbers[outcome] = element("b", { "data-count": outcome });
     const choose = () => ((chosen = chosen === outcome ? null : outcome), paint());
     const style = `--colour:${data.colours[outcome]}`;
-    const attributes = { type: "button", style, title: "List these trees", onclick: choose };
+    const attributes = { type: "button", style, title: `List these ${data.noun}s`, onclick: choose };
     return element("button", attributes, numbers[outcome], `${data.outcomes[outcome]}s`);
   };
   const head = (text) => element("span", {}, text);
@@ -212,7 +212,7 @@ function createDotPlots(Plotly, data, setting, host) {
   const positions = () => [data.stepScores, data.treeScores].map((rows) => rows[rowOf(data, setting)]);
   const colours = () => positions()[1].map((score, i) => data.colours[outcomeOf(data.truths[i], score > setting.threshold)]);
 
-  const charts = [build("Steps by tree", data.treeFigure), build("Judgments by step", data.stepFigure)];
+  const charts = [data.treeFigure, data.stepFigure].map((figure, i) => build(data.dotTitles[i], figure));
   const tabs = charts.map((chart) => element("button", { type: "button", role: "tab", onclick: () => show(chart) }, chart.title));
   function show(chosen) {
     charts.forEach((chart, i) => tabs[i].setAttribute("aria-selected", !(chart.node.hidden = chart !== chosen)));
@@ -235,7 +235,7 @@ function createDotPlots(Plotly, data, setting, host) {
   return { node: element("div", { class: "vd-dots" }, ...parts), paint, draw };
 }
 
-// `host` has settled(setting), open(target), href(target) and the words `opens`; a target is { tree } or { outcome }.
+// `host` has settled(setting), open(target), href(target) and the words `onlyIf`; a target is { tree } or { outcome }.
 // Where there is nothing to open, href gives nothing.
 function createExplorer(Plotly, root, data, initial, host) {
   const setting = { ...initial, threshold: data.thresholds[notchOf(data, initial)] };
@@ -256,9 +256,11 @@ function createExplorer(Plotly, root, data, initial, host) {
   const byDepth = data.sweeps.length > 1;
   const columns = `--columns:${byDepth ? Math.min(data.sweeps.length, 4) : 2}`;
   const maps = element("div", { class: "vd-heatmaps", style: columns }, ...heatmaps.map((map) => map.node));
-  const clicks = `Click a count to list its trees, a heatmap to move the sliders, or a dot to open ${host.opens}.`;
+  const opens = `a dot to open its ${data.noun}${host.onlyIf ?? ""}`;
+  const clicks = `Click a count to list its ${data.noun}s, a heatmap to move the sliders, or ${opens}.`;
   const hint = element("p", { class: "vd-muted" }, `${clicks} ${CAUTION}`);
   const left = element("div", { class: "vd-scores" }, matrix.node, ...(byDepth ? [] : [maps]), hint);
+  left.hidden = !heatmaps.length; // without a truth there is nothing to count
   root.replaceChildren(sliders.node, ...(byDepth ? [maps] : []), element("div", { class: "vd-board" }, left, dots.node));
   paint();
   // A chart a frame, so that the counts and the first chart do not wait for the rest.

@@ -13,7 +13,7 @@ from voirdire.core.charts.dots import MOST_DOTS_A_STEP, step_dots, tree_dots
 from voirdire.core.charts.heatmap import heatmap
 from voirdire.core.charts.theme import OUTCOME_COLOURS
 from voirdire.core.trees.cohort import Cohort
-from voirdire.core.trees.counts import METRICS, OUTCOMES, metric_label
+from voirdire.core.trees.counts import METRICS, OUTCOMES
 from voirdire.core.trees.engine import GRID, Setting, Sweep, evaluate
 from voirdire.core.trees.rules import Rule
 from voirdire.core.words import shorten
@@ -58,18 +58,18 @@ def explorer_data(shown: Sweep, mapped: Sequence[Sweep], metrics: Sequence[str],
     rows = usual.cohort
     on_page = np.isin(cohort.step_rows, rows.step_rows)
     step_scores = rule.in_blocks(cohort, GRID, lambda scores: scores[:, on_page])
-    notes = [f"Trees {first + 1:,} to {first + len(rows.trees):,} of {len(cohort.trees):,}; the counts cover all."]
-    notes = notes if rows is not cohort else []
+    study, span = cohort.study, f"{first + 1:,} to {first + len(rows.trees):,} of {len(cohort.trees):,}"
+    notes = [] if rows is cohort else [f"Dots for {study.noun}s {span}."]
     if rows.judgments_per_step.max() > MOST_DOTS_A_STEP:
-        notes.append(f"A crowded step shows {MOST_DOTS_A_STEP} of its judgments at most, evenly spaced.")
+        notes.append(f"A crowded {study.step_noun} shows {MOST_DOTS_A_STEP} of its judgments at most, evenly spaced.")
     heatmaps = [
         {
-            "title": metric_label(metric) + (f", depth {sweep.cohort.depth}" if len(mapped) > 1 else ""),
+            "title": metric.capitalize() + (f", depth {sweep.cohort.depth}" if len(mapped) > 1 else ""),
             "metric": metric,
             "sweep": position,
             "figure": figure_data(heatmap(sweep, metric, height=260 if len(mapped) > 1 else 330)),
         }
-        for metric in metrics
+        for metric in (metrics if cohort.has_truth.any() else ())
         for position, sweep in enumerate(mapped)
     ]
     return {
@@ -81,7 +81,10 @@ def explorer_data(shown: Sweep, mapped: Sequence[Sweep], metrics: Sequence[str],
         "truths": [bool(true) if known else None for true, known in zip(rows.is_true, rows.has_truth, strict=True)],
         "thresholds": shown.thresholds.tolist(),
         "usesPercentile": rule.step.uses_percentile,
-        "treeScore": "weakest step" if rule.takes_weakest_link else f"{rule.tree.name} of its steps",
+        "noun": study.noun,
+        "stepNoun": study.step_noun,
+        "scoredBy": "its score" if study.is_flat else f"the {rule.tree_score}",
+        "dotTitles": ["Scores", "Judgments"] if study.is_flat else ["Steps by tree", "Judgments by step"],
         "treeScores": shown.scores[: len(step_scores), first : first + size].tolist(),
         "stepScores": step_scores.round(2).tolist(),
         "treeFigure": figure_data(tree_dots(usual)),
@@ -94,9 +97,4 @@ def explorer_data(shown: Sweep, mapped: Sequence[Sweep], metrics: Sequence[str],
 
 
 def _counts(sweep: Sweep) -> dict[str, Any]:
-    return {
-        "tp": sweep.tp.tolist(),
-        "fp": sweep.fp.tolist(),
-        "positives": sweep.positives,
-        "negatives": sweep.negatives,
-    }
+    return {name: np.asarray(getattr(sweep, name)).tolist() for name in ("tp", "fp", "positives", "negatives")}

@@ -8,7 +8,6 @@ import plotly.graph_objects as go
 
 from voirdire.core.charts.theme import AMBER, VERMILLION, axis, figure
 from voirdire.core.trees.certification import Certificate
-from voirdire.core.trees.counts import metric_label
 from voirdire.core.trees.engine import GRID, Setting, Sweep, exact
 from voirdire.core.trees.fitting import Fit
 from voirdire.core.trees.rules import Rule
@@ -51,7 +50,7 @@ def heatmap(
         labels = [str(exact(value)) for value in sweep.thresholds]
         upright |= {"tickvals": GRID[::20].tolist(), "ticktext": labels[::20]}
         cells["text"], threshold = [[label] * len(GRID) for label in labels], "%{text}"
-    reading = f"{metric_label(metric)} %{{z:.2f}}"
+    reading = f"{metric.capitalize()} %{{z:.2f}}"
     cells["hovertemplate"] = f"Percentile %{{x}}, threshold {threshold}<br>{reading}<extra></extra>"
     across = "Percentile" if Rule.of(sweep.cohort).step.uses_percentile else "Percentile (unused by this rule)"
     return figure(

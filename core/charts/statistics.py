@@ -6,20 +6,10 @@ from typing import Any
 import pandas as pd
 import plotly.graph_objects as go
 
-from voirdire.core.charts.theme import (
-    BLUE,
-    GREEN,
-    GREY,
-    GUIDE,
-    PINK,
-    SERIES,
-    axis,
-    figure,
-    literal,
-    named_rows,
-)
+from voirdire.core.charts.theme import BLUE, GREEN, GREY, GUIDE, PINK, SERIES, axis, figure, literal, named_rows
 from voirdire.core.errors import CannotCompute
 from voirdire.core.judgments.estimation import ShareEstimate
+from voirdire.core.studies.study import Study
 from voirdire.core.trees.chains import Chains
 from voirdire.core.trees.rule_comparison import RuleComparison
 from voirdire.core.words import decimal, plain
@@ -79,10 +69,8 @@ def intervals_chart(
 
 def rules_chart(comparison: RuleComparison) -> go.Figure:
     """Each rule's AUROC in `comparison`."""
-    table = comparison.table.rename(columns={"auroc": "value"})
-    percentiles = table["percentile"].map(lambda percentile: "" if pd.isna(percentile) else f" {plain(percentile)}")
-    labels = (table["step_rule"] + percentiles + ", " + table["tree_rule"]).tolist()
-    return intervals_chart(labels, table, "AUROC", comparison.provenance, 0.5)
+    rows = comparison.by_label.rename(columns={"auroc": "value"})
+    return intervals_chart(list(rows.index), rows, "AUROC", comparison.provenance, 0.5)
 
 
 def chains_chart(chains: Chains) -> go.Figure:
@@ -118,8 +106,8 @@ def curve_chart(points: pd.DataFrame, x_title: str, y_title: str, chance: tuple[
     return figure([trace], 330, note, shapes=[guide(0, chance[0], 1, chance[1])], **axes)
 
 
-def judges_needed_chart(frame: pd.DataFrame, note: str = "") -> go.Figure:
-    """From the `frame` that `accuracy_by_judges` gives; `note` labels the data."""
+def judges_needed_chart(frame: pd.DataFrame, study: Study) -> go.Figure:
+    """From the `frame` that `accuracy_by_judges` gives for `study`."""
     traces = [
         {
             "type": "scatter",
@@ -132,6 +120,5 @@ def judges_needed_chart(frame: pd.DataFrame, note: str = "") -> go.Figure:
         }
         for number, (metric, rows) in enumerate(frame.groupby("metric"))
     ]
-    return figure(
-        traces, 330, note, xaxis=axis("Judges a step", dtick=1), yaxis=axis("Mean over draws, with 95% of them")
-    )
+    across, upright = axis(f"Judges on each {study.step_noun}", dtick=1), axis("Mean over draws, with 95% of them")
+    return figure(traces, 330, study.provenance, xaxis=across, yaxis=upright)

@@ -19,7 +19,7 @@ from voirdire.core.report.runs import run_facts, run_sections
 from voirdire.core.report.studies import errors_shown, report_command, study_sections
 from voirdire.core.report.tree_card import anchor
 from voirdire.core.studies.study import Study
-from voirdire.core.trees.cohort import Cohort, Selection
+from voirdire.core.trees.cohort import Cohort, Selection, require_judgments
 from voirdire.core.trees.engine import Setting, describe_setting, evaluate
 from voirdire.core.trees.search import Objective
 from voirdire.core.trees.thresholds import drawn_sweep, with_threshold
@@ -57,10 +57,6 @@ def _facts(**facts: object) -> pd.DataFrame:
     return pd.DataFrame([*rows, ("Voirdire", __version__)], columns=["Setting", "Value"])
 
 
-def _title(study: Study) -> str:
-    return f"{study.name} ({study.provenance})" if study.provenance else study.name
-
-
 def study_report(
     cohort: Cohort,
     setting: Setting,
@@ -86,11 +82,11 @@ def study_report(
     facts = _facts(
         setting=describe_setting(cohort, setting), seed=seed, data_fingerprint=study.fingerprint, command=command
     )
-    swept = drawn_sweep(cohort)
+    swept, depth = drawn_sweep(cohort), f", at depth {cohort.depth}" * (len(study.depths) > 1)
     explored = with_threshold(swept, setting.threshold)
     return _document(
-        _title(study),
-        f"Depth {cohort.depth}: {cohort.describe()}. {cohort.describe_left_out()} {study.about.credit}",
+        study.title,
+        " ".join([f"{cohort.describe()}{depth}.", *cohort.cautions, study.about.credit]),
         {
             "Explore": lambda: [Markup('<div id="explorer"></div>')],
             **study_sections(evaluation, swept, goal, seed, math),
@@ -102,12 +98,13 @@ def study_report(
     )
 
 
-def choices_report(study: Study, selection: Selection | None = None, reference: Sequence[str] = ()) -> bytes:
+def choices_report(study: Study, selection: Selection, reference: Sequence[str] = ()) -> bytes:
     """The audit of the `selection` from a `study` of categories. `reference` is as in `study_report`."""
-    command = report_command(reference or [study.name], selection or Selection())
+    command = report_command(reference or [study.name], selection)
+    require_judgments(study := study.on(selection.criterion))
     facts = _facts(data_fingerprint=study.fingerprint, command=command)
     sections = {**audit_sections(audit_of(study, selection)), "How this was made": lambda: [facts]}
-    return _document(_title(study), study.about.credit, sections)
+    return _document(study.title, study.about.credit, sections)
 
 
 def run_report(run: Run) -> bytes:

@@ -42,14 +42,15 @@ def tree_html(evaluation: Evaluation, sweep: Sweep, tree: str, *, unfolded: bool
     tags = cohort.study.tags
     tags = tags[(tags["tree"] == tree) & (tags["depth"] == cohort.depth)]
     return render(
-        "chain.html" if detail.is_chain else "tree.html",
+        "item.html" if cohort.study.is_flat else "chain.html" if detail.is_chain else "tree.html",
         tree=detail,
         anchor=anchor(tree),
         rule=Rule.of(cohort),
         findings=findings(detail, sweep, evaluation.setting),
         children=children,
         tags={author: rows.to_dict("records") for author, rows in tags.groupby("author")},
-        provenance=cohort.study.provenance,
+        study=cohort.study,
+        is_thin=tree in cohort.left_out,
         unfolded=unfolded,
         written=typeset if math else escape,
     )

@@ -91,7 +91,7 @@ def handed_out(workspace: Workspace, study: str) -> pd.DataFrame:
 def invite(workspace: Workspace, study: str, judges: Sequence[str], target: int | None = None) -> None:
     """Give each of `judges` a link to `study`, unless they have one. `target`, if given, is the judgments a step."""
     if target is not None and target < 1:
-        raise VoirdireError(f"The target must be at least 1 judgment a step, not {target}.")
+        raise VoirdireError(f"The target must be at least 1 judgment, not {target}.")
     with writing_study(workspace, study) as (db, key):
         db.execute("insert or ignore into collections (study, target) values (?, ?)", [key, DEFAULT_TARGET])
         db.execute("update collections set target = coalesce(?, target) where study = ?", [target, key])

@@ -20,7 +20,7 @@ from voirdire.core.frames import conform
 from voirdire.core.store.study_rows import insert_rows, read_part, write_study
 from voirdire.core.store.workspace import Workspace, check_name
 from voirdire.core.studies.schema import JUDGE_KINDS, TAGS, UNRECORDED_ARRIVAL
-from voirdire.core.studies.study import Study
+from voirdire.core.studies.study import Study, describe_size
 from voirdire.core.words import listing
 
 
@@ -53,8 +53,9 @@ def study_sizes(workspace: Workspace) -> pd.DataFrame:
             found = db.execute(query, [name]).fetchone()
             if found is None and name in EMBEDDED_STUDIES:
                 found = (*EMBEDDED_STUDIES[name]().size.values(), EMBEDDED_STUDIES[name]().about.credit)
-            rows += [(name, *found)] if found else []
-    return pd.DataFrame(rows, columns=["Study", "Trees", "Steps", "Judgments", "Credit"])
+            if found:
+                rows.append((name, describe_size({"trees": found[0], "steps": found[1]}), *found[2:]))
+    return pd.DataFrame(rows, columns=["Study", "Holds", "Judgments", "Credit"])
 
 
 def load_study(workspace: Workspace, name: str, *, words: bool = True) -> Study:

@@ -30,7 +30,7 @@ def edited(study: Study, draft: Unsaved) -> Edit:
     else:
         outline = replace(outline, tree=outline.tree.strip())
         if (study.trees["tree"] == outline.tree).any():
-            raise VoirdireError(f"“{study.name}” already has a tree called “{outline.tree}”.")
+            raise VoirdireError(f"“{study.name}” already has “{outline.tree}”. Choose another name.")
     if draft.budget is not None:
         study = replace(study, about=replace(study.about, budget=draft.budget))
     return edit_tree(study, outline)

@@ -42,9 +42,9 @@ def with_judgments(
     )
 
 
-def with_truth(study: Study, item: str, truth: bool | str | None) -> Study:
-    """`study` with another `truth` for an `item` on its first criterion: true or false, words of the scale, or None."""
+def with_truth(study: Study, item: str, truth: bool | str | None, criterion: str | None = None) -> Study:
+    """`study` with another `truth` for an `item` on a `criterion`: true or false, words of the scale, or None."""
     if not (study.trees["tree"] == item).any():
         raise VoirdireError(f"“{study.name}” no longer has “{item}”.")
     value = {"credence": 100.0 * truth} if isinstance(truth, bool) else {"choice": truth or ""}
-    return study.with_truths([{"tree": item, "criterion": study.criterion.name, **value}])
+    return study.with_truths([{"tree": item, "criterion": study.on(criterion).criterion.name, **value}])

@@ -27,7 +27,7 @@ def check_study(study: Study) -> None:
         "parents are circular": (levels(study.parent_rows) < 0).any(),
         "a judgment belongs to no step": not judgments["step_row"].between(0, len(steps) - 1).all(),
         "a judgment has an unknown judge": (study.judge_of_judgment < 0).any(),
-        "a credence is outside 0 to 100": any(((r["credence"] < 0) | (r["credence"] > 100)).any() for r in ratings),
+        "a credence is outside 0 to 100": any(((r["credence"] - 50).abs() > 50).any() for r in (*ratings, truths)),
         "a judgment has no credence, choice or failure": any(map(_has_a_blank, ratings)),
         "a failure is of an unknown kind": not all(r["failure"].isin(["", *FAILURES]).all() for r in ratings),
         "a judge is of an unknown kind": not set(study.judges.values()) <= set(JUDGE_KINDS),

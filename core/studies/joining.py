@@ -38,7 +38,7 @@ def appended(study: Study, new: Study) -> Study:
     if len(twice := judgments[judgments.duplicated(JUDGMENT_KEY)]):
         tree, _, step = joined.steps.loc[twice["step_row"].iloc[0], STEP_KEY]
         raise VoirdireError(
-            f"“{twice['judge'].iloc[0]}” has already judged {f'step {step} of ' * (joined.noun == 'tree')}“{tree}” "
+            f"“{twice['judge'].iloc[0]}” has already judged {f'step {step} of ' * (not joined.is_flat)}“{tree}” "
             f"({count(len(twice), 'such judgment')}). Nothing was added."
         )
     tags = pd.concat([study.tags, new.tags], ignore_index=True)
@@ -93,7 +93,8 @@ def _refuse_contradictions(study: Study, new: Study) -> None:
     for column in _WORDS:
         if (found := _differs(steps, column)).any():
             tree, depth, step = steps.loc[found, STEP_KEY].iloc[0]
-            raise VoirdireError(f"The {column} of “{tree}”, depth {depth}, step {step} differs from the stored one.")
+            place = "" if study.is_flat else f", depth {depth}, step {step}"
+            raise VoirdireError(f"The {column} of “{tree}”{place} differs from the stored one.")
 
 
 def _differs(pairs: pd.DataFrame, column: str) -> pd.Series:

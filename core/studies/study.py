@@ -19,7 +19,18 @@ from voirdire.core.studies.about import About
 from voirdire.core.studies.fingerprint import fingerprint
 from voirdire.core.studies.schema import STEP_KEY, TABLES, metadata_frame
 from voirdire.core.studies.truths import departs_from, shown_in, stated, truths_in
-from voirdire.core.words import listing
+from voirdire.core.words import counts, listing
+
+
+def _noun(size: Mapping[str, int]) -> str:
+    return "tree" if size.get("steps", 0) > size.get("trees", 0) else "item"
+
+
+def describe_size(size: Mapping[str, int], noun: str = "") -> str:
+    """A `size` in words. Flat data has items, and no steps; a part of a study passes the `noun` of the whole."""
+    if (noun or _noun(size)) == "item":
+        size = {name.replace("trees", "items"): number for name, number in size.items() if name != "steps"}
+    return counts(size)
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,7 +105,22 @@ class Study:
     @cached_property
     def noun(self) -> str:
         """What its pages and messages call an item: "tree" only where some item has several steps."""
-        return "tree" if len(self.steps) > len(self.trees) else "item"
+        return _noun(self.size)
+
+    @property
+    def is_flat(self) -> bool:
+        return self.noun == "item"
+
+    @property
+    def step_noun(self) -> str:
+        """What they call the thing that a judge sees at one time."""
+        return self.noun if self.is_flat else "step"
+
+    @cached_property
+    def groups(self) -> Ints:
+        """A number for each tree, which those of one group share. A tree without a group has its own."""
+        named = self.metadata.get(self.about.group, pd.Series("", self.metadata.index)).to_numpy()
+        return np.where(named == "", np.arange(len(named)), len(named) + pd.factorize(named)[0])
 
     @cached_property
     def depths(self) -> list[int]:
@@ -169,6 +195,12 @@ class Study:
         if depth not in self.depths:
             raise VoirdireError(f"The study “{self.name}” has no depth {depth}. It has: {listing(self.depths)}.")
         return depth
+
+    @property
+    def title(self) -> str:
+        """Its name, with its first criterion and its provenance where it has them."""
+        name = ", ".join(filter(None, (self.name, self.criterion.name)))
+        return f"{name} ({self.provenance})" if self.provenance else name
 
     @property
     def provenance(self) -> str:

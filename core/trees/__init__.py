@@ -1,1 +1,1 @@
-"""Claim trees: the study, ensembling, validation and judge statistics."""
+"""Verdicts from ordered answers: rules, the sweep, held-out scores, chains, plans and the editing of trees."""

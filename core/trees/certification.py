@@ -52,19 +52,21 @@ class Certificate:
     @property
     def conclusion(self) -> str:
         sure, floor = f"{plain(100 * self.confidence)}% confidence", plain(self.min_precision, 6)
+        noun, drawn = self.cohort.study.noun, ", one from each group," * self.cohort.has_groups
         if self.setting and self.counts:
             return (
-                f"With {sure}, precision on new trees like these is at least {floor} at "
+                f"With {sure}, precision on new {noun}s like these{drawn} is at least {floor} at "
                 f"{describe_setting(self.cohort, self.setting)}. Here that accepts "
-                f"{count(self.counts.tp + self.counts.fp, 'tree')}, with precision {decimal(self.counts.precision)}, "
+                f"{count(self.counts.tp + self.counts.fp, noun)}, with precision {decimal(self.counts.precision)}, "
                 f"and finds {percent(self.counts.recall)} of the true ones."
             )
         none = f"No setting can be certified for a precision of {floor} with {sure}."
+        unit = "group" if drawn else noun
         if self.more_trees is None:
-            return f"{none} None stands reliably enough above that floor to say how many more trees would do."
+            return f"{none} None stands reliably enough above that floor to say how many more {unit}s would do."
         return (
-            f"{none} About {count(self.more_trees, 'more tree')} of known truth would be needed, if the most promising "
-            "setting is as good as it looks. That is a rough guess, and more likely too low than too high."
+            f"{none} About {count(self.more_trees, f'more {unit}')} of known truth would be needed, if the most "
+            "promising setting is as good as it looks. That is a rough guess, and more likely too low than too high."
         )
 
     def to_dict(self) -> dict[str, Any]:
@@ -154,14 +156,18 @@ def certify(cohort: Cohort, min_precision: float = 0.9, confidence: float = 0.9,
         raise VoirdireError("The precision floor must lie above 0 and below 1, and the seed must be at least 0.")
     truth, rule, risk = known_truth(cohort, fewest=0), Rule.of(cohort), 1 - confidence
     scores = rule.scores(cohort, GRID)[:, cohort.has_truth]
-    # Dealt by name, so that the order of a file's rows changes nothing.
-    by_name = np.argsort(np.argsort(np.array(cohort.trees, dtype=object)[cohort.has_truth]))
-    learning = np.random.default_rng(seed).permutation(len(truth))[by_name] < LEARNING_SHARE * len(truth)
+    # Drawn and dealt by name, so that the order of a file's rows changes nothing.
+    by_name = np.argsort(np.array(cohort.trees, dtype=object)[cohort.has_truth])
+    # The test needs independent trees, so one stands for each group.
+    shuffled = np.random.default_rng([seed, 1]).permutation(by_name)
+    drawn = by_name[np.isin(by_name, shuffled[np.unique(cohort.groups[shuffled], return_index=True)[1]])]
+    learns = np.random.default_rng(seed).permutation(len(drawn)) < LEARNING_SHARE * len(drawn)
+    learning, testing = drawn[learns], drawn[~learns]
 
     row, start = _start(cohort, rule, scores[:, learning], truth[learning], min_precision)
-    lowest = _lowest_passing(scores[row, ~learning], truth[~learning], start, min_precision, risk)
+    lowest = _lowest_passing(scores[row, testing], truth[testing], start, min_precision, risk)
     if lowest is None:
-        more = _more_trees(candidate_thresholds(cohort, rule, scores), truth, min_precision, risk)
+        more = _more_trees(candidate_thresholds(cohort, rule, scores[:, drawn]), truth[drawn], min_precision, risk)
         return Certificate(cohort, min_precision, confidence, seed, None, [], None, more)
 
     offered = np.union1d(candidate_thresholds(cohort, rule, scores[row : row + 1]).values, start)[::-1]

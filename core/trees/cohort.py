@@ -14,21 +14,12 @@ from voirdire.core.errors import CannotCompute
 from voirdire.core.judgments.table import JudgmentTable
 from voirdire.core.studies.selection import JUDGED_BY, Selection, admitted_judgments, panel_judgments, selected_steps
 from voirdire.core.studies.structure import levels
-from voirdire.core.studies.study import Study
+from voirdire.core.studies.study import Study, describe_size
 from voirdire.core.studies.table import study_table
 from voirdire.core.where import describe_where
-from voirdire.core.words import count, counts, listing
+from voirdire.core.words import count, listing
 
-__all__ = [
-    "DECIMALS",
-    "JUDGED_BY",
-    "Cohort",
-    "Selection",
-    "admitted_judgments",
-    "one_credence_a_judge",
-    "require_credences",
-    "select_cohort",
-]
+__all__ = ["JUDGED_BY", "Cohort", "Selection", "admitted_judgments", "select_cohort"]
 
 DECIMALS = 9  # Interpolation can give 36.000000000000014 for 36, which would pass "> 36".
 
@@ -89,6 +80,15 @@ class Cohort:
         return self.is_true | self.is_false
 
     @cached_property
+    def groups(self) -> Ints:
+        """The group of each tree of known truth, numbered from 0 in their order."""
+        return np.asarray(pd.factorize(self.study.groups[self.tree_rows[self.has_truth]])[0])
+
+    @property
+    def has_groups(self) -> bool:
+        return bool(self.groups.max(initial=-1) + 1 < len(self.groups))
+
+    @cached_property
     def step_starts(self) -> Ints:
         return starts_of(self.judgments_per_step)
 
@@ -118,10 +118,17 @@ class Cohort:
     def size(self) -> dict[str, int]:
         return {"trees": len(self.tree_rows), "steps": len(self.step_rows), "judgments": len(self.credences)}
 
+    @property
+    def place(self) -> str:
+        """As in "tree at depth 2". Flat data has no depth to speak of, unless its items lie at several."""
+        study = self.study
+        return study.noun if study.is_flat and len(study.depths) == 1 else f"{study.noun} at depth {self.depth}"
+
     def describe(self) -> str:
-        unknown = int((~self.has_truth).sum())
+        unknown = int((~self.has_truth).sum()) if self.has_truth.any() else 0
         narrowed = f" where {describe_where(self.selection.where)}" if self.selection.where else ""
-        return counts(self.size) + narrowed + (f"; {unknown:,} of unknown truth enter no count" if unknown else "")
+        uncounted = f"; {unknown:,} of unknown truth enter no count" if unknown else ""
+        return describe_size(self.size, self.study.noun) + narrowed + uncounted
 
     @cached_property
     def failures(self) -> int:
@@ -132,33 +139,64 @@ class Cohort:
 
     def describe_left_out(self) -> str:
         minimum = self.selection.min_judgments or 1
-        reason = "an unjudged step" if minimum == 1 else f"a step with fewer than {minimum} judgments"
+        reason = "no judgment" if minimum == 1 else f"fewer than {minimum} judgments"
+        reason = f"having {reason}" if self.study.is_flat else f"a step with {reason}"
         trees = f"Left out for {reason}: {listing(self.left_out)}." if self.left_out else ""
         failures = f"No score includes the {count(self.failures, 'failed judgment')}." if self.failures else ""
         return f"{trees} {failures}".strip()
 
+    @property
+    def cautions(self) -> list[str]:
+        """What a reader of any figure on this cohort has to know."""
+        study, scale, found = self.study, self.study.scale, [self.describe_left_out()]
+        if not scale.has_threshold:
+            low, high = map(scale.words, scale.span)
+            found.append(f"Scores and thresholds run from 0, for the {scale.noun} {low}, to 100, for {high}.")
+        if self.has_groups:
+            found.append(
+                f"The {study.noun}s of known truth come in {count(self.groups.max() + 1, 'group')}. The folds and the "
+                "guarantee allow for that; intervals, leave-one-out scores and p-values do not, and may look too sure."
+            )
+        return list(filter(None, found))
+
     def require_trees(self) -> Cohort:
-        require_credences(self.study)
+        study = self.study
+        require_judgments(study)
+        if not study.scale.is_ordered:
+            raise CannotCompute(
+                f"The judges of “{study.name}” chose among categories ({listing(study.scale.labels, 5)}), so there is "
+                "no credence to set a threshold on. The Judges page and `voirdire audit` say whom to trust in it."
+            )
         if self.selection.where and not self.trees and not self.left_out:
-            raise CannotCompute(f"At depth {self.depth} there is no tree where {describe_where(self.selection.where)}.")
+            raise CannotCompute(f"There is no {self.place} where {describe_where(self.selection.where)}.")
         if not self.trees:
             raise CannotCompute(
-                f"No tree at depth {self.depth} has {count(self.selection.min_judgments or 1, 'judgment')} on "
-                "every step. Lower the minimum, include more judges, or collect more judgments."
+                f"No {self.place} has {count(self.selection.min_judgments or 1, 'judgment')}"
+                f"{'' if study.is_flat else ' on every step'}. Lower the minimum, include more judges, or collect more "
+                "judgments."
             )
         return self
+
+    @property
+    def missing_truth(self) -> str:
+        """What to do where no verdict can be scored; else ""."""
+        return (
+            f"No {self.study.noun} here is known to be true or false, so no verdict can be scored. Import such a truth "
+            "column, or compare the judges on the Judges page or with `voirdire audit`."
+        ) * (not self.has_truth.any())
 
     def narrowed(self, trees: Sequence[str]) -> Cohort:
         """The same selection, among the named `trees` alone."""
         return select_cohort(self.study, self.selection, trees)
 
 
-def require_credences(study: Study) -> None:
-    """Refuse a `study` whose judges chose among categories, and say where it belongs."""
-    if not study.scale.is_ordered:
+def require_judgments(study: Study) -> None:
+    """Refuse a `study` of one criterion that nobody has judged, and say what to do."""
+    if study.judgments.empty:
+        asked = f" on “{study.criterion.name}”" if study.criterion.name else ""
         raise CannotCompute(
-            f"The judges of “{study.name}” chose among categories ({listing(study.scale.labels, 5)}), so there is "
-            "no credence to set a threshold on. The Judges page and `voirdire audit` say whom to trust in it."
+            f"“{study.name}” has {count(len(study.trees), study.noun)}, and nobody has judged them{asked} yet. Import "
+            "judgments, collect them (`voirdire collect`), or ask a model (`voirdire judge`)."
         )
 
 

@@ -17,11 +17,6 @@ METRICS = {
 OUTCOMES = {"fp": "False positive", "fn": "False negative", "tp": "True positive", "tn": "True negative"}
 
 
-def metric_label(metric: str) -> str:
-    """`metric` as a heading."""
-    return metric.capitalize()
-
-
 @dataclass(frozen=True)
 class Counts:
     tp: int

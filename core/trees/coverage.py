@@ -14,7 +14,9 @@ _VERSION = ["tree", "depth"]
 
 
 def _answers(study: Study) -> pd.DataFrame:
-    return study.judgments[study.judgments["failure"] == ""]
+    """People are asked the first criterion."""
+    judgments = study.on(None).judgments
+    return judgments[judgments["failure"] == ""]
 
 
 def coverage(study: Study) -> pd.DataFrame:
@@ -46,6 +48,7 @@ class Shortfall:
     steps_without_text: int
     trees: list[str]  # those that the invited judges cannot finish
     more_judges: int  # the fewest who could
+    noun: str = "step"
 
 
 def shortfall(study: Study, target: int, invited: Collection[str], shown: pd.DataFrame) -> Shortfall:
@@ -55,7 +58,7 @@ def shortfall(study: Study, target: int, invited: Collection[str], shown: pd.Dat
     """
     steps = study.steps[[*STEP_KEY, "position"]].assign(wanted=target - coverage(study)["judgments"])
     has_text, is_wanting = study.steps["claim"] != "", steps["wanted"] > 0
-    judged = study.keyed_judgments()[study.judgments["failure"] == ""]
+    judged = study.on(None).keyed_judgments().query("failure == ''")
     met = pd.concat([rows[["judge", *STEP_KEY]] for rows in (shown, study.retired, judged)])
     met = met[met["judge"].isin(list(invited))].merge(steps[_VERSION].drop_duplicates()).merge(steps, how="left")
     furthest = met.fillna({"position": 0}).groupby(["judge", *_VERSION])["position"].max().reset_index(name="furthest")
@@ -71,21 +74,24 @@ def shortfall(study: Study, target: int, invited: Collection[str], shown: pd.Dat
     needed = newcomers.groupby("tree").sum()
     missing = needed - (len(invited) - furthest.groupby("tree")["judge"].nunique().reindex(needed.index, fill_value=0))
     missing = missing[missing > 0]
-    return Shortfall(int((is_wanting & ~has_text).sum()), list(missing.index), int(max(missing, default=0)))
+    without_text = int((is_wanting & ~has_text).sum())
+    return Shortfall(without_text, list(missing.index), int(max(missing, default=0)), study.step_noun)
 
 
 def describe_shortfall(found: Shortfall, target: int) -> list[str]:
     """The warnings that a shortfall, `found` against `target`, calls for."""
-    warnings = []
+    warnings, noun = [], found.noun
     if found.trees:
+        whom, why = listing(found.trees, 3), f"each judges one {noun} only once"
+        if noun == "step":
+            whom, why = f"every step of {whom}", f"{why}, and sees only one depth of a tree"
         warnings.append(
-            f"The invited judges cannot give {count(target, 'judgment')} to every step of {listing(found.trees, 3)}: "
-            f"each judges a step once, and sees only one depth of a tree. Invite at least {found.more_judges:,} more, "
-            "or lower the target."
+            f"The invited judges cannot give {count(target, 'judgment')} to {whom}: {why}. Invite at least "
+            f"{found.more_judges:,} more, or lower the target."
         )
     if found.steps_without_text:
         warnings.append(
-            f"No judge is shown a step without text, and this study has {found.steps_without_text:,} short of the "
-            "target. Write their claims under Write trees, or import the file again with a claim column."
+            f"No judge is shown {noun}s without text, and this study has {found.steps_without_text:,} short of the "
+            "target. Write their claims on the Data page, or import the file again with a claim column."
         )
     return warnings

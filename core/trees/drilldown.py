@@ -37,7 +37,7 @@ class StepDetail:
     score: float | None  # speaks for the root; None in a tree outside the cohort
     is_weakest: bool
     credences: dict[str, float]  # by judge, as they entered the score
-    judgments: list[dict[str, Any]]  # each with `kind`, and `counted` if it entered the score
+    judgments: list[dict[str, Any]]  # each with `kind`, its `value` on the scale, and `counted` if it entered the score
 
     @property
     def title(self) -> str:
@@ -64,25 +64,19 @@ class StepDetail:
 class TreeDetail:
     tree: str
     truth: bool | None
+    category: str  # a truth that is one of the scale's own answers
     source: str
     link: str
     context: str
     metadata: dict[str, str]
     score: float | None
+    outcome: str  # as in `Evaluation.verdicts`; empty outside the cohort
     threshold: float
     steps: list[StepDetail]  # each parent before its children, and a chain in its order
 
     @property
     def is_chain(self) -> bool:
         return all(step.position for step in self.steps)
-
-    @property
-    def outcome(self) -> str:
-        """tp, fp, fn or tn; empty without a verdict or a truth."""
-        if self.score is None or self.truth is None:
-            return ""
-        accepted = self.score > self.threshold
-        return ("t" if accepted == self.truth else "f") + ("p" if accepted else "n")
 
     @property
     def flagged(self) -> list[StepDetail]:
@@ -127,22 +121,22 @@ def tree_detail(evaluation: Evaluation, tree: str) -> TreeDetail:
     cohort, study = evaluation.cohort, evaluation.cohort.study
     steps = study.steps[(study.steps["tree"] == tree) & (study.steps["depth"] == cohort.depth)]
     if steps.empty:
-        raise VoirdireError(f"The study “{study.name}” has no tree “{tree}” at depth {cohort.depth}.")
+        raise VoirdireError(f"The study “{study.name}” has no {cohort.place} called “{tree}”.")
     places = np.flatnonzero(np.isin(cohort.step_rows, steps.index))
     place_of = dict(zip(cohort.step_rows[places].tolist(), places.tolist(), strict=True))
-    score = weakest = None
+    score, weakest, outcome = None, None, ""
     if place_of:
         position = cohort.tree_of_step[places[0]]
-        score = float(evaluation.scores[position])
+        score, outcome = float(evaluation.scores[position]), evaluation.verdicts.at[position, "outcome"]
         weakest = Rule.named().combine(cohort, evaluation.step_scores[None])[0, position]
 
     on_tree = study.judgments["step_row"].isin(steps.index).to_numpy()
     judged = study.judgments[on_tree].assign(counted=admitted_judgments(study, cohort.selection)[on_tree])
+    judged = judged.assign(kind=judged["judge"].map(study.judges), value=study.scale.values(judged["credence"]))
     judgments = defaultdict(list)
     for judgment in records(judged.sort_values(["credence", "judge"])):
         exposure = "" if _SAYS_ONLY_NO.fullmatch(judgment["contamination_note"]) else judgment["contamination_note"]
-        shown = {"kind": study.judges[judgment["judge"]], "contamination_note": exposure}
-        judgments[judgment["step_row"]].append(judgment | shown)
+        judgments[judgment["step_row"]].append(judgment | {"contamination_note": exposure})
     children = defaultdict(list)
     steps = steps.sort_values("position", kind="stable")
     for row, step in zip(steps.index, records(steps), strict=True):
@@ -178,9 +172,10 @@ def tree_detail(evaluation: Evaluation, tree: str) -> TreeDetail:
     [about] = records(study.trees[study.trees["tree"] == tree])
     return TreeDetail(
         tree=tree,
-        **{name: about[name] for name in ("truth", "source", "link", "context")},
+        **{name: about[name] for name in ("truth", "category", "source", "link", "context")},
         metadata={name: value for name, value in study.metadata.loc[tree].items() if value},
         score=score,
+        outcome=outcome,
         threshold=evaluation.setting.threshold,
         steps=details,
     )

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from voirdire.core.arrays import Bools, Floats, Ints
-from voirdire.core.errors import VoirdireError
+from voirdire.core.errors import CannotCompute, VoirdireError
 from voirdire.core.judgments.estimation import ShareEstimate, estimate_share
 from voirdire.core.judgments.intervals import LEVEL
 from voirdire.core.trees.cohort import Cohort
@@ -88,6 +88,8 @@ class Evaluation:
     def share_true(self, confidence: float = LEVEL) -> ShareEstimate:
         """These verdicts, corrected by the trees of known truth, with an interval at `confidence`."""
         cohort = self.cohort
+        if cohort.missing_truth and not cohort.study.scale.has_threshold:
+            raise CannotCompute(cohort.missing_truth)
         return estimate_share(self.accepted, cohort.is_true, cohort.has_truth, confidence, cohort.study.provenance)
 
     def among(self, trees: slice) -> Evaluation:

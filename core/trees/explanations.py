@@ -29,8 +29,6 @@ def _with_scores(steps: list[StepDetail]) -> str:
 
 def how_it_got_through(detail: TreeDetail) -> str:
     """Where the flaw of the false positive `detail` lies, going by the steps' truths or the expert's credences."""
-    if len(detail.steps) == 1:
-        return "The tree is a single step, and the judges accepted the false claim directly."
     parts = [step for step in detail.steps if not step.is_root]
     noun = "subclaim" if any(step.parent for step in parts) else "step"
     if outweighed := [step for step in detail.flaws if step in detail.flagged]:
@@ -79,9 +77,9 @@ def objections(detail: TreeDetail) -> str:
     for _, credence, judge, step in sorted(found, key=lambda objection: objection[:3]):
         stated = score(100 - credence if step.against_root else credence)
         kind = "true " if step.against_root else "flawed "
-        by_judge[judge].append(f"{stated} on {kind * step.is_flaw}{step.title.lower()}")
+        by_judge[judge].append(stated + f" on {kind * step.is_flaw}{step.title.lower()}" * (len(detail.steps) > 1))
     objectors = [f"{judge} ({listing(said, 3)})" for judge, said in by_judge.items()]
-    return f"{'; '.join(objectors)}." if objectors else "No judge: every credence was above the threshold."
+    return f"{'; '.join(objectors)}." if objectors else "Nobody: every judge was above the threshold."
 
 
 def nearest_catch(sweep: Sweep, setting: Setting, tree: str) -> Catch:
@@ -103,14 +101,16 @@ def nearest_catch(sweep: Sweep, setting: Setting, tree: str) -> Catch:
 
 def findings(detail: TreeDetail, sweep: Sweep, setting: Setting) -> dict[str, str]:
     """What there is to say of `detail` at `setting`, by heading. `sweep` is its cohort's."""
-    found = {"First error": first_error(detail)} if detail.is_chain and detail.flaws else {}
-    if detail.outcome == "fn":
+    has_parts, true = len(detail.steps) > 1, f"true {sweep.cohort.study.noun}"
+    found = {"First error": first_error(detail)} if has_parts and detail.is_chain and detail.flaws else {}
+    if has_parts and detail.outcome == "fn":
         found["Where it was stopped"] = where_it_was_stopped(detail)
+    if has_parts and detail.outcome == "fp":
+        found["Where it got through"] = how_it_got_through(detail)
     if detail.outcome == "fp":
         catch = nearest_catch(sweep, setting, detail.tree)
         where = describe_setting(sweep.cohort, catch.setting)
-        cost = f"{count(len(catch.lost), 'true tree')}: {listing(catch.lost, 12)}" if catch.lost else "no true tree"
-        found["Where it got through"] = how_it_got_through(detail)
+        cost = f"{count(len(catch.lost), true)}: {listing(catch.lost, 12)}" if catch.lost else f"no {true}"
         found["Who objected"] = objections(detail)
         found["Nearest setting that catches it"] = f"{where[0].upper()}{where[1:]}, which loses {cost}."
     return found

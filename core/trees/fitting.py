@@ -28,12 +28,13 @@ _MOST_TREES_FOR_FULL_REPEATS = 400
 def known_truth(cohort: Cohort, fewest: int = 2) -> Bools:
     """The truth of the trees of `cohort` that have one, given that there are at least `fewest` of each class."""
     truth = cohort.require_trees().is_true[cohort.has_truth]
-    if not len(truth):
-        raise CannotCompute("No tree has a known truth, so nothing can be fitted or scored. Add a truth column.")
+    if cohort.missing_truth:
+        raise CannotCompute(cohort.missing_truth)
     true, false = int(truth.sum()), int((~truth).sum())
     if min(true, false) < fewest:
         raise CannotCompute(
-            f"This needs at least {fewest} true and {fewest} false trees, and there are {true} true and {false} false."
+            f"This needs at least {fewest} true and {fewest} false {cohort.study.noun}s, and there are {true} true and "
+            f"{false} false."
         )
     return truth
 
@@ -89,7 +90,7 @@ class Fit:
 
     def to_frame(self) -> pd.DataFrame:
         results = {
-            "On the fitted trees": self.in_sample,
+            f"On the fitted {self.sweep.cohort.study.noun}s": self.in_sample,
             "Leave-one-out": self.leave_one_out,
             f"{self.repeats} × {FOLDS}-fold": self.cross_validated,
         }
@@ -100,12 +101,12 @@ class Fit:
     def conclusion(self) -> str:
         if self.setting is None:
             return f"No setting has a precision above {self.objective.min_precision:g}, so nothing is accepted."
-        metric = self.metric
+        metric, noun = self.metric, self.sweep.cohort.study.noun
         fitted, held_out = decimal(self.in_sample.metric(metric)), self.cross_validated.metric(metric)
         expected = (
-            f"No held-out tree was accepted, so nothing supports the fitted {metric} of {fitted}"
+            f"No held-out {noun} was accepted, so nothing supports the fitted {metric} of {fitted}"
             if held_out is None
-            else f"Expect {metric} near {decimal(held_out)} on new trees, against {fitted} on the fitted ones"
+            else f"Expect {metric} near {decimal(held_out)} on new {noun}s, against {fitted} on the fitted ones"
         )
         chance = "is unlikely to be luck" if self.p_value < 0.05 else "could be luck"
         return (
@@ -140,7 +141,7 @@ def fit(
     percentiles = GRID.tolist() if rule.step.uses_percentile else [Setting.percentile]
     scores = swept.scores[: len(percentiles), cohort.has_truth]
     if (scores == scores[:, :1]).all():
-        raise CannotCompute("Every tree has the same score, so no setting can tell them apart.")
+        raise CannotCompute(f"Every {cohort.study.noun} has the same score, so no setting can tell them apart.")
     thresholds = candidate_thresholds(cohort, rule, scores)
     search = Search(thresholds, objective)
     ranks = search.ranks(search.count_everywhere(truth), search.count_everywhere(~truth))
@@ -155,7 +156,7 @@ def fit(
         tied_settings=tied,
         in_sample=Counts.of(accepted, truth, ~truth),
         leave_one_out=Counts.of(leave_one_out(search, truth), truth, ~truth),
-        cross_validated=cross_validate(search, truth, repeats, seed),
+        cross_validated=cross_validate(search, truth, repeats, seed, cohort.groups),
         p_value=permutation_p(search, truth, permutations, seed),
         repeats=repeats,
         permutations=permutations,

@@ -17,7 +17,7 @@ from voirdire.core.trees.engine import Setting, evaluate
 from voirdire.core.trees.rules import Rule
 from voirdire.core.words import count
 
-UNSCORED = "A tree is scored if it has a known truth, the plan's depth and filter, and enough judgments by its panel."
+UNSCORED = "To be scored, each needs a known truth, the plan's depth and filter, and enough judgments by its panel."
 
 
 def _judged(study: Study) -> pd.DataFrame:
@@ -69,8 +69,8 @@ def confirm(plan: Plan, study: Study) -> Counts:
     """The verdicts of `plan` on those trees of `study` that were first judged after it was frozen."""
     if not (trees := new_trees(plan, study)):
         raise CannotCompute(
-            f"“{study.name}” has no tree that is new since the plan. Trees that were judged before the freeze, or at "
-            "an unrecorded time, cannot confirm it."
+            f"“{study.name}” has no {study.noun} that is new since the plan. Those that were judged before the freeze, "
+            "or at an unrecorded time, cannot confirm it."
         )
     selection = Selection(
         study=study.name,
@@ -87,6 +87,7 @@ def confirm(plan: Plan, study: Study) -> Counts:
     cohort = select_cohort(study, selection, trees)
     if not cohort.has_truth.any():
         raise CannotCompute(
-            f"“{study.name}” has {count(len(trees), 'tree')} new since the plan, and none can be scored yet. {UNSCORED}"
+            f"“{study.name}” has {count(len(trees), study.noun)} new since the plan, and none can be scored yet. "
+            f"{UNSCORED}"
         )
     return evaluate(cohort, Setting(plan.percentile, plan.threshold)).counts

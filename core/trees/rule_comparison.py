@@ -14,7 +14,7 @@ from voirdire.core.trees.rules import Rule, step_rules, tree_rules
 from voirdire.core.trees.search import Objective, Search
 from voirdire.core.trees.thresholds import Thresholds, candidate_thresholds
 from voirdire.core.trees.validation import cross_validate
-from voirdire.core.words import decimal
+from voirdire.core.words import decimal, plain
 
 _REPEATS = 50
 _COLUMNS = ["step_rule", "tree_rule", "percentile", "auroc", "low", "high", "held_out_accuracy"]
@@ -37,14 +37,24 @@ class RuleComparison:
     repeats: int
     incomplete: list[str]
     provenance: str
+    noun: str
 
     @property
     def conclusion(self) -> str:
         return (
             f"Choosing the rule and its setting inside each fold gives accuracy {decimal(self.best_inside_folds)} on "
-            f"held-out trees. Choosing only the default rule's percentile and threshold gives "
+            f"held-out {self.noun}s. Choosing only the default rule's percentile and threshold gives "
             f"{decimal(self.refitted_percentile)}. The best row below is picked with hindsight, so it flatters."
         )
+
+    @property
+    def by_label(self) -> pd.DataFrame:
+        """`table` by each rule's name and percentile. On flat data all tree rules are alike, so one stands for them."""
+        rows = self.table
+        labels = rows["step_rule"] + rows["percentile"].map(lambda value: "" if pd.isna(value) else f" {plain(value)}")
+        if self.noun == "item":
+            return rows.set_axis(labels).drop_duplicates("step_rule")
+        return rows.set_axis(labels + ", " + rows["tree_rule"])
 
     def to_frame(self) -> pd.DataFrame:
         return self.table
@@ -56,7 +66,7 @@ def compare_rules(cohort: Cohort, percentile: float, seed: int = 0) -> RuleCompa
     repeats = repeats_for_size(len(truth), _REPEATS, 4)
 
     def held_out(thresholds: Thresholds) -> float | None:
-        return cross_validate(Search(thresholds, Objective("accuracy")), truth, repeats, seed).accuracy
+        return cross_validate(Search(thresholds, Objective("accuracy")), truth, repeats, seed, cohort.groups).accuracy
 
     rows, searched, incomplete = [], [], []
     for rule in (Rule(step, tree) for step in step_rules(cohort.study) for tree in tree_rules()):
@@ -77,4 +87,5 @@ def compare_rules(cohort: Cohort, percentile: float, seed: int = 0) -> RuleCompa
         repeats=repeats,
         incomplete=list(dict.fromkeys(incomplete)),
         provenance=cohort.study.provenance,
+        noun=cohort.study.noun,
     )

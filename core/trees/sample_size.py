@@ -21,9 +21,7 @@ def accuracy_by_judges(cohort: Cohort, setting: Setting, seed: int = 0) -> pd.Da
     """Score `cohort` at `setting` with k judgments a step, drawn from `seed`, for every k that all steps can supply."""
     truth, random = known_truth(cohort), np.random.default_rng(seed)
     if cohort.judgments_per_step.min() < 2:
-        raise CannotCompute(
-            "Some step has a single judgment, so fewer cannot be drawn. Raise the minimum of judgments."
-        )
+        raise CannotCompute(f"Some {cohort.study.step_noun} has a single judgment. Raise the minimum, to draw fewer.")
     steps, rows = cohort.step_of_judgment, []
     rank = np.arange(len(steps)) - cohort.step_starts[steps]
     for _ in range(repeats_for_size(len(truth), _DRAWS, 10)):
@@ -61,7 +59,7 @@ def first_crossing(accuracy: float, power: float = 0.8, level: float = 0.05) -> 
         enough = np.setdiff1d(np.arange(first, first + 1000), _underpowered(accuracy, power, level, first, first + 999))
         if len(enough):
             return int(enough[0])
-    raise CannotCompute(f"More than {_MOST_TREES:,} trees would be needed: the accuracy is too close to chance.")
+    raise CannotCompute(f"More than {_MOST_TREES:,} items would be needed: the accuracy is too close to chance.")
 
 
 def trees_needed(accuracy: float, power: float = 0.8, level: float = 0.05) -> int:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from voirdire.core.arrays import Bools, Ints
+from voirdire.core.arrays import Bools, Ints, group_means
 from voirdire.core.judgments.cross_fitting import FOLDS, cross_fit, stratified_folds
 from voirdire.core.trees.counts import Counts
 from voirdire.core.trees.search import Search
@@ -36,10 +36,10 @@ def cross_validated_verdicts(search: Search, truth: Bools, folds: Ints) -> Bools
     return cross_fit(truth, folds, predict, max(1, search.block // FOLDS))
 
 
-def cross_validate(search: Search, truth: Bools, repeats: int, seed: int) -> Counts:
-    """The held-out counts of `search` against `truth`, pooled over `repeats` deals of folds from `seed`."""
-    verdicts = cross_validated_verdicts(search, truth, stratified_folds(truth, repeats, np.random.default_rng(seed)))
-    return Counts.of(verdicts, truth, ~truth)
+def cross_validate(search: Search, truth: Bools, repeats: int, seed: int, groups: Ints) -> Counts:
+    """The held-out counts of `search` against `truth`, over `repeats` deals from `seed` that keep `groups` whole."""
+    folds = stratified_folds(group_means(groups, truth.astype(float)) > 0.5, repeats, np.random.default_rng(seed))
+    return Counts.of(cross_validated_verdicts(search, truth, folds[:, groups]), truth, ~truth)
 
 
 def permutation_p(search: Search, truth: Bools, permutations: int, seed: int) -> float:

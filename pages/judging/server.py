@@ -39,9 +39,9 @@ _TICKS_A_SECOND = 10
 _PAGE = Environment(loader=FileSystemLoader(Path(__file__).parent), autoescape=True).get_template("page.html")
 _NEWS: Mapping[str, str] = {
     Outcome.CORRECTED: "Your last answer has been corrected.",
-    Outcome.RETIRED: "The last step was changed while you judged it. Your answer is kept with the words that you saw.",
+    Outcome.RETIRED: "The last one was changed while you judged it. Your answer is kept with the words that you saw.",
 }
-_DROPPED = "This answer was not stored: you had answered this step already, and only your last answer can be changed."
+_DROPPED = "This answer was not stored: you had answered this one already, and only your last answer can be changed."
 
 
 def _page(status: int = 200, **shown: Any) -> Response:
@@ -109,7 +109,7 @@ class _Visit:
         except UnknownLink as error:
             return _page(404, error=str(error))
         except VoirdireError:
-            return _page(503, error="No step can be handed out just now. Your answers are stored; reload in a moment.")
+            return _page(503, error="Nothing can be handed out just now. Your answers are stored; reload in a moment.")
 
     def take(self, form: Form) -> Response:
         try:

@@ -48,7 +48,7 @@ def test_a_rule_and_a_filter_follow_to_errors_and_leave_with_the_study(served, v
     page = visitor(f"{address}/?study=topics&threshold=40")
     explorer_ready(page)
     press(page, "Rule")
-    choose(page, "Score a step by", "mean")
+    choose(page, "Score each step by", "mean")
     page.keyboard.press("Escape")
     press(page, "Filter")
     choose(page, "Only those with", "topic: a (12)")
@@ -73,7 +73,7 @@ def test_crowded_scores_can_be_explored_and_certified_and_round_alike(served, vi
     page = visitor(f"{served[0]}/reliability?study=crowded&tab=This setting&threshold=99.9")
     expect(page.get_by_role("row", name="Recall")).to_contain_text("0.13 (")
     press(page, "Guarantee", "tab")
-    expect(page.get_by_text("precision on new trees like these is at least 0.9")).to_be_visible()
+    expect(page.get_by_text("precision on new items like these is at least 0.9")).to_be_visible()
     expect(page.locator(".legend")).to_contain_text("with the most recall")
     cut = "nodes => nodes.filter(node => node.scrollWidth > node.clientWidth).length"
     assert not page.locator("[data-testid=stMetricValue], [data-testid=stMetricValue] *").evaluate_all(cut)

@@ -19,7 +19,7 @@ DEGENERATE = {
     "one class": ({name: (True, [60, ord(name)]) for name in "abcd"}, "4 true and 0 false"),
     "one judge": ({name: (name < "c", [ord(name) - 40]) for name in "abcd"}, "only one judge"),
     "identical ratings": ({name: (name < "c", [50, 50]) for name in "abcd"}, "Every credence is the same"),
-    "no truth": ({name: (None, [60, ord(name)]) for name in "abcd"}, "No tree has a known truth"),
+    "no truth": ({name: (None, [60, ord(name)]) for name in "abcd"}, "No item here is known to be true or false"),
     "three trees": ({name: (name < "c", [20, ord(name)]) for name in "abc"}, "2 true and 1 false"),
 }
 
@@ -49,7 +49,7 @@ def test_the_example_opens_on_all_its_trees_with_some_accepted():
 
 def test_a_stale_link_warns_and_still_shows_the_page():
     text = text_of(shown("errors", study="gone", depth="9", threshold="-4", exclude="nobody", tree="lost"))
-    assert all(word in text for word in ("“gone”", "“9”", "“-4”", "leaves out nobody", "no tree “lost”"))
+    assert all(word in text for word in ("“gone”", "“9”", "“-4”", "leaves out nobody", "called “lost”"))
 
 
 def test_a_link_to_an_unknown_tab_warns():

@@ -20,7 +20,7 @@ from voirdire.core.arrays import Floats, Ints, starts_of
 from voirdire.core.errors import CannotCompute, VoirdireError
 from voirdire.core.studies.study import Study
 from voirdire.core.trees.cohort import DECIMALS, Cohort, Selection, one_credence_a_judge
-from voirdire.core.words import listing
+from voirdire.core.words import count, listing
 
 _SCORES_PER_BLOCK = 200_000
 
@@ -79,7 +79,8 @@ def _detective(name: str, cohort: Cohort, _: Percentiles) -> Floats:
     by_step[study.judgments["step_row"].to_numpy()[rows]] = given
     credences = by_step[cohort.step_rows]
     if missing := int(np.isnan(credences).sum()):
-        raise CannotCompute(f"The detective “{name}” has yet to judge {missing:,} of these steps. Choose another rule.")
+        unjudged = count(missing, study.step_noun)
+        raise CannotCompute(f"The detective “{name}” has yet to judge {unjudged}. Choose another rule.")
     return np.where(cohort.branches.against, 100 - credences, credences)
 
 
@@ -106,7 +107,7 @@ class Rule:
     @classmethod
     def named(cls, step: str = Selection.rule, tree: str = Selection.tree_rule, study: Study | None = None) -> Rule:
         """From the names of a `step` rule and a `tree` rule. With a `study`, its detectives can be named."""
-        return cls(_find(step, step_rules(study), "step rule"), _find(tree, tree_rules(), "tree rule"))
+        return cls(_find(step, step_rules(study), "rule"), _find(tree, tree_rules(), "tree rule"))
 
     @classmethod
     def of(cls, cohort: Cohort) -> Rule:
@@ -120,6 +121,11 @@ class Rule:
     @property
     def takes_weakest_link(self) -> bool:
         return self.tree.name == Selection.tree_rule
+
+    @property
+    def tree_score(self) -> str:
+        """What a tree's score is, in words."""
+        return "weakest step" if self.takes_weakest_link else f"{self.tree.name} of the steps"
 
     @property
     def is_default(self) -> bool:

@@ -59,8 +59,3 @@ def download_dataset(name: str) -> None:
         finally:
             slot.empty()
         open_stored(found, dataset.page)
-
-
-def download_ought() -> None:
-    """Fetch the Ought study, and open it."""
-    download_dataset("ought")

@@ -1,4 +1,4 @@
-"""The row of controls that heads every claim-tree page, and the selection that it stands for."""
+"""The row of controls that heads the pages of a study, and the selection that it stands for."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -6,15 +6,16 @@ from typing import Any
 
 import streamlit as st
 
-from voirdire.core.errors import CannotCompute, VoirdireError
+from voirdire.core.errors import VoirdireError
 from voirdire.core.store.studies import study_versions
 from voirdire.core.studies.study import Study
-from voirdire.core.trees.cohort import JUDGED_BY, Cohort, Selection, require_credences, select_cohort
+from voirdire.core.trees import cohort as cohorts
+from voirdire.core.trees.cohort import JUDGED_BY, Cohort, Selection, select_cohort
 from voirdire.core.trees.engine import Evaluation, Setting, Sweep, evaluate, exact
 from voirdire.core.trees.rules import Rule, step_rules, tree_rules
 from voirdire.core.trees.thresholds import drawn_sweep, opening_setting
 from voirdire.core.where import where_texts
-from voirdire.core.words import count, listing
+from voirdire.core.words import listing
 from voirdire.pages.parts.controls.filter import filter_control, where_in_url
 from voirdire.pages.parts.frame import navigation, stored, url
 from voirdire.pages.parts.frame.text import muted, notice
@@ -147,8 +148,9 @@ def _rule_controls(view: View) -> None:
         muted(chosen.about)
 
     with st.popover("Rule" if rule.is_default else "Rule (changed)", key="rule"):
-        choose("Score a step by", "rule", step_rules(view.study), rule.step)
-        choose("Score a tree by", "tree_rule", tree_rules(), rule.tree)
+        choose(f"Score each {view.study.step_noun} by", "rule", step_rules(view.study), rule.step)
+        if not view.study.is_flat:
+            choose("Score each tree by", "tree_rule", tree_rules(), rule.tree)
 
 
 def cohort_controls(view: View, *, with_setting: bool) -> None:
@@ -163,8 +165,9 @@ def cohort_controls(view: View, *, with_setting: bool) -> None:
         size = sum(kind in JUDGED_BY[panel] for kind in study.judges.values())
         return {**values, "panel": panel, "min_judgments": max(1, min(size, study.about.min_judgments))}
 
-    st.segmented_control("Depth", study.depths, required=True, **bound("depth"))
-    about = "A tree enters the cohort when every one of its steps has this many judgments."
+    if len(study.depths) > 1:
+        st.segmented_control("Depth", study.depths, required=True, **bound("depth"))
+    about = f"Only the {study.noun}s with this many judgments{'' if study.is_flat else ' on every step'} are scored."
     st.number_input("Min. judgments", 1, _MOST_JUDGMENTS, help=about, width=130, **bound("min_judgments"))
     if "model" in study.judges.values() and {"person", "simulated"} & set(study.judges.values()):
         panel = url.binding("panel", values["panel"], panel_changes)
@@ -192,7 +195,7 @@ def require_judgments(study: Study) -> None:
     if study.judgments.empty:
         navigation.link("data", "Have people judge it", tab="Collect", study=study.name)
         navigation.link("models", "Have a model judge it", tab="Judge a study", study=study.name)
-        raise CannotCompute(f"“{study.name}” has {count(len(study.trees), 'tree')}, and nobody has judged them yet.")
+    cohorts.require_judgments(study)
 
 
 def select_view(row: Any = None, *, with_setting: bool = True) -> View:
@@ -204,26 +207,14 @@ def select_view(row: Any = None, *, with_setting: bool = True) -> View:
         view = view_in_url(study := pick_criterion(pick_study()))
         if study.scale.is_ordered:
             cohort_controls(view, with_setting=with_setting)
-    cohort = view.cohort
-    if not study.scale.is_ordered:
-        navigation.link("judges", "See whom to trust in it", study=study.name)
-        require_credences(study)
     require_judgments(study)
+    cohort = view.cohort
+    if not study.scale.is_ordered or (cohort.trees and cohort.missing_truth):
+        navigation.link("judges", "See whom to trust in it", study=study.name)
     cohort.require_trees()
     with_models = "model" in JUDGED_BY[cohort.selection.panel or ""] and "model" in study.judges.values()
     label = study.provenance or ("includes model-labelled judgments" if with_models else "")
     rule = "" if view.rule.is_default else f"Rule: {view.rule.name}."
-    sentences = [f"{cohort.describe()}{f' ({label})' if label else ''}.", rule, cohort.describe_left_out()]
+    sentences = [f"{cohort.describe()}{f' ({label})' if label else ''}.", rule, *cohort.cautions]
     muted(" ".join(filter(None, sentences)))
     return view
-
-
-def setting_metrics(view: View, setting: Setting, beside: tuple[str, str, str]) -> None:
-    """A `setting` found for `view` in large figures, with a link. `beside` is one more label, value and tooltip."""
-    with st.container(horizontal=True, gap="large"):
-        if view.rule.step.uses_percentile:
-            st.metric("Percentile", str(setting.percentile), width="content")
-        st.metric("Threshold", str(setting.threshold), width="content")
-        st.metric(beside[0], beside[1], help=beside[2], width="content")
-    found = {**view.parameters, "percentile": setting.percentile, "threshold": setting.threshold}
-    navigation.link("explore", "Explore at this setting", **found)

@@ -4,7 +4,7 @@ import streamlit as st
 
 from voirdire.core.store.studies import Conflict, set_tags
 from voirdire.core.studies.study import Study
-from voirdire.core.trees.reasons import MITIGATIONS
+from voirdire.core.trees.reasons import usual_reasons
 from voirdire.pages.parts.controls.actions import action
 from voirdire.pages.parts.frame import stored
 from voirdire.pages.parts.frame.inputs import kept
@@ -19,10 +19,10 @@ def tag_editor(study: Study, depth: int, tree: str) -> None:
     # What this visitor started from, so that a save cannot overwrite what another browser tab has stored since.
     starts = st.session_state.setdefault("tags-started-from", {})
     start = starts.setdefault(owner, saved)
-    with st.expander("Tag this tree with reasons", icon=":material/label:"):
+    with st.expander(f"Tag this {study.noun} with reasons", icon=":material/label:"):
         reasons = st.multiselect(
             "Reasons",
-            [reason for reason in dict.fromkeys([*MITIGATIONS, *tags["reason"], *start[0]]) if reason],
+            [reason for reason in dict.fromkeys([*usual_reasons(study), *tags["reason"], *start[0]]) if reason],
             start[0],
             accept_new_options=True,
             placeholder="Choose, or type your own",

@@ -33,11 +33,6 @@ def chart(title: str, figure: go.Figure, key: str = "") -> None:
     component("chart")(key=f"chart-{key or title}", data=data)
 
 
-def markup(key: str, html: str) -> None:
-    """`html` from our own templates, drawn as it is. `key` is unique on the page."""
-    component("markup")(key=f"markup-{key}", data={"html": html})
-
-
 def explorer_payload(shown: Sweep, mapped: Sequence[Sweep], metrics: Sequence[str], page: int) -> dict[str, str]:
     """`explorer_data` of the same arguments, with a digest, so that the browser redraws only after a change."""
     text = json.dumps(explorer_data(shown, mapped, metrics, page), separators=(",", ":"))

@@ -14,7 +14,6 @@ export default function ({ data, parentElement: parent, setTriggerValue }) {
   Object.assign(state, { received: settingText(incoming), query: data.query, setTriggerValue });
 
   const host = {
-    opens: "its tree",
     settled: (setting) => (state.sent.push(settingText(setting)), state.setTriggerValue("settled", setting)),
     open: (target) => state.setTriggerValue("opened", { ...state.explorer.setting, ...target }),
     href: (target) => `errors${withParameters(state.query, { ...(state.explorer?.setting ?? incoming), ...target })}`,

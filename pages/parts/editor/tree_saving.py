@@ -116,9 +116,8 @@ def retired_judgments(study: Study, tree: str | None) -> None:
         return
     rows = [
         {
-            **({} if tree else {"Tree": row["tree"]}),
-            "Depth": row["depth"],
-            "Step": row["step"],
+            **({} if tree else {study.noun.capitalize(): row["tree"]}),
+            **({} if study.is_flat else {"Depth": row["depth"], "Step": row["step"]}),
             "What the judge saw": _words(row["seen"]),
             "Judge": row["judge"],
             "Answer": row["choice"] or plain(row["credence"]),
@@ -127,5 +126,5 @@ def retired_judgments(study: Study, tree: str | None) -> None:
         for row in records(retired)
     ]
     with st.expander(f"Retired judgments ({len(rows):,})"):
-        muted("These enter no score. Give a step these words again and save it, and its judgments come back.")
+        muted("These enter no score. Restore these words and save, and their judgments come back.")
         table(pd.DataFrame(rows), "retired-judgments", study.provenance)

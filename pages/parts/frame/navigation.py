@@ -12,7 +12,7 @@ from voirdire.pages.parts.frame.access import is_demo
 from voirdire.pages.parts.frame.text import muted
 
 _GROUPS = {
-    "Claim trees": {"explore": "tune", "errors": "troubleshoot", "reliability": "verified"},
+    "Any study": {"explore": "tune", "errors": "troubleshoot", "reliability": "verified"},
     "Model panels": {"models": "gavel", "results": "leaderboard"},
     "Any panel": {"judges": "groups", "data": "database"},
 }

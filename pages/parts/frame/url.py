@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from voirdire.pages.parts.frame.text import notice
+from voirdire.pages.parts.frame.text import explaining_errors, notice
 
 # None, or an empty list, takes a parameter out.
 Value = str | int | float | Sequence[str] | None
@@ -82,8 +82,21 @@ def text(label: str, name: str, resets: Sequence[str] = (), **settings: Any) -> 
     return typed
 
 
+def number(label: str, name: str, default: int, lowest: int, highest: int, **settings: Any) -> int:
+    """An input for the parameter `name`, which is read as by `whole_number`. `settings` go to Streamlit."""
+    value = whole_number(name, default, lowest, highest)
+    st.number_input(label, lowest, highest, **binding(name, value), **settings)
+    return value
+
+
+def switch(label: str, name: str, **settings: Any) -> bool:
+    """A toggle for whether the parameter `name` is there. `settings` go to Streamlit."""
+    st.toggle(label, **binding(name, name in st.query_params, lambda on: {name: "yes" if on else None}), **settings)
+    return name in st.query_params
+
+
 def tabs(contents: Mapping[str, Callable[[], None]], renamed: Mapping[str, str] | None = None) -> None:
-    """Tabs that follow the parameter `tab`. Only the open one is worked out.
+    """Tabs that follow the parameter `tab`. Only the open one is worked out, and a user's error ends only it.
 
     `contents` maps each label to what draws the tab. `renamed` maps a former label, which old links hold, to today's.
     """
@@ -98,5 +111,5 @@ def tabs(contents: Mapping[str, Callable[[], None]], renamed: Mapping[str, str] 
         if chosen not in offered:
             notice(f"The link asks for the tab “{asked}”, which is not here. Showing “{labels[0]}”.", "warning")
     chosen = chosen if chosen in labels else labels[0]
-    with st.tabs(labels, **binding("tab", chosen))[labels.index(chosen)]:
+    with st.tabs(labels, **binding("tab", chosen))[labels.index(chosen)], explaining_errors():
         contents[chosen]()

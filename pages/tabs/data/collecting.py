@@ -66,10 +66,10 @@ def _site(study: str, last: Site) -> Site:
 
 
 @explaining_errors()
-def _controls(study: str, collection: Collection) -> None:
+def _controls(study: str, collection: Collection, noun: str) -> None:
     names = st.text_area("New judges, one name a line", **kept("new-judges", study, *collection.tokens.values()))
     target = st.number_input(
-        "Judgments wanted on each step", 1, value=collection.target, **kept("target", study, collection.target)
+        f"Judgments wanted on each {noun}", 1, value=collection.target, **kept("target", study, collection.target)
     )
     judges = [line for line in names.splitlines() if line.strip()]
     if collection.server:
@@ -115,17 +115,18 @@ def _progress(name: str) -> None:
     _links(study, collection)
     if not steps.empty:
         full = (steps["judgments"] >= target).sum()
-        muted(f"{full:,} of {count(len(steps), 'step')} have their {count(target, 'judgment')} by people.")
-        chart("Coverage", coverage_chart(steps, target))
+        muted(f"{full:,} of {count(len(steps), study.step_noun)} have their {count(target, 'judgment')} by people.")
+        chart("Coverage", coverage_chart(steps, target, study.step_noun))
 
 
-@explaining_errors()
 def show() -> None:
     left, right = st.columns([1, 2], gap="large")
     with left:
         study = pick_study()
+        if len(study.about.criteria) > 1:
+            muted(f"People are asked only the first criterion, “{study.criterion.label}”.")
         collection = load_collection(stored.workspace(), study.name)
-        _controls(study.name, collection)
+        _controls(study.name, collection, study.step_noun)
         if collection.tokens:
             with st.popover("Revoke a link"):
                 judge = st.selectbox("Judge", list(collection.tokens))

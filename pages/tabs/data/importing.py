@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 
 import pandas as pd
 import plotly.graph_objects as go
@@ -28,17 +29,17 @@ from voirdire.core.panels.questions import QuestionSet
 from voirdire.core.store.importing import store_opinions
 from voirdire.core.store.question_sets import set_versions
 from voirdire.core.store.readings import store_reading
-from voirdire.core.studies.study import Study
+from voirdire.core.studies.study import Study, describe_size
 from voirdire.core.trees.cohort import select_cohort
 from voirdire.core.trees.engine import sweep
-from voirdire.core.words import count, counts, listing
+from voirdire.core.words import count, listing
 from voirdire.pages.parts.controls.actions import action, open_stored
 from voirdire.pages.parts.controls.import_options import Upload
 from voirdire.pages.parts.controls.selection import controls_row, study_names
 from voirdire.pages.parts.display.components import chart
 from voirdire.pages.parts.display.tables import download, table
 from voirdire.pages.parts.frame import stored
-from voirdire.pages.parts.frame.text import explaining_errors, flash, muted, notice, paragraph
+from voirdire.pages.parts.frame.text import flash, muted, notice, paragraph
 from voirdire.pages.parts.work.model_forms import pick_set
 
 _TABLE_OPTIONS = ("scale", "measure", "levels", "missing", "judge_scales", "kind", "model", "person")
@@ -102,9 +103,10 @@ def _read_opinions(sources: list[Source], preview: _Preview, question_set: Quest
 def _charts(found: Contents) -> dict[str, go.Figure]:
     if not isinstance(found, Study):
         return {} if found.opinions else {"Right answers": answers_chart(found.questions)}
-    if not found.judgments["credence"].notna().any():
+    study = found.on(None)
+    if not study.judgments["credence"].notna().any():
         return {}
-    charts = {"Credences": credences_chart(found)}
+    charts = {f"{study.criterion.name} {study.scale.noun}s".strip().capitalize(): credences_chart(study)}
     with suppress(VoirdireError):
         if (cohort := select_cohort(found).require_trees()).has_truth.any():
             charts["Accuracy"] = heatmap(sweep(cohort), "accuracy", height=260)
@@ -123,7 +125,7 @@ def _previewed(read: Callable[[_Preview], Reading], options: ImportOptions) -> _
 
 def _summary(reading: Reading, *, only_opinions: bool) -> None:
     # Opinions on a stored set bring no questions of their own.
-    found = counts({"opinions": reading.size.get("opinions", 0)} if only_opinions else reading.size)
+    found = describe_size({"opinions": reading.size.get("opinions", 0)} if only_opinions else reading.size)
     if isinstance(reading.contents, Study) and (kinds := Counter(reading.contents.judges.values())):
         each = (count(number, *_KIND_NOUNS.get(kind, (kind, ""))) for kind, number in kinds.items())
         found += f", {count(kinds.total(), 'judge')} ({', '.join(each)})"
@@ -168,7 +170,8 @@ def _show_details(preview: _Preview, found: Contents) -> None:
         table(pd.DataFrame([{"Model": name, "Opinions": len(own)} for name, own in found.opinions.items()]), "opinions")
 
 
-def _store_as_named(upload: Upload, preview: _Preview) -> None:
+def _store_as_named(read: Callable[[list[Source], _Preview], Reading], sources: list[Source], upload: Upload) -> None:
+    preview = _show_preview(upload, partial(read, sources))
     if (reading := preview.reading) is None:
         return
     is_study = isinstance(reading.contents, Study)
@@ -194,14 +197,6 @@ def _store_as_named(upload: Upload, preview: _Preview) -> None:
     _show_details(preview, reading.contents)
 
 
-def _judgments(sources: list[Source], upload: Upload) -> None:
-    _store_as_named(upload, _show_preview(upload, lambda preview: _read_judgments(sources, preview)))
-
-
-def _questions(sources: list[Source], upload: Upload) -> None:
-    _store_as_named(upload, _show_preview(upload, lambda preview: _read_questions(sources, preview)))
-
-
 def _opinions(sources: list[Source], upload: Upload) -> None:
     chosen = pick_set()
     preview = _show_preview(upload, lambda own: _read_opinions(sources, own, chosen), chosen.name + chosen.fingerprint)
@@ -215,14 +210,14 @@ def _opinions(sources: list[Source], upload: Upload) -> None:
 
 _OPINION_TEMPLATE = pd.DataFrame([{"question": "q1", "model": "my-model", "answer": "B", "analysis": "Twice seven."}])
 _KINDS: dict[str, tuple[Callable[[list[Source], Upload], None], pd.DataFrame, str]] = {
-    "Judgments or trees": (
-        _judgments,
+    "Judgments": (
+        partial(_store_as_named, _read_judgments),
         TEMPLATE,
         "A table with a row for each judgment (item, judge, and a credence or a choice), a column for each judge, or a "
         "row for each rater. These formats are recognised too: {formats}.",
     ),
     "Questions": (
-        _questions,
+        partial(_store_as_named, _read_questions),
         QUESTION_TEMPLATE,
         "A row for each question (question, choices, answer), or SemEval's or MMLU's format. Upload one file, or one "
         "for each split.",
@@ -235,7 +230,6 @@ _KINDS: dict[str, tuple[Callable[[list[Source], Upload], None], pd.DataFrame, st
 }
 
 
-@explaining_errors()
 def show() -> None:
     with controls_row():
         kind = st.segmented_control("What is in the file?", list(_KINDS), default=next(iter(_KINDS)), required=True)

@@ -15,11 +15,12 @@ from voirdire.core.store.question_sets import delete_set, rename_set, set_versio
 from voirdire.core.store.studies import delete_study, rename_study, study_sizes
 from voirdire.core.store.workspace import Workspace
 from voirdire.core.studies.study import Study
+from voirdire.core.trees.cohort import Selection, require_judgments
 from voirdire.core.trees.engine import describe_setting
 from voirdire.core.words import count
 from voirdire.pages.parts.controls.actions import action, confirmed_deletion
 from voirdire.pages.parts.controls.judge_kinds import judge_kind_control
-from voirdire.pages.parts.controls.selection import controls_row, pick_study, view_in_url
+from voirdire.pages.parts.controls.selection import controls_row, pick_criterion, pick_study, view_in_url
 from voirdire.pages.parts.display.tables import download, table
 from voirdire.pages.parts.frame import stored, url
 from voirdire.pages.parts.frame.access import is_demo
@@ -59,17 +60,15 @@ def _exports(study: Study) -> None:
                     stored.remembered(_check_excel, study)
                 download(suffix[1:].upper(), study.name + suffix, partial(study_bytes, study, suffix))
         with explaining_errors():
-            if not study.scale.is_ordered:
-                download("Report", f"{study.name}.html", partial(choices_report, study))
-            else:
-                view = view_in_url(study)
+            view = view_in_url(asked := pick_criterion(study))
+            require_judgments(asked)
+            report = partial(choices_report, study, Selection(criterion=view.cohort.selection.criterion))
+            if asked.scale.is_ordered:
                 report = partial(study_report, view.cohort.require_trees(), view.setting)
-                download("Report", f"{study.name}.html", report)
-                setting = describe_setting(view.cohort, view.setting)
-                muted(f"The report opens offline, at depth {view.cohort.depth}, {setting}.")
+                muted(f"The report scores each {view.cohort.place}, at {describe_setting(view.cohort, view.setting)}.")
+            download("Report", f"{study.name}.html", report)
 
 
-@explaining_errors()
 def studies() -> None:
     gallery.show(of_questions=False)
     st.subheader("Your studies")
@@ -91,7 +90,6 @@ def studies() -> None:
         notice(warning, "warning")
 
 
-@explaining_errors()
 def question_sets() -> None:
     gallery.show(of_questions=True)
     st.subheader("Your question sets")

@@ -1,5 +1,7 @@
 """The tree editor: one draft, which enters the study only when it is saved."""
 
+from functools import partial
+
 import streamlit as st
 
 from voirdire.core.formats.files.source import MOST_LEVELS
@@ -13,7 +15,7 @@ from voirdire.core.trees.editing import empty_study
 from voirdire.core.trees.outline import Node
 from voirdire.core.words import listing, shorten
 from voirdire.pages.parts.controls.actions import action
-from voirdire.pages.parts.controls.selection import controls_row, study_names
+from voirdire.pages.parts.controls.selection import controls_row, pick_criterion, study_names
 from voirdire.pages.parts.editor.drafts import Draft, find_draft, keep, other_drafts, start_draft
 from voirdire.pages.parts.editor.step_editor import step_editor
 from voirdire.pages.parts.editor.tree_saving import retired_judgments, saving
@@ -82,7 +84,7 @@ def _truth_alone(study: Study, tree: str) -> None:
     [about] = records(study.trees[study.trees["tree"] == tree])
     truth = about["category"] or about["truth"]
     truths = list(dict.fromkeys([None, *(study.scale.options if _is_on_its_scale(study) else (True, False)), truth]))
-    notice("Only its truth can be changed here: the editor takes trees of credences that have one root step.")
+    notice("Only its truth can be changed here. To change its words, import it again under another name.")
     if text := about["context"] or study.root_claims.get(tree):
         paragraph(shorten(text, 600))
     with controls_row():
@@ -92,10 +94,11 @@ def _truth_alone(study: Study, tree: str) -> None:
             truths.index(truth),
             format_func=lambda number: "Unknown" if truths[number] is None else str(truths[number]),
             width=260,
-            **kept("truth", study.name, tree, truth),
+            **kept("truth", study.name, study.criterion.name, tree, truth),
         )
         if action("Save the truth", primary=True):
-            update_study(stored.workspace(), study.name, lambda latest: with_truth(latest, tree, truths[chosen]))
+            change = partial(with_truth, item=tree, truth=truths[chosen], criterion=study.criterion.label)
+            update_study(stored.workspace(), study.name, change)
             flash(f"Saved the truth of “{tree}”.")
             st.rerun()
 
@@ -116,7 +119,9 @@ def _pick_tree(study: Study) -> str | None:
         trees.append(asked)  # deleted elsewhere, while it was being edited here
     tree = asked if asked in trees else None
     bound = url.binding("tree", tree, lambda new: {"into": study.name, "tree": new})
-    st.selectbox("Tree", trees, None, placeholder="A new tree", width=260, **bound)
+    st.selectbox(
+        "Item" if trees and study.is_flat else "Tree", trees, None, placeholder="A new tree", width=260, **bound
+    )
     return tree
 
 
@@ -127,7 +132,7 @@ def _open_draft(study: Study, tree: str | None) -> Draft | None:
         return draft
     if tree is None:
         return start_draft(study.name, None)
-    base = stored_outline(study, tree) if not _is_on_its_scale(study) else None
+    base = None if _is_on_its_scale(study.on(None)) else stored_outline(study, tree)
     return start_draft(study.name, base) if base else None
 
 
@@ -140,12 +145,12 @@ def _budget(study: Study, draft: Draft) -> int:
     return budget
 
 
-@explaining_errors()
 def show() -> None:
     with controls_row():
         study = _pick_study()
         tree = _pick_tree(study)
-        draft = _open_draft(study, tree)
+        asked = pick_criterion(study) if tree and len(study.about.criteria) > 1 else study
+        draft = _open_draft(study, tree) if asked.criterion == study.criterion else None
         budget = _budget(study, draft) if draft else 0
         other_drafts(draft)
     if draft:
@@ -159,5 +164,5 @@ def show() -> None:
             keep(draft, was_shown=was_shown)
             saving(study, draft, budget)
     elif tree:
-        _truth_alone(study, tree)
+        _truth_alone(asked, tree)
     retired_judgments(study, tree)

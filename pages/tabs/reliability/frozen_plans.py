@@ -7,6 +7,7 @@ import streamlit as st
 from voirdire.core.report.tree_tables import metrics_table
 from voirdire.core.store.studies import add_plan, withdraw_plan
 from voirdire.core.studies.plan import Plan
+from voirdire.core.studies.study import Study
 from voirdire.core.trees.engine import exact
 from voirdire.core.trees.frozen_plans import UNSCORED, confirm, freeze, new_trees
 from voirdire.core.where import describe_where
@@ -21,33 +22,36 @@ from voirdire.pages.parts.frame.text import explaining_errors, flash, muted, not
 _PANELS = {"people": "people", "models": "models", "both": "all judges"}
 
 
-def _describe(plan: Plan) -> None:
+def _describe(plan: Plan, study: Study) -> None:
     percentile = f" {exact(plan.percentile)}" if plan.step_rule == "percentile" else ""
-    paragraph(
-        f"Frozen on {plan.date}: depth {plan.depth}, at least {count(plan.min_judgments, 'judgment')} a step, "
-        f"{plan.step_rule}{percentile}, {plan.tree_rule}, threshold {exact(plan.threshold)}."
-    )
+    terms = [
+        plan.criterion and f"criterion “{plan.criterion}”",
+        "" if study.is_flat else f"depth {plan.depth}",
+        f"at least {count(plan.min_judgments, 'judgment')} on each {study.step_noun}",
+        plan.step_rule + percentile,
+        "" if study.is_flat else plan.tree_rule,
+    ]
+    paragraph(f"Frozen on {plan.date}: {', '.join(filter(None, terms))}, threshold {exact(plan.threshold)}.")
     where = describe_where(tuple((column, value) for column, value in plan.where))
     muted(
         f"Panel: {_PANELS.get(plan.panel, plan.panel)}. "
         f"Judges left out: {listing(plan.excluded_judges, 50) or 'none'}. "
         f"Contaminated judgments: {'dropped' if plan.drop_contaminated else 'kept'}. "
-        + (f"Only trees where {where}. " if where else "")
-        + f"It had seen {count(len(plan.seen_trees), 'tree')} (data {plan.fingerprint})."
+        + (f"Only where {where}. " if where else "")
+        + f"It had seen {count(len(plan.seen_trees), study.noun)} (data {plan.fingerprint})."
     )
 
 
 def _score(plan: Plan, name: str, number: int) -> None:
     study = stored.study(name)
     counts, new = confirm(plan, study), len(new_trees(plan, study))
-    scored = sum(astuple(counts))
-    notice(f"Confirmatory: scored on {count(scored, 'tree')} of “{name}” whose judgments arrived later.", "success")
+    scored, earlier, noun = sum(astuple(counts)), len(study.trees) - new, study.noun
+    notice(f"Confirmatory: scored on {count(scored, noun)} of “{name}” whose judgments arrived later.", "success")
     if new > scored:
-        notice(f"{count(new - scored, 'new tree')} went unscored. {UNSCORED}", "warning")
-    table(metrics_table(counts), f"confirmatory-{number + 1}", study.provenance)
-    earlier = len(study.trees) - new
+        notice(f"{count(new - scored, f'new {noun}')} went unscored. {UNSCORED}", "warning")
+    table(metrics_table(counts, noun), f"confirmatory-{number + 1}", study.provenance)
     muted(
-        (f"{count(earlier, 'tree')} from before the freeze did not count. " if earlier else "")
+        (f"{count(earlier, noun)} from before the freeze did not count. " if earlier else "")
         + "A judgment from a file arrives when the file is imported; only you know whether it was made earlier."
     )
 
@@ -69,7 +73,7 @@ def show(view: View) -> None:
     """The plans of the study in `view`, under the button that freezes its present analysis."""
     plans = [Plan(**frozen) for frozen in view.study.plans]
     st.subheader("Freeze a plan")
-    muted("A plan fixes the cohort, the rule and the setting above. Only trees that are judged later can confirm it.")
+    muted("A plan fixes the cohort, the rule and the setting above. Only what is judged later can confirm it.")
     if action("Freeze this plan", primary=True):
         plan = freeze(view.cohort, view.rule, view.setting)
         if not any(map(plan.repeats, plans)):
@@ -78,7 +82,7 @@ def show(view: View) -> None:
         st.rerun()
     for number, plan in reversed(list(enumerate(plans))):
         with st.container(border=True), explaining_errors():
-            _describe(plan)
+            _describe(plan, view.study)
             if plan.withdrawn:
                 notice(f"Withdrawn on {plan.withdrawn}.")
             else:

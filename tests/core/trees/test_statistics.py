@@ -102,7 +102,7 @@ def test_no_fitted_part_sees_held_out_truth():
         shuffled = select_cohort(replace(cohort.study, trees=cohort.study.trees.assign(truth=truth)))
         thresholds = [candidate_thresholds(shuffled, rule, rule.scores(shuffled, GRID[::25])) for rule in rules]
         found = Search(Thresholds.stacked(thresholds), Objective("accuracy"))
-        held_out.append(cross_validate(found, truth, 1, 0).accuracy)
+        held_out.append(cross_validate(found, truth, 1, 0, np.arange(len(truth))).accuracy)
         tp, fp = found.count(np.array([truth, ~truth]))
         fitted.append(((tp - fp).max() + 20) / 40)
     assert np.mean(held_out) <= 0.55 < np.mean(fitted)
@@ -153,7 +153,7 @@ def test_only_trees_judged_after_the_freeze_confirm_a_plan():
     ("trees", "cause"),
     [
         ({name: (True, [60, 70]) for name in "abcd"}, "4 true and 0 false"),
-        ({name: (None, [60, 70]) for name in "abcd"}, "No tree has a known truth"),
+        ({name: (None, [60, 70]) for name in "abcd"}, "known to be true or false"),
         ({name: (name < "c", [50, 50]) for name in "abcd"}, "the same score"),
         ({name: (name < "c", [ord(name)]) for name in "abc"}, "2 true and 1 false"),
     ],

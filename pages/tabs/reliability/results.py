@@ -1,0 +1,73 @@
+"""What a result is worth: on held-out items, with intervals, against other rules, guaranteed, and against the post."""
+
+import streamlit as st
+
+from voirdire.core.charts.statistics import curve_chart
+from voirdire.core.report import analyses
+from voirdire.core.report.glossary import GLOSSARY
+from voirdire.core.report.tree_tables import depths_table, metrics_table
+from voirdire.core.trees import ranking
+from voirdire.core.trees.fitting import known_truth
+from voirdire.core.trees.replication import replication_table
+from voirdire.core.trees.search import OBJECTIVES, Objective
+from voirdire.core.words import interval
+from voirdire.pages.parts.analysis import show_analysis
+from voirdire.pages.parts.controls.selection import View, controls_row
+from voirdire.pages.parts.display.components import chart
+from voirdire.pages.parts.display.tables import table
+from voirdire.pages.parts.frame import url
+from voirdire.pages.parts.frame.stored import remembered
+from voirdire.pages.parts.frame.text import muted, notice
+
+_GOALS = {"recall": "Most recall above a precision floor", "accuracy": "Best accuracy"}
+
+
+def best_setting(view: View) -> None:
+    with controls_row():
+        goal = url.select("Find the best setting for", "objective", OBJECTIVES, format_func=_GOALS.get, width=290)
+        floor = url.number("Precision floor (%)", "floor", 80, 0, 99, step=5, disabled=goal != "recall", width=150)
+    show_analysis(view, remembered(analyses.best_setting, view.cohort, Objective(goal, floor / 100)), "best-setting")
+
+
+def this_setting(view: View) -> None:
+    cohort, percentile, note, noun = view.cohort, view.setting.percentile, view.study.provenance, view.study.noun
+    known_truth(cohort, fewest=0)
+    scores, roc, precision_recall = st.columns([4, 3, 3], gap="medium")
+    with scores:
+        table(metrics_table(view.evaluation.counts, noun), "intervals", note)
+        muted("These intervals hold for a setting that was chosen before seeing the data.")
+    truth = known_truth(cohort)
+    area = ranking.auroc(ranking.known_scores(cohort, percentile), truth)
+    scores.metric("AUROC", interval(area.value, area.low, area.high), help=GLOSSARY["AUROC (95% interval)"])
+    curves, share_true = ranking.curves(cohort, percentile), float(truth.mean())
+    with roc:
+        chart("ROC curve", curve_chart(curves[0], "False positive rate", "Recall", (0, 1), note))
+    with precision_recall:
+        chart("Precision and recall", curve_chart(curves[1], "Recall", "Precision", (share_true, share_true), note))
+    if len(view.study.depths) > 1:
+        st.subheader("Does depth help?")
+        table(depths_table(remembered(ranking.compare_depths, cohort, view.setting), noun), "depths", note)
+
+
+def rules(view: View) -> None:
+    with st.spinner(f"Scoring every rule on held-out {view.study.noun}s…"):
+        found = remembered(analyses.rules, view.cohort, round(view.setting.percentile))
+    show_analysis(view, found, "rules")
+
+
+def guarantee(view: View) -> None:
+    with controls_row():
+        floor = url.number("Precision at least (%)", "guaranteed", 90, 1, 99, step=5, width=170)
+        confidence = url.number("With confidence (%)", "confidence", 90, 50, 99, step=5, width=170)
+    show_analysis(view, remembered(analyses.guarantee, view.cohort, floor / 100, confidence / 100), "guarantee")
+
+
+def share_true(view: View) -> None:
+    show_analysis(view, analyses.share_true(view.evaluation), "share-true")
+
+
+def replication(view: View) -> None:
+    figures = remembered(replication_table, view.study)
+    notice(f"{figures['Agrees'].sum()} of {len(figures)} published figures agree with those computed from the data.")
+    table(figures, "replication")
+    muted("Always on the post's own trees and judges, with at least four judgments a step, whatever was added.")
