@@ -1,16 +1,19 @@
 """Dawid-Skene against crowd-kit, and how the whole audit grows with the data."""
 
 import time
+import tracemalloc
 from collections.abc import Callable, Iterator
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
 from voirdire.benchmarks.measuring import Comparison
+from voirdire.core.auditing import Audited
 from voirdire.core.judgments.aggregators.dawid_skene import DawidSkene
 from voirdire.core.judgments.scales.categories import Categories
 from voirdire.core.judgments.table import Judge, JudgmentTable
-from voirdire.core.notebook import audit
+from voirdire.core.notebook import audit, load
 
 _CATEGORIES = ("a", "b", "c")
 _JUDGES_AN_ITEM = 5
@@ -41,6 +44,10 @@ def _processor_seconds(work: Callable[[], object]) -> float:
     return time.process_time() - started
 
 
+def _whole_audit(source: Audited, by: str | None = None) -> None:
+    audit(source, by).to_dict()
+
+
 def _against_crowd_kit() -> Comparison:
     """Each starts from its own DataFrames, and stops by its own default rule."""
     from crowdkit.aggregation import DawidSkene as Theirs
@@ -64,7 +71,7 @@ def _against_crowd_kit() -> Comparison:
 def _growth(judges: int) -> Comparison:
     def whole_audit(judgments: int) -> float:
         crowd = simulated_crowd(judgments, judges)
-        return _processor_seconds(lambda: audit(crowd, by="topic").to_dict())
+        return _processor_seconds(partial(_whole_audit, crowd, "topic"))
 
     return Comparison(
         f"The whole audit of {judges:,} judges: 1,000,000 judgments against 100,000",
@@ -74,8 +81,28 @@ def _growth(judges: int) -> Comparison:
     )
 
 
+def _distinct_answers() -> Iterator[Comparison]:
+    """12 judges are each right on 80% of 1,319 sums, and else name any number below the bound."""
+    measured = []
+    for bound in (4000, 10):
+        random = np.random.default_rng(0)
+        truth = random.integers(bound, size=1319).repeat(12)
+        said = np.where(random.random(len(truth)) < 0.8, truth, random.integers(bound, size=len(truth)))
+        item, judge = np.divmod(np.arange(len(truth)), 12)
+        study = load(pd.DataFrame({"item": item, "judge": judge, "choice": said, "truth": truth}))
+        taken = _processor_seconds(partial(_whole_audit, study))
+        tracemalloc.start()
+        _whole_audit(study)
+        measured.append((len(study.scale.categories), taken, tracemalloc.get_traced_memory()[1] / 1e6))
+        tracemalloc.stop()
+    many, few = measured
+    yield Comparison(f"The audit of {many[0]:,} distinct answers against {few[0]}", many[1], few[1], 3)
+    yield Comparison("Its peak memory", many[2], few[2], 3, "MB")
+
+
 def at_scale() -> Iterator[Comparison]:
     """In processor time, on simulated crowds."""
-    audit(simulated_crowd(1000, 5)).to_dict()  # so that no import is timed
+    _whole_audit(simulated_crowd(1000, 5))  # so that no import is timed
+    yield from _distinct_answers()
     yield _against_crowd_kit()
     yield from map(_growth, (5, 5000))

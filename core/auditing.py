@@ -1,7 +1,10 @@
 """An audit of a study, a run or a question set with opinions, as commands, pages and notebooks ask for it."""
 
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass, replace
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
 from html import escape
 from pathlib import Path
 from typing import Any
@@ -17,7 +20,8 @@ from voirdire.core.formats.options import ImportOptions
 from voirdire.core.formats.reading import open_files, read_files
 from voirdire.core.judgments import findings
 from voirdire.core.judgments.agreement import EPSILON, require_epsilon
-from voirdire.core.judgments.audit import Audit
+from voirdire.core.judgments.audit import Audit, unless_thin
+from voirdire.core.judgments.criterion import Criterion
 from voirdire.core.judgments.reference import score_against
 from voirdire.core.judgments.slices import slices_of
 from voirdire.core.judgments.subpanels import costs_per_item
@@ -54,7 +58,23 @@ _FIGURES = {
 
 @dataclass(frozen=True, eq=False, repr=False)
 class AuditResult(Audit):
-    """An `Audit` with its sentences, figures and JSON form."""
+    """An `Audit` with its sentences, figures and JSON form.
+
+    Attributes:
+        others: What makes the audit of each other criterion, where a study has several and none was chosen.
+        with_words: What makes this audit again with the judges' explanations, where they were not loaded.
+    """
+
+    others: Mapping[str, Callable[[], AuditResult]] = field(default_factory=dict)
+    with_words: Callable[[], AuditResult] | None = None
+
+    @cached_property
+    def criteria(self) -> dict[str, AuditResult]:
+        """The audit of each criterion that has a name and judgments, this one first."""
+        found = {name: audit for name, make in self.others.items() if (audit := unless_thin(make))}
+        own = {self.table.criterion or Criterion().label: self} if self.table.criterion or found else {}
+        options = self.by, self.prices, self.price_per, self.epsilon, self.seed
+        return own | {name: with_options(audit, *options) for name, audit in found.items()}
 
     @property
     def findings(self) -> list[str]:
@@ -72,17 +92,21 @@ class AuditResult(Audit):
 
     def to_frame(self) -> pd.DataFrame:
         """A row a judgment, with its item's reference and metadata, and the `score` that it earned."""
-        return self.table.to_frame().assign(score=self.scoring.hits)
+        scoring = (self.with_words() if self.with_words else self).scoring
+        return scoring.table.to_frame().assign(score=scoring.hits)
 
     def to_dict(self) -> dict[str, Any]:
         """What `voirdire audit --json` prints."""
-        return summary(self)
+        own = summary(self)
+        return {**own, "criteria": {name: own if one is self else summary(one) for name, one in self.criteria.items()}}
 
     def __repr__(self) -> str:
         return "\n".join(self.findings)
 
     def _repr_html_(self) -> str:
-        board = self.judges.to_html(index=False, max_rows=30, float_format=lambda value: plain(value, 3))
+        board = self.judges.dropna(axis=1, how="all").to_html(
+            index=False, max_rows=30, float_format=lambda value: plain(value, 3)
+        )
         return f"<p>{escape(' '.join(self.findings))}</p>{board}"
 
 
@@ -103,8 +127,10 @@ def _recorded_table(found: AnsweredSet) -> JudgmentTable:
     return opinions_table(found.questions, opinions)
 
 
-def open_audited(workspace: Workspace, reference: str, options: ImportOptions | None = None) -> Audited:
-    """The `workspace`'s study, run or question set named `reference`; else that file, read with `options`."""
+def open_audited(
+    workspace: Workspace, reference: str, options: ImportOptions | None = None, *, words: bool = True
+) -> Audited:
+    """The `workspace`'s study (`words` or not), run or set named `reference`; else that file, read with `options`."""
     if is_run(workspace, reference):
         return load_run(workspace, reference)
     studies, sets = study_versions(workspace), set_versions(workspace)
@@ -114,7 +140,7 @@ def open_audited(workspace: Workspace, reference: str, options: ImportOptions | 
         stored = listing([*studies, *run_versions(workspace), *sets], 12)
         raise VoirdireError(f"There is no study, run, question set or file called “{reference}”. Stored: {stored}.")
     if reference in studies:
-        return load_study(workspace, reference)
+        return load_study(workspace, reference, words=words)
     found = read_files(open_files(Path(reference), options=options)).contents
     return found if isinstance(found, Study) else _recorded_table(found)
 
@@ -141,8 +167,13 @@ def audit_of(
     selection = selection or Selection()
     if not 0 <= threshold <= 100:
         raise VoirdireError(f"The threshold must lie between 0 and 100, not {threshold:g}.")
+    others = {}
     if isinstance(source, Study):
-        table = study_table(source, selection, threshold=threshold)
+        judged = set(source.judgments["criterion"].unique())
+        labels = [] if selection.criterion else [one.label for one in source.about.criteria if one.name in judged]
+        each = [replace(selection, criterion=label) for label in labels] or [selection]
+        others = {str(one.criterion): partial(audit_of, source, one, threshold, reference) for one in each[1:]}
+        table = study_table(source, each[0], threshold=threshold)
     else:
         whole = source.judgment_table if isinstance(source, Run) else source
         table = _narrowed(whole, selection.where, selection.excluded_judges)
@@ -153,7 +184,7 @@ def audit_of(
             "judgments, or collect more."
         )
     unfinished = isinstance(source, Run) and source.server_failures > 0
-    return AuditResult(score_against(table, reference), unfinished=unfinished)
+    return AuditResult(score_against(table, reference), unfinished=unfinished, others=others)
 
 
 def with_options(

@@ -1,9 +1,10 @@
-"""The notebook API: a file or a DataFrame in, DataFrames and Plotly figures out."""
+"""The notebook API: a stored name, a file, a DataFrame or a study in; DataFrames and Plotly figures out."""
 
 from collections.abc import Mapping
-from dataclasses import fields
+from dataclasses import fields, replace
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import pandas as pd
 import plotly.graph_objects as go
@@ -34,6 +35,8 @@ from voirdire.core.trees.thresholds import drawn_sweep
 from voirdire.core.where import Conditions, parse_where
 from voirdire.core.words import listing
 
+Source: TypeAlias = Study | str | Path | pd.DataFrame  # a study, or what `load` makes one of
+
 
 def _several(names: Any) -> tuple[str, ...]:
     return (names,) if isinstance(names, str) else tuple(names)
@@ -50,12 +53,27 @@ def _selection(given: Mapping[str, Any]) -> Selection:
     return Selection(**{**given, **lists})
 
 
-def _cohort(study: Study, selection: Mapping[str, Any]) -> Cohort:
-    return select_cohort(study, _selection(selection)).require_trees()
+def _study(source: Source, options: ImportOptions | None = None, *, words: bool = False) -> Study:
+    if isinstance(source, Study):
+        return source
+    if isinstance(source, pd.DataFrame):
+        return read_study(source, options=options)
+    # A folder that happens to bear a stored study's name must not hide that study.
+    if Path(source).is_file() or (Path(source).is_dir() and str(source) not in study_versions(Workspace())):
+        return read_study_file(Path(source), options=options)
+    return open_study(Workspace(), str(source), options, words=words)
+
+
+def _cohort(source: Source, selection: Mapping[str, Any]) -> Cohort:
+    return select_cohort(_study(source), _selection(selection)).require_trees()
+
+
+def _run(run: Run | str) -> Run:
+    return run if isinstance(run, Run) else load_run(run)
 
 
 def load(
-    source: str | Path | pd.DataFrame,
+    source: Source,
     *,
     mapping: Mapping[str, str] | None = None,
     scale: str | None = None,
@@ -69,16 +87,10 @@ def load(
         scale: Of the credences, such as "0:1" or "1:5".
         decisions: Every other option of `voirdire import`, such as `sheet`, `judge_columns` or `duplicates`.
     """
-    options = ImportOptions.from_keywords(mapping=mapping, scale=scale, **decisions)
-    if isinstance(source, pd.DataFrame):
-        return read_study(source, options=options)
-    # A folder that happens to bear a stored study's name must not hide that study.
-    if Path(source).is_file() or (Path(source).is_dir() and str(source) not in study_versions(Workspace())):
-        return read_study_file(Path(source), options=options)
-    return open_study(Workspace(), str(source), options)
+    return _study(source, ImportOptions.from_keywords(mapping=mapping, scale=scale, **decisions), words=True)
 
 
-def evaluate(study: Study, percentile: float = 25, threshold: float = 50, **selection: Any) -> engine.Evaluation:
+def evaluate(study: Source, percentile: float = 25, threshold: float = 50, **selection: Any) -> engine.Evaluation:
     """The verdicts on `study` at one `percentile` and `threshold`: `.counts`, and `.verdicts` as a DataFrame.
 
     Here and below, `selection` holds fields of `Selection`, such as `depth`, `where`, `rule` and `tree_rule`.
@@ -86,13 +98,13 @@ def evaluate(study: Study, percentile: float = 25, threshold: float = 50, **sele
     return engine.evaluate(_cohort(study, selection), engine.Setting(percentile, threshold))
 
 
-def sweep(study: Study, **selection: Any) -> pd.DataFrame:
+def sweep(study: Source, **selection: Any) -> pd.DataFrame:
     """A row for each of the 101 × 101 whole-number settings, on the `selection` from `study`."""
     return engine.sweep(_cohort(study, selection)).to_frame()
 
 
 def fit(
-    study: Study, objective: str = "recall", min_precision: float = 0.8, seed: int = 0, **selection: Any
+    study: Source, objective: str = "recall", min_precision: float = 0.8, seed: int = 0, **selection: Any
 ) -> fitting.Fit:
     """The best `.setting` for the `selection` from `study`; `.to_frame()` sets its scores beside held-out ones.
 
@@ -102,7 +114,7 @@ def fit(
 
 
 def certify(
-    study: Study, min_precision: float = 0.9, confidence: float = 0.9, seed: int = 0, **selection: Any
+    study: Source, min_precision: float = 0.9, confidence: float = 0.9, seed: int = 0, **selection: Any
 ) -> certification.Certificate:
     """A `.setting` for the `selection` from `study` whose precision is at least `min_precision` with `confidence`.
 
@@ -112,32 +124,45 @@ def certify(
 
 
 def estimate(
-    study: Study, percentile: float = 25, threshold: float = 50, confidence: float = 0.95, **selection: Any
+    study: Source, percentile: float = 25, threshold: float = 50, confidence: float = 0.95, **selection: Any
 ) -> ShareEstimate:
     """The share of true trees, with an interval at `confidence`, from the verdicts that `evaluate` gives."""
     return evaluate(study, percentile, threshold, **selection).share_true(confidence)
 
 
-def chains(study: Study, percentile: float = 25, threshold: float = 50, **selection: Any) -> Chains:
+def chains(study: Source, percentile: float = 25, threshold: float = 50, **selection: Any) -> Chains:
     """Step AUROC and first errors located, for the `.panel` and the `.judges`; the arguments are `evaluate`'s."""
     return Chains.of(evaluate(study, percentile, threshold, **selection))
 
 
 def compare_rules(
-    study: Study, percentile: float = 25, seed: int = 0, **selection: Any
+    study: Source, percentile: float = 25, seed: int = 0, **selection: Any
 ) -> rule_comparison.RuleComparison:
     """Every rule on the `selection` from `study`, at `percentile` where it has one, on folds dealt from `seed`."""
     return rule_comparison.compare_rules(_cohort(study, selection), percentile, seed)
 
 
-def compare_depths(study: Study, percentile: float = 25, threshold: float = 50, **selection: Any) -> pd.DataFrame:
+def compare_depths(study: Source, percentile: float = 25, threshold: float = 50, **selection: Any) -> pd.DataFrame:
     """A row for each pair of depths, with paired tests; the arguments are `evaluate`'s."""
     return ranking.compare_depths(_cohort(study, selection), engine.Setting(percentile, threshold))
 
 
-def agreement(study: Study, **selection: Any) -> pd.DataFrame:
-    """Krippendorff's alpha at each depth, on the trees of the `selection` from `study`."""
-    return alpha_by_depth(_cohort(study, selection))
+def agreement(study: Source, **selection: Any) -> pd.DataFrame:
+    """Krippendorff's alpha, with the scale's own distance, at each depth of the `selection` from `study`."""
+    study, chosen = _study(study), _selection(selection)
+    if study.on(chosen.criterion).scale.is_ordered:
+        return alpha_by_depth(_cohort(study, selection))
+    found = audit_of(study, chosen)
+    return pd.DataFrame(
+        [
+            {
+                "depth": study.require_depth(chosen.depth),
+                "alpha": found.alpha,
+                "trees": len(found.table.items),
+                "note": "",
+            }
+        ]
+    )
 
 
 def load_run(name: str, where: Conditions = ()) -> Run:
@@ -145,17 +170,17 @@ def load_run(name: str, where: Conditions = ()) -> Run:
     return runs.load_run(Workspace(), name).narrowed(parse_where(where))
 
 
-def compare_methods(run: Run, against: str | None = None) -> pd.DataFrame:
+def compare_methods(run: Run | str, against: str | None = None) -> pd.DataFrame:
     """A row for each method of `run` and each score: its value, or its paired difference from the method `against`."""
-    comparison.require_complete(run)
+    comparison.require_complete(run := _run(run))
     if against is not None and against not in run.answers:
         raise VoirdireError(f"The run has no method “{against}”. It has: {listing(run.answers, 20)}.")
     return comparison.score_frame(run) if against is None else comparison.paired_frame(run, against)
 
 
-def stability(run: Run) -> pd.DataFrame:
+def stability(run: Run | str) -> pd.DataFrame:
     """How much each method of `run` varies over its repeats and shuffles."""
-    return comparison.stability_frame(run)
+    return comparison.stability_frame(_run(run))
 
 
 def audit(
@@ -187,9 +212,12 @@ def audit(
         source = read_study(source)
     elif isinstance(source, QuestionSet):
         source = set_table(Workspace(), source)
-    elif isinstance(source, str | Path):
-        source = open_audited(Workspace(), str(source))
-    result = audit_of(source, _selection(selection), threshold, reference)
+    audited = partial(audit_of, selection=_selection(selection), threshold=threshold, reference=reference)
+    if isinstance(source, str | Path):
+        opened, is_stored = partial(open_audited, Workspace(), str(source)), source in study_versions(Workspace())
+        result = replace(audited(opened(words=False)), with_words=(lambda: audited(opened())) if is_stored else None)
+    else:
+        result = audited(source)
     return with_options(result, by, prices, price_per, epsilon, seed)
 
 
@@ -213,17 +241,17 @@ def figure(result: object) -> go.Figure:
     raise VoirdireError(f"There is no chart of a {type(result).__name__}.")
 
 
-def heatmap(study: Study, metric: str = "precision", **selection: Any) -> go.Figure:
+def heatmap(study: Source, metric: str = "precision", **selection: Any) -> go.Figure:
     """`metric` at every setting, on the `selection` from `study`."""
     drawn = heatmaps.heatmap(drawn_sweep(_cohort(study, selection)), metric)
     return drawn.update_layout(title=metric.capitalize(), margin_t=40)
 
 
-def tree_dots(study: Study, percentile: float = 25, threshold: float = 50, **selection: Any) -> go.Figure:
+def tree_dots(study: Source, percentile: float = 25, threshold: float = 50, **selection: Any) -> go.Figure:
     """A row a tree and a dot a step; the arguments are `evaluate`'s."""
     return dots.tree_dots(evaluate(study, percentile, threshold, **selection))
 
 
-def step_dots(study: Study, threshold: float = 50, **selection: Any) -> go.Figure:
+def step_dots(study: Source, threshold: float = 50, **selection: Any) -> go.Figure:
     """A row a step and a dot a judgment, with a line at `threshold`, on the `selection` from `study`."""
     return dots.step_dots(_cohort(study, selection), engine.Setting(threshold=threshold).threshold)

@@ -21,11 +21,12 @@ def show() -> None:
         "Items": partial(items.show, subject),
         "Agreement": partial(agreement.show, subject),
     }
+    if not subject.audit.counts_hits:
+        del tabs["Fewer judges"]
     if isinstance(subject.source, Study):  # only a study has people
         tabs["People and models"] = partial(agreement.people_and_models, subject, subject.source)
     if subject.view:
         tabs["Disputed steps"] = partial(trees.disputed_steps, subject.view)
         tabs["Without one judge"] = partial(trees.without_one_judge, subject.view)
-    url.tabs(
-        tabs, renamed={"Disputed steps": "Items", "Without one judge": "Fewer judges", "People and models": "Agreement"}
-    )
+    otherwise = {"Disputed steps": "Items", "People and models": "Agreement", "Fewer judges": "Panel"}
+    url.tabs(tabs, renamed={**otherwise, "Without one judge": "Fewer judges" if "Fewer judges" in tabs else "Panel"})

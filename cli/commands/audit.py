@@ -57,9 +57,10 @@ def _by_slice(audit: AuditResult) -> pd.DataFrame:
 
 def _worded(audit: AuditResult) -> str:
     parts: list[Callable[[], str]] = [
-        lambda: f"{audit.table.name}: {findings.describe(audit)}",
+        lambda: f"{', '.join(filter(None, [audit.table.name, audit.table.criterion]))}: {findings.describe(audit)}",
         lambda: "\n".join(audit.findings),
         lambda: _text(tables.leaderboard_table(audit)),
+        lambda: _text(tables.classes_table(audit, audit.judges["judge"].head(3))),
         lambda: _text(tables.aggregators_table(audit).drop(columns="What it does")),
         lambda: findings.how_errors_go_together(audit),
         lambda: findings.what_the_panel_shares(audit),
@@ -106,15 +107,17 @@ def audit_command(
     as_json: bool,
 ) -> None:
     """Say whom to trust, and where they fail, in a study, a run, a set with opinions, or a file of judgments."""
-    source = open_audited(Workspace(), name, options)
+    source = open_audited(Workspace(), name, options, words=False)
     audit = audit_of(source, selection, threshold, reference)
     if isinstance(source, Study):
         warn(source.about.warnings)
         if selection.depth is None and source.usual_depth != source.depths[-1]:
             warn([f"Few trees reach depth {source.depths[-1]}. Try --depth {source.usual_depth}."])
     audit = with_options(audit, by, _prices(prices), price_per, epsilon, seed)
+    each = audit.criteria or {"": audit}
     if prices:
         _ = audit.subpanels_by_cost  # asked for by name, so the reason why it cannot be had is an error
     if answers_to:
-        write_file(answers_to, csv_bytes(audit.answers))
-    show(as_json, audit.to_dict() if as_json else {}, "" if as_json else _worded(audit))
+        answers = pd.concat(one.answers.assign(criterion=label) for label, one in each.items())
+        write_file(answers_to, csv_bytes(answers if len(each) > 1 else audit.answers))
+    show(as_json, audit.to_dict() if as_json else {}, "" if as_json else "\n\n\n".join(map(_worded, each.values())))

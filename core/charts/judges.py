@@ -22,8 +22,8 @@ from voirdire.core.charts.theme import (
 )
 from voirdire.core.errors import CannotCompute
 from voirdire.core.judgments.agreement import agreement_statistic
-from voirdire.core.judgments.audit import Audit, unless_thin
-from voirdire.core.judgments.reference import REFERENCES
+from voirdire.core.judgments.audit import BEST_JUDGE, Audit, unless_thin
+from voirdire.core.judgments.table import MOST_SHARED_COLUMNS
 from voirdire.core.words import count, decimal, interval, listing, signed
 
 MOST_JUDGES = 12
@@ -34,7 +34,9 @@ _LOW_TO_HIGH: list[list[Any]] = [[0, "#e9a171"], [0.5, "#f3f1ee"], [1, "#6fb3e0"
 
 
 def _score_title(audit: Audit) -> str:
-    return "Accuracy" if audit.reference == "truth" else f"Agreement with {REFERENCES[audit.reference]}"
+    if audit.counts_hits and audit.reference == "truth":
+        return "Accuracy"
+    return f"{'Agreement' if audit.counts_hits else 'Rank correlation'} with {audit.scoring.reference_name}"
 
 
 def _with_line(chart: go.Figure, at: float, label: str) -> go.Figure:
@@ -45,25 +47,23 @@ def _with_line(chart: go.Figure, at: float, label: str) -> go.Figure:
 
 def judges_chart(audit: Audit) -> go.Figure:
     """The first judges of the `audit`'s leaderboard, beside the vote or the ceiling that a left-out person reaches."""
-    board = audit.judges.dropna(subset="accuracy").head(MOST_JUDGES)
+    board = audit.scored(audit.judges).dropna(subset="value").head(MOST_JUDGES)
     if board.empty:
         raise CannotCompute("No judge has a score to draw.")
     colours = [KIND_COLOURS.get(kind, GREEN) for kind in board["kind"]]
-    values = board.rename(columns={"accuracy": "value"})
-    chart = intervals_chart(list(board["judge"]), values, _score_title(audit), audit.table.provenance, None, colours)
+    chart = intervals_chart(list(board["judge"]), board, _score_title(audit), audit.table.provenance, None, colours)
     if ceiling := unless_thin(lambda: audit.ceiling):
         return _with_line(chart, ceiling.value, "A left-out person")
-    has_vote = audit.panel_size > 1 and audit.scored_items.any()
-    return _with_line(chart, float(np.nanmean(audit.vote_hits)), "Majority vote") if has_vote else chart
+    pooled = audit.yardstick.score(audit.pooled).value if audit.panel_size > 1 else np.nan
+    return chart if np.isnan(pooled) else _with_line(chart, pooled, audit.pooled_method.label)
 
 
 def aggregators_chart(audit: Audit) -> go.Figure:
     """Each aggregator of the `audit`, held out. The dotted line is the best judge."""
-    frame = audit.aggregators.rename(columns={"accuracy": "value"})
-    is_best = frame["aggregator"] == "best_judge"
+    frame = audit.scored(audit.aggregators).dropna(subset="value")
+    is_best = frame["aggregator"] == BEST_JUDGE
     colours, line = [GREY if best else BLUE for best in is_best], next(iter(frame.loc[is_best, "value"]), None)
-    title = f"Held-out {_score_title(audit).lower()}"
-    return intervals_chart(list(frame["label"]), frame, title, audit.table.provenance, line, colours)
+    return intervals_chart(list(frame["label"]), frame, _score_title(audit), audit.table.provenance, line, colours)
 
 
 def subpanels_chart(audit: Audit, *, by_cost: bool = False) -> go.Figure:
@@ -116,19 +116,21 @@ def _heatmap(
     return figure([trace], 130 + row_height * len(values), note, margin={"l": 10, "r": 14, "t": 8, "b": 10}, **axes)
 
 
+def _cell_text(cell: Any, has_room: bool) -> str:
+    value, _, bounds = interval(cell.value, cell.low, cell.high).partition(" ")
+    return "" if np.isnan(cell.value) else value + f"<br><sup>{bounds.strip('()')}</sup>" * has_room
+
+
 def slices_chart(audit: Audit) -> go.Figure:
     """The vote and the judges of the `audit` × its largest slices, with counts and intervals."""
-    frame = audit.slices
+    frame = audit.scored(audit.slices)
     sizes = frame.groupby("slice", sort=False)["items"].max()
     sizes = sizes[sizes.index.isin(sizes[sizes > 0].nlargest(MOST_SLICES).index)]
     cells, has_room = list(frame.itertuples()), len(sizes) <= 10
     frame = frame.assign(
-        text=[
-            decimal(c.accuracy) + f"<br><sup>{decimal(c.low)}–{decimal(c.high)}</sup>" * has_room if c.items else ""
-            for c in cells
-        ],
+        text=[_cell_text(cell, has_room) for cell in cells],
         hover=[
-            f"{literal(c.who)}, {literal(c.slice or 'empty')}<br>{interval(c.accuracy, c.low, c.high)} on "
+            f"{literal(c.who)}, {literal(c.slice or 'empty')}<br>{interval(c.value, c.low, c.high)} on "
             + count(c.items, audit.table.noun)
             for c in cells
         ],
@@ -136,11 +138,11 @@ def slices_chart(audit: Audit) -> go.Figure:
     rows = frame["who"].unique()[: MOST_JUDGES + 1]
     values, texts, hovers = (
         frame.pivot(index="who", columns="slice", values=name).loc[rows, sizes.index]
-        for name in ("accuracy", "text", "hover")
+        for name in ("value", "text", "hover")
     )
     columns = [f"{literal(value or 'empty', 40, 16)}<br>n = {size:,}" for value, size in sizes.items()]
     title = f"{_score_title(audit)} by {literal(audit.slice_column, 40)}, with 95% interval"
-    scale = {"colorscale": _LOW_TO_HIGH, "zmin": 0, "zmax": 1}
+    scale = {"colorscale": _LOW_TO_HIGH, "zmin": audit.yardstick.least, "zmax": 1}
     return _heatmap(values, texts, hovers, columns, title, audit.table.provenance, **scale)
 
 
@@ -167,6 +169,8 @@ def confusion_chart(audit: Audit, judge: str) -> go.Figure:
     counts = audit.confusion(judge)
     if counts.empty:
         raise CannotCompute(f"No judgment of {judge} has anything to be scored against.")
+    if len(counts) > MOST_SHARED_COLUMNS:
+        raise CannotCompute(f"There are {len(counts):,} different answers here: too many to draw.")
     shares = counts.div(counts.sum(axis=1).clip(lower=1), axis=0)
     texts = counts.map(lambda number: f"{number:,}")
     hovers = [
@@ -224,7 +228,7 @@ def bias_chart(judges: pd.DataFrame, note: str = "") -> go.Figure:
     """A dot for each of the `judges`, from `judge_statistics`. `note` says that the data is simulated or the like."""
     judges = judges.dropna(subset=["bias", "spread"])
     if judges.empty:
-        raise CannotCompute("Bias and spread need judges who share steps, and who each judged more than one.")
+        raise CannotCompute("Bias and spread need judges who share items, and who each judged more than one.")
     traces = [
         {
             "type": "scatter",
@@ -250,5 +254,5 @@ def bias_chart(judges: pd.DataFrame, note: str = "") -> go.Figure:
         }
         for kind, rows in judges.assign(label=_labels(judges)).groupby("kind")
     ]
-    axes = {"xaxis": axis("Bias: points above the panel"), "yaxis": axis("Spread of credences (SD)")}
+    axes = {"xaxis": axis(f"Bias: points above {judges.attrs['against']}"), "yaxis": axis("Spread of credences (SD)")}
     return figure(traces, 360, note, shapes=[guide(0, 0, 0, 1, yref="paper")], **axes)

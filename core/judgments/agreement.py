@@ -1,16 +1,17 @@
 """Agreement with no truth: between pairs of judges, and whether a model can stand in for a person."""
 
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from voirdire.core.arrays import Bools, Floats, Ints
+from voirdire.core.arrays import Bools, Floats, Ints, group_means
 from voirdire.core.errors import CannotCompute, VoirdireError
+from voirdire.core.judgments.aggregators import shares
 from voirdire.core.judgments.dependence import FEWEST_SHARED_ITEMS, MOST_IN_MATRIX
-from voirdire.core.judgments.leaderboard import ratings
-from voirdire.core.judgments.reference import of_kind, others_support
-from voirdire.core.judgments.scales import UNKNOWN
+from voirdire.core.judgments.reference import of_kind, others_mean, others_support
+from voirdire.core.judgments.scales import UNKNOWN, Scale
 from voirdire.core.judgments.table import JudgmentTable
 
 EPSILON = 0.15
@@ -18,28 +19,51 @@ FEWEST_ITEMS_A_PERSON = 30
 _FALSE_DISCOVERY_RATE = 0.05
 
 
+def alpha(scale: Scale, items: Ints, values: Floats) -> float:
+    """Krippendorff's alpha with the distance of the `scale`, from `values` and the numbers of their `items`."""
+    paired = np.bincount(items)[items] > 1
+    items, values = np.unique(items[paired], return_inverse=True)[1], values[paired]
+    if not items.any():
+        raise CannotCompute("Agreement needs at least two items with two judgments each.")
+    if not np.ptp(values):
+        raise CannotCompute(f"Every {scale.noun} is the same, so agreement beyond chance is undefined.")
+    observed = (scale.disagreement(values, items) / (np.bincount(items) - 1)).sum()
+    return float(1 - observed * (len(values) - 1) / scale.disagreement(values, np.zeros_like(items))[0])
+
+
+def panel_alpha(table: JudgmentTable) -> float:
+    """`alpha` of the `table`'s panel. A judge's first usable variant on an item stands for it."""
+    rows = table.votes.rows[np.unique(table.cell_of[table.votes.rows], return_index=True)[1]]
+    return alpha(table.scale, table.item_of[rows], table.values[rows])
+
+
 def agreement_statistic(table: JudgmentTable) -> str:
     """The name of what `pairwise_agreement` gives for this `table`."""
-    return "Cohen's kappa" if table.measure == "choice" else "Spearman's correlation"
+    return "Spearman's correlation" if table.scale.is_ordered else "Cohen's kappa"
 
 
-def _answers(table: JudgmentTable, judge: int, values: Floats) -> tuple[Ints, Floats]:
-    """The items that a judge answered, and the mean over its variants of `values`, which has a row a judgment."""
+def _answers(table: JudgmentTable, judge: int) -> tuple[Ints, Any]:
+    """The items that a judge answered, and a row for each: its mean value, or the share of each category."""
+    from scipy import sparse
+
     rows = np.flatnonzero((table.judge_of == judge) & (table.choices != UNKNOWN))
-    values = np.eye(len(table.categories))[table.choices[rows]] if table.measure == "choice" else values[rows, None]
-    means = pd.DataFrame(values).groupby(table.item_of[rows]).mean()
-    return means.index.to_numpy(), means.to_numpy()
+    items, places, sizes = np.unique(table.item_of[rows], return_inverse=True, return_counts=True)
+    if table.scale.is_ordered:
+        return items, group_means(places, table.values[rows])
+    return items, sparse.csr_array(
+        (1 / sizes[places], (places, table.choices[rows])), (len(items), len(table.categories))
+    )
 
 
-def _kappa(first: Floats, second: Floats) -> float:
-    observed, by_chance = (first * second).sum(axis=1).mean(), first.mean(axis=0) @ second.mean(axis=0)
-    return float((observed - by_chance) / (1 - by_chance)) if by_chance < 1 - 1e-12 else np.nan
+def _kappa(first: Any, second: Any) -> float:
+    observed, by_chance = (first * second).sum() / first.shape[0], first.mean(axis=0) @ second.mean(axis=0)
+    return float((observed - by_chance) / (1 - by_chance)) if by_chance < 1 - 1e-9 else np.nan
 
 
 def _spearman(first: Floats, second: Floats) -> float:
     from scipy.stats import spearmanr
 
-    return float(spearmanr(first[:, 0], second[:, 0]).statistic) if np.ptp(first) and np.ptp(second) else np.nan
+    return float(spearmanr(first, second).statistic) if np.ptp(first) and np.ptp(second) else np.nan
 
 
 def _busiest(table: JudgmentTable, among: Bools) -> Ints:
@@ -52,10 +76,10 @@ def pairwise_agreement(table: JudgmentTable) -> pd.DataFrame:
 
     Each pair is taken on the items that both answered. With variants, each reply meets all of the other's.
     """
-    judges, numbers = _busiest(table, np.ones(len(table.judges), dtype=bool)), ratings(table)
+    judges = _busiest(table, np.ones(len(table.judges), dtype=bool))
     judges = judges[np.argsort(~of_kind(table, "person")[judges], kind="stable")]
-    answers = [_answers(table, judge, numbers) for judge in judges]
-    statistic, matrix = _kappa if table.measure == "choice" else _spearman, np.full((len(judges),) * 2, np.nan)
+    answers = [_answers(table, judge) for judge in judges]
+    statistic, matrix = _spearman if table.scale.is_ordered else _kappa, np.full((len(judges),) * 2, np.nan)
     for a, b in combinations(range(len(judges)), 2):
         _, in_a, in_b = np.intersect1d(answers[a][0], answers[b][0], assume_unique=True, return_indices=True)
         if len(in_a) >= FEWEST_SHARED_ITEMS:
@@ -75,26 +99,17 @@ def _contests(table: JudgmentTable, people: Bools) -> tuple[pd.DataFrame, Floats
     mean, the lower its root mean squared error against them.
     """
     rows = np.flatnonzero(people[table.judge_of] & (table.choices != UNKNOWN))
-    items, cells, weights = table.item_of[rows], table.cell_of[rows], table.variant_shares[rows]
-    if table.measure == "choice":
-        others = others_support(table, people, rows)
-        count = others.sum(axis=1)
+    if table.scale.is_ordered:
+        kept = ~np.isnan(others := others_mean(table, people)[rows])
     else:
-        count, total = (
-            np.bincount(items, values)[items] - np.bincount(cells, values)[cells]
-            for values in (weights, weights * ratings(table)[rows])
-        )
-        others = total[:, None].astype(float)
-    kept = count > 1e-6
-    contests = pd.DataFrame({"row": rows[kept], "item": items[kept], "person": table.judge_of[rows[kept]]})
-    return contests, others[kept] / count[kept, None]
+        kept = (others := shares(others_support(table, people, rows))).sum(axis=1) > 0
+    rows = rows[kept]
+    return pd.DataFrame({"row": rows, "item": table.item_of[rows], "person": table.judge_of[rows]}), others[kept]
 
 
 def _alignment(table: JudgmentTable, rows: Ints, others: Floats) -> Floats:
-    if table.measure == "choice":
-        alignment = others[np.arange(len(rows)), table.choices[rows]]
-    else:
-        alignment = -np.abs(ratings(table)[rows] - others[:, 0])
+    is_ordered = table.scale.is_ordered
+    alignment = -np.abs(table.values[rows] - others) if is_ordered else others[np.arange(len(rows)), table.places[rows]]
     return np.where(table.choices[rows] == UNKNOWN, -np.inf, alignment.round(9))
 
 

@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
-from functools import cached_property
-from typing import Any, Self, TypeVar
+from dataclasses import astuple, dataclass, field, replace
+from functools import cached_property, partial
+from typing import Self, TypeVar
 
 import numpy as np
 import pandas as pd
 
 from voirdire.core.arrays import Bools, Floats, Ints
 from voirdire.core.errors import CannotCompute
-from voirdire.core.judgments.aggregators import Aggregator, aggregators, credit, leaders
+from voirdire.core.judgments.aggregators import Aggregator, aggregators, credit, leaders, shares
+from voirdire.core.judgments.aggregators.majority import Majority
+from voirdire.core.judgments.aggregators.mean_rating import MeanRating
 from voirdire.core.judgments.aggregators.weighted import Weighted
-from voirdire.core.judgments.agreement import EPSILON, alt_test, pairwise_agreement
+from voirdire.core.judgments.agreement import EPSILON, alt_test, pairwise_agreement, panel_alpha
+from voirdire.core.judgments.categories import base_rates, classes, confusion
 from voirdire.core.judgments.cross_fitting import held_out_probabilities, table_folds
 from voirdire.core.judgments.dependence import (
     MOST_IN_MATRIX,
@@ -23,15 +26,17 @@ from voirdire.core.judgments.dependence import (
     error_correlations,
     unanimous_items,
 )
-from voirdire.core.judgments.intervals import LEVEL, Estimate, mean_share, paired_difference
-from voirdire.core.judgments.leaderboard import confusion, leaderboard
+from voirdire.core.judgments.intervals import LEVEL, Estimate, paired_difference
+from voirdire.core.judgments.leaderboard import leaderboard
 from voirdire.core.judgments.reference import Scoring
-from voirdire.core.judgments.slices import slice_accuracies, slice_columns, worst_slices
+from voirdire.core.judgments.slices import slice_columns, slice_scores, worst_slices
 from voirdire.core.judgments.subpanels import costs_per_item, subpanels
 from voirdire.core.judgments.table import JudgmentTable
+from voirdire.core.judgments.yardsticks import ACCURACY, Yardstick
 from voirdire.core.words import count, listing
 
 FEWEST_TO_FIT = 10
+BEST_JUDGE = "best_judge"
 _MOST_LOST = 0.02
 
 Result = TypeVar("Result")
@@ -75,6 +80,25 @@ class Audit:
     def reference(self) -> str:
         return self.scoring.reference
 
+    @property
+    def yardstick(self) -> Yardstick:
+        return self.scoring.yardstick
+
+    @property
+    def counts_hits(self) -> bool:
+        """Whether an answer is best seen as right or wrong. A rating is not: it can be near."""
+        return self.yardstick is ACCURACY
+
+    def require_hits(self) -> None:
+        """Raise `CannotCompute` where a count of right answers would mislead."""
+        if not self.counts_hits:
+            raise CannotCompute(f"This counts right answers, which does not suit {self.table.scale.noun}s.")
+
+    def scored(self, frame: pd.DataFrame) -> pd.DataFrame:
+        """One of the audit's frames, with the score by its `yardstick` as `value`, `low` and `high`."""
+        value, low, high = self.yardstick.columns
+        return frame.assign(value=frame[value], low=frame[low], high=frame[high])
+
     @cached_property
     def judges(self) -> pd.DataFrame:
         """The leaderboard, as `leaderboard.leaderboard` describes it."""
@@ -95,6 +119,15 @@ class Audit:
     def confusion(self, judge: str) -> pd.DataFrame:
         """Counts for the named `judge`: a row for each category of the reference, and a column for each answer."""
         return confusion(self.scoring, self.position(judge))
+
+    @cached_property
+    def classes(self) -> pd.DataFrame:
+        """Each judge's recall and precision on each category that occurs, as `categories.classes` describes them."""
+        self.require_hits()
+        if not self.table.shares_categories:
+            raise CannotCompute("Recall and precision need categories that mean the same on every item.")
+        found = classes(self.scoring)
+        return found[found.groupby("category")[["cases", "said"]].transform("sum").any(axis=1)]
 
     @cached_property
     def panel_size(self) -> int:
@@ -128,20 +161,29 @@ class Audit:
 
     @cached_property
     def probabilities(self) -> dict[str, Floats]:
-        """Each aggregator's items × categories, held out."""
-        return {name: held_out_probabilities(method, self.voters, self.folds) for name, method in self.methods.items()}
+        """Each aggregator's items × columns, held out; and those of the best judge who was asked about each item."""
+        table = self.voters
+        found = {name: held_out_probabilities(method, table, self.folds) for name, method in self.methods.items()}
+        if not self.can_fit:
+            return found
+        ranks, best = self.judges.index.get_indexer(range(len(table.judges))), np.full(len(table.items), np.inf)
+        np.minimum.at(best, table.replies.items, ranks[table.replies.judges])
+        return {**found, BEST_JUDGE: shares(table.tally(ranks[table.votes.judges] == best[table.votes.items]))}
 
     @cached_property
     def answers(self) -> pd.DataFrame:
         """A row an item: its id, its reference and each aggregator's answer, with " / " between tied ones."""
-        names = np.array(self.table.categories, dtype=object)
+        table = self.table
 
-        def worded(marks: Bools) -> Any:
-            patterns, pattern_of = np.unique(marks, axis=0, return_inverse=True)
-            return np.array([" / ".join(names[pattern]) for pattern in patterns])[pattern_of]
+        def worded(categories: pd.Series) -> pd.Series:
+            names = (categories.map(dict(enumerate(table.categories))) + " / ").astype("str")
+            return names.groupby(level=0).sum().str[:-3].reindex(table.items.index, fill_value="")
 
-        answers = {name: worded(leaders(found)) for name, found in self.probabilities.items()}
-        return pd.DataFrame({"item": self.table.items["item"], "reference": worded(self.table.right), **answers})
+        marks = {name: leaders(found) for name, found in self.probabilities.items()}
+        answers = {name: pd.Series(table.columns[own], own.nonzero()[0]) for name, own in marks.items()}
+        columns = {name: worded(own) for name, own in {"reference": table.rights.sort_values(), **answers}.items()}
+        means = {} if self.counts_hits else {MeanRating.name: self._values(MeanRating.name).round(4)}
+        return pd.DataFrame({"item": table.items["item"], **columns, **means})
 
     def require_panel(self) -> None:
         """Raise `CannotCompute` unless there is a panel, and something to score it against."""
@@ -158,20 +200,57 @@ class Audit:
     @cached_property
     def constant_answer(self) -> tuple[str, float]:
         """The one category that would score best on every item with a reference, and that score."""
-        earned = self.table.worth.sum(axis=0) / max(int(self.table.has_truth.sum()), 1)
-        return self.table.categories[int(earned.argmax())], float(earned.max())
+        earned = base_rates(self.table)
+        return earned.idxmax(), float(earned.max())
+
+    def _values(self, method: str) -> Floats:
+        """The rating that an aggregator gives each item, or NaN."""
+        found = self.probabilities[method]
+        weights = found if self.methods[method].averages else shares(leaders(found) * 1.0)
+        return np.where(weights.any(axis=1), weights @ self.table.scale.points, np.nan)
+
+    @cached_property
+    def _outcomes(self) -> dict[str, pd.DataFrame]:
+        """Each aggregator's, held out, as `yardsticks` has them."""
+        table, found = self.table, {}
+        for name in self.methods:
+            columns = {"group": table.groups, "hit": credit(self.probabilities[name], table.worth)}
+            rated = {} if self.counts_hits else {"value": self._values(name), "expected": table.expected}
+            found[name] = pd.DataFrame(columns | rated)[self.scored_items]
+        return found
+
+    @cached_property
+    def pooled(self) -> pd.DataFrame:
+        """The outcomes of the panel's plain answer: its vote, or its mean rating. They need no fit."""
+        table = self.table
+        columns = {"group": table.groups, "hit": self.vote_hits, "value": table.mean_values(table.on_panel)}
+        return pd.DataFrame({**columns, "expected": table.expected})[self.scored_items]
+
+    @property
+    def pooled_method(self) -> type[Aggregator]:
+        """The aggregator that gives the `pooled` answer."""
+        return Majority if self.counts_hits else MeanRating
+
+    def _hits(self, outcomes: pd.DataFrame) -> Floats:
+        return np.asarray(outcomes["hit"].reindex(self.table.items.index).to_numpy())
 
     @cached_property
     def vote_hits(self) -> Floats:
         """What the vote earns on each item; NaN where it has no score."""
-        return np.where(self.scored_items, credit(self.table.tally(), self.table.worth), np.nan)
+        return np.where(self.scored_items, credit(Majority().predict_proba(self.table), self.table.worth), np.nan)
+
+    @cached_property
+    def rivals(self) -> pd.DataFrame:
+        """The leaderboard of the panel's judges who have a score, if there is enough to compare a method with them."""
+        board = self.judges[self.table.on_panel[self.judges.index] & (self.judges["checked"] > 0)]
+        return board if self.can_fit else board.head(0)
 
     @cached_property
     def aggregator_hits(self) -> dict[str, Floats]:
-        """What each aggregator earns on each item, held out; NaN where it has no score."""
+        """What each aggregator, held out, and the best judge earn on each item; NaN where there is no score."""
         self.require_panel()
-        worth = self.table.worth
-        return {name: np.where(self.scored_items, credit(p, worth), np.nan) for name, p in self.probabilities.items()}
+        best = {BEST_JUDGE: self.scoring.outcomes_of(self.rivals.index[0])} if len(self.rivals) else {}
+        return {name: self._hits(outcomes) for name, outcomes in (self._outcomes | best).items()}
 
     def compare(self, first: Floats, second: Floats, level: float = LEVEL) -> Estimate:
         """`first` minus `second`, two arrays of hits by item, where both have a score, with its interval at `level`."""
@@ -180,14 +259,23 @@ class Audit:
 
     @cached_property
     def aggregators(self) -> pd.DataFrame:
-        """A row an aggregator: its held-out `accuracy` and paired `difference` from the best judge, with bounds."""
-        scored, hits, rows = self.scored_items, self.aggregator_hits, []
-        for name, earned in hits.items():
-            has_rival = "best_judge" in hits and name != "best_judge"
-            gain = self.compare(earned, hits["best_judge"]) if has_rival else Estimate(np.nan, np.nan, np.nan)
-            accuracy = mean_share(earned[scored], self.table.groups[scored])
-            named = {"aggregator": name, "label": self.methods[name].label, "items": int(scored.sum())}
-            rows.append({**named, **accuracy.named("accuracy"), **gain.named("difference", "difference_")})
+        """A row an aggregator, with its held-out score and its `difference` from the best judge; then that judge's row.
+
+        The difference's interval is `Yardstick.lead`'s: it lies above zero only where every judge is beaten.
+        """
+        self.require_panel()
+        yardsticks, rivals, rows = dict.fromkeys([ACCURACY, self.yardstick]), self.rivals, []
+        for name, own in self._outcomes.items():
+            row = {"aggregator": name, "label": self.methods[name].label, "items": len(own)}
+            for yardstick in yardsticks:
+                row |= dict(zip(yardstick.columns, astuple(yardstick.score(own)), strict=True))
+            others = map(self.scoring.outcomes_of, rivals.index)
+            lead = partial(self.yardstick.lead, own, others, len(rivals), len(self.methods))
+            gain = (unless_thin(lead) if len(rivals) else None) or Estimate(np.nan, np.nan, np.nan)
+            rows.append(row | gain.named("difference", "difference_"))
+        for position, best in rivals.head(1).iterrows():
+            row = {"aggregator": BEST_JUDGE, "label": "Best judge", "items": len(self.scoring.outcomes_of(position))}
+            rows.append(row | {name: best[name] for own in yardsticks for name in (*own.columns, "judge")})
         return pd.DataFrame(rows)
 
     def _require_fitting(self) -> None:
@@ -210,7 +298,7 @@ class Audit:
 
     @cached_property
     def error_correlations(self) -> pd.DataFrame:
-        """Judges × judges: the correlation of their being right."""
+        """Judges × judges: the correlation of their errors."""
         self.require_panel()
         return error_correlations(self.scoring)
 
@@ -252,11 +340,16 @@ class Audit:
 
     @cached_property
     def ceiling(self) -> Estimate:
-        """How often a person, left out, agrees with the consensus of the others."""
-        rows = self.scoring.checked[self.scoring.referees[self.table.judge_of[self.scoring.checked]]]
-        if self.reference != "people" or not len(rows):
+        """How well a person, left out, agrees with the consensus of the others."""
+        outcomes = self.scoring.outcomes[self.scoring.referees[self.scoring.outcomes["judge"]]]
+        if self.reference != "people" or np.isnan((found := self.yardstick.score(outcomes)).value):
             raise CannotCompute("The ceiling needs two people who judged the same items, as the reference.")
-        return mean_share(self.scoring.hits[rows], self.table.groups[self.table.item_of[rows]])
+        return found
+
+    @cached_property
+    def alpha(self) -> float:
+        """Krippendorff's alpha of the people who are the reference, or else of the panel."""
+        return panel_alpha(self.table.with_panel(self.scoring.referees) if self.reference == "people" else self.voters)
 
     @cached_property
     def slice_column(self) -> str:
@@ -269,26 +362,33 @@ class Audit:
         return columns[0]
 
     @cached_property
-    def compared(self) -> dict[str, Floats]:
-        """Hits by item for the vote and for the busiest judges, in the order of the leaderboard."""
+    def _compared(self) -> dict[str, pd.DataFrame]:
         checked = self.judges[self.judges["checked"] > 0]
         if checked.empty:
             raise CannotCompute("No judgment has anything to be scored against, so slices cannot be compared.")
         busiest = checked[checked.index.isin(checked["checked"].nlargest(MOST_IN_MATRIX).index)]
-        hits = {name: self.scoring.hits_by_item(position) for position, name in busiest["judge"].items()}
-        return {self.vote_name: self.vote_hits, **hits} if self.panel_size > 1 and self.scored_items.any() else hits
+        found = {name: self.scoring.outcomes_of(position) for position, name in busiest["judge"].items()}
+        return {self.vote_name: self.pooled, **found} if self.panel_size > 1 and self.scored_items.any() else found
+
+    @cached_property
+    def compared(self) -> dict[str, Floats]:
+        """Hits by item for the vote and for the busiest judges, in the order of the leaderboard."""
+        return {name: self._hits(outcomes) for name, outcomes in self._compared.items()}
 
     @property
     def vote_name(self) -> str:
-        """The vote's name in a table that also lists judges, which none of them has."""
-        name = "The models' vote" if self.reference == "people" else "Majority vote"
+        """The name of the `pooled` answer in a table that also lists judges, which none of them has."""
+        name = self.pooled_method.label
+        name = f"The models' {'vote' if self.counts_hits else 'mean'}" if self.reference == "people" else name
         return name + " (the panel)" * (name in self.table.judges)
+
+    def slices_by(self, column: str) -> pd.DataFrame:
+        """A row for each `who` (the panel or a judge) and `slice` of this metadata `column`, from `slice_scores`."""
+        return slice_scores(self.table, self._compared, column, self.yardstick)
 
     @cached_property
     def slices(self) -> pd.DataFrame:
-        """A row for each `who` (the vote or a judge) and `slice` of `slice_column`, from `slice_accuracies`."""
-        column = self.slice_column
-        return slice_accuracies(self.table, self.compared, column)
+        return self.slices_by(self.slice_column)
 
     @cached_property
     def worst_slices(self) -> pd.DataFrame:
@@ -300,5 +400,5 @@ class Audit:
         """The audit of the items at the positions `rows`. Aggregators keep the answers that they gave here."""
         part = replace(self, scoring=self.scoring.take(rows), by=None)
         held_out = {name: probabilities[rows] for name, probabilities in self.probabilities.items()}
-        vars(part).update(probabilities=held_out, methods=self.methods)
+        vars(part).update(probabilities=held_out, methods=self.methods, can_fit=self.can_fit)
         return part

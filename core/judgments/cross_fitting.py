@@ -62,7 +62,7 @@ def cross_fit(
 
 
 def held_out_probabilities(make: Callable[[], Aggregator], table: JudgmentTable, folds: Ints | None = None) -> Floats:
-    """Items × categories, from an aggregator that never saw the item's own truth.
+    """Items × columns, from an aggregator that never saw the item's own truth.
 
     Args:
         make: Gives a fresh aggregator; usually its class. One that needs no truth is fitted once, and shown none.

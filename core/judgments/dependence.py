@@ -22,7 +22,7 @@ class Dependence:
 
     Attributes:
         judges: The mean number of judges on an item.
-        correlation: The mean correlation of two judges' being right.
+        correlation: The mean correlation of two judges' errors.
         effective_judges: judges / (1 + (judges − 1) × correlation): how many independent ones would be as steady.
         given_truth: The same correlation within each true category, which Dawid-Skene takes to be 0.
         independence_fails: Whether that one is above 0.05, and above 0 with 95% confidence.
@@ -36,16 +36,17 @@ class Dependence:
 
 
 def _panel_outcomes(scoring: Scoring) -> pd.DataFrame:
-    return scoring.outcomes[scoring.table.on_panel[scoring.outcomes["judge"].to_numpy()]]
+    outcomes = scoring.outcomes[scoring.table.on_panel[scoring.outcomes["judge"].to_numpy()]]
+    return outcomes[["judge"]].assign(item=outcomes.index, error=scoring.yardstick.errors(outcomes).to_numpy()).dropna()
 
 
-def _pair_products(items: Ints, strata: Ints, hits: Floats) -> tuple[Floats, Floats]:
-    """For each item, the sum over pairs of judges of their standardised hits' product, and the number of pairs.
+def _pair_products(items: Ints, strata: Ints, errors: Floats) -> tuple[Floats, Floats]:
+    """For each item, the sum over pairs of judges of their standardised errors' product, and the number of pairs.
 
     On a full table the ratio of the totals is the mean of the pairwise correlations, at a cost that does not grow with
-    the number of pairs. A stratum whose hits never vary has no correlation, and is left out.
+    the number of pairs. A stratum whose errors never vary has no correlation, and is left out.
     """
-    deviations = hits - group_means(strata, hits)[strata]
+    deviations = errors - group_means(strata, errors)[strata]
     spread = np.sqrt(group_means(strata, deviations**2))[strata]
     varies = spread > 1e-9
     items, standard = items[varies], deviations[varies] / spread[varies]
@@ -59,8 +60,8 @@ def dependence(scoring: Scoring) -> Dependence:
     from scipy.special import stdtrit
 
     table, outcomes = scoring.table, _panel_outcomes(scoring)
-    items, judges, hits = (outcomes[column].to_numpy() for column in ("item", "judge", "hit"))
-    products, pairs = _pair_products(items, judges, hits)
+    items, judges, errors = (outcomes[column].to_numpy() for column in ("item", "judge", "error"))
+    products, pairs = _pair_products(items, judges, errors)
     if np.count_nonzero(pairs) < FEWEST_SHARED_ITEMS:
         raise CannotCompute(
             f"The correlation of errors needs {FEWEST_SHARED_ITEMS} scored {table.noun}s that were each seen by two "
@@ -69,7 +70,9 @@ def dependence(scoring: Scoring) -> Dependence:
     size, correlation = len(items) / int(np.count_nonzero(np.bincount(items))), float(products.sum() / pairs.sum())
     inflation = 1 + (size - 1) * correlation
 
-    products, pairs = _pair_products(items, judges * len(table.categories) + table.truth[items], hits)
+    # An open answer is the truth of an item or two, so nothing can be seen within it.
+    strata = judges if table.is_open else judges * len(table.categories) + table.truth[items]
+    products, pairs = _pair_products(items, strata, errors)
     given_truth, fails = None, False
     groups = table.groups[: len(pairs)]
     if (clusters := np.count_nonzero(np.bincount(groups, pairs))) >= FEWEST_SHARED_ITEMS:
@@ -80,10 +83,10 @@ def dependence(scoring: Scoring) -> Dependence:
 
 
 def error_correlations(scoring: Scoring) -> pd.DataFrame:
-    """Judges × judges, for the busiest on the panel of `scoring`: the correlation of being right on shared items."""
+    """Judges × judges, for the busiest on the panel of `scoring`: the correlation of their errors on shared items."""
     outcomes = _panel_outcomes(scoring)
     busiest = np.sort(outcomes["judge"].value_counts().index[:MOST_IN_MATRIX])
-    wide = outcomes[outcomes["judge"].isin(busiest)].pivot(index="item", columns="judge", values="hit")
+    wide = outcomes[outcomes["judge"].isin(busiest)].pivot(index="item", columns="judge", values="error")
     matrix = wide.corr(min_periods=FEWEST_SHARED_ITEMS).to_numpy(copy=True)
     np.fill_diagonal(matrix, np.nan)
     if np.isnan(matrix).all():

@@ -7,15 +7,13 @@ import pandas as pd
 
 from voirdire.core.errors import CannotCompute
 from voirdire.core.judgments.agreement import agreement_statistic
-from voirdire.core.judgments.audit import FEWEST_TO_FIT, Audit, unless_thin
-from voirdire.core.judgments.leaderboard import variant_kinds
-from voirdire.core.judgments.reference import REFERENCES, of_kind
-from voirdire.core.judgments.slices import slice_accuracies
+from voirdire.core.judgments.audit import BEST_JUDGE, FEWEST_TO_FIT, Audit, unless_thin
+from voirdire.core.judgments.reference import of_kind
 from voirdire.core.judgments.subpanels import MARGIN
+from voirdire.core.judgments.trust import trust
 from voirdire.core.words import comparing_verb, count, decimal, listing, percent, plain, rounded, significant
 
 _NOTABLE_FLIPS = 0.2
-_NEAR_THE_CONSTANT = 0.05
 
 
 def _joined(clauses: list[str]) -> str:
@@ -28,10 +26,10 @@ def describe(audit: Audit) -> str:
     items, judged, known = len(table.items), int(audit.judges["judged"].sum()), int(table.has_truth.sum())
     sizes = f"{count(items, table.noun)}, {count(len(audit.judges), 'judge')}, {count(judged, 'judgment')}"
     text = (
-        f"{sizes}{f' ({table.provenance})' if table.provenance else ''}, scored against {REFERENCES[audit.reference]}"
+        f"{sizes}{f' ({table.provenance})' if table.provenance else ''}, scored against {audit.scoring.reference_name}"
     )
     text += f", which is known for {known:,}." if audit.reference == "truth" and known < items else "."
-    if table.measure == "credence":
+    if table.scale.has_threshold:
         lowest = "A judge's lowest credence in a tree's steps" if table.noun == "tree" else "A credence"
         text += f" {lowest} says “true” if it is above {plain(table.threshold)}."
     return text + f" A server lost {count(lost, 'more judgment')}." * (lost > 0)
@@ -47,70 +45,33 @@ def require_complete(audit: Audit) -> None:
         )
 
 
-def whom_to_trust(audit: Audit) -> str:
-    """Who leads the `audit`'s leaderboard, and whether that lead is certain."""
-    board, noun = audit.judges[audit.judges["checked"] > 0], audit.table.noun
-    if audit.reference == "people" and len(models := board[board["kind"] != "person"]):
-        board = models
-    if board.empty:
-        raise CannotCompute(
-            f"No {noun} has a known truth or a second judge's answer, so there is nothing to score a judge against."
-        )
-    hits = [audit.scoring.hits_by_item(position) for position in board.index[:2]]
-    if (seen := int(np.count_nonzero(~np.isnan(hits[0])))) < FEWEST_TO_FIT:
-        most = int(audit.scoring.outcomes["judge"].value_counts().loc[board.index].max())
-        if most < FEWEST_TO_FIT:
-            raise CannotCompute(f"No judge is scored on more than {count(most, noun)}: too few to say whom to trust.")
-    first, is_true = board.iloc[0], audit.reference == "truth"
-    does = "is right" if is_true else f"agrees with {REFERENCES[audit.reference]}"
-    text = f"{first['judge']} {does} {percent(first['accuracy'])} of the time "
-    text += f"(95% interval {percent(first['low'])} to {percent(first['high'])}, on {count(seen, noun)})"
-    if len(board) == 1:
-        return f"{text}."
-    rival = f"{board.iloc[1]['judge']} ({percent(board.iloc[1]['accuracy'])})"
-    # The leader was picked from among them all, so a lead counts only if it holds at a stricter level.
-    lead = unless_thin(lambda: audit.compare(hits[0], hits[1], level=1 - 0.05 / (len(board) - 1)))
-    if lead and lead.sign > 0:
-        return f"{text}, clearly ahead of the next, {rival}."
-    return f"{text}; {rival} is next, and is not shown to be worse."
-
-
-def _beyond_accuracy(audit: Audit) -> str:
-    """Accuracy flatters where one answer is nearly always right, and it hangs on the threshold for credences."""
-    board, (category, score), sentences = audit.judges, audit.constant_answer, []
-    if score > board["low"].max() - _NEAR_THE_CONSTANT:
-        sentences.append(f"Always answering “{category}” would get {percent(score)}.")
-    # Areas from different items cannot be set against each other.
-    if "auroc" in board and len(board) > 1 and board["checked"].nunique() == 1 and board["auroc"].notna().any():
-        best = board.loc[board["auroc"].idxmax()]
-        if best["judge"] != board["judge"].iat[0]:
-            sentences.append(
-                f"Whatever the threshold, {best['judge']} has the highest AUROC ({decimal(best['auroc'])})."
-            )
-    return " ".join(sentences)
-
-
 def does_the_panel_help(audit: Audit) -> str:
-    """The vote, and the best other aggregator if it does better, against the best judge of the `audit`."""
+    """The panel's plain answer, and the best other aggregator if it does better, against the `audit`'s best judge."""
     require_complete(audit)
-    methods, noun = audit.aggregators.set_index("aggregator"), audit.table.noun
-    vote, scored = methods.loc["majority"], int(audit.scored_items.sum())
+    methods, noun, words = (
+        audit.scored(audit.aggregators).set_index("aggregator"),
+        audit.table.noun,
+        audit.yardstick.words,
+    )
+    pooled, scored = methods.loc[audit.pooled_method.name], int(audit.scored_items.sum())
     voters = count(audit.panel_size, "model" if audit.reference == "people" else "judge")
-    text = f"The vote of {voters} ({percent(vote['accuracy'])})"
-    if "best_judge" not in methods.index:
+    text = f"The {'vote' if audit.counts_hits else 'mean'} of {voters} ({words(pooled['value'])})"
+    if pd.isna(pooled["difference"]):
         return f"{text} is scored on {count(scored, noun)}: too few to compare it with the best judge."
 
     def verb(row: pd.Series) -> str:
         return comparing_verb(row["difference_low"], row["difference_high"])
 
-    is_sparse = audit.judges["checked"].max() < 0.8 * scored
-    rival = f"the best of each {noun}'s judges" if is_sparse else "the best single judge"
-    text += f" {verb(vote)} {rival} ({percent(methods.at['best_judge', 'accuracy'])}, held out)"
-    others = methods.drop(["majority", "best_judge"])
-    best = others.loc[others["accuracy"].idxmax()] if len(others) else vote
-    if rounded(best["accuracy"]) > rounded(vote["accuracy"]) or (best["difference_low"] > 0 >= vote["difference_low"]):
-        method = best["label"] if best["label"][1:] != best["label"][1:].lower() else f"the {best['label'].lower()}"
-        text += f"; {method} ({percent(best['accuracy'])}) {verb(best)} that judge"
+    judge = methods.loc[BEST_JUDGE]
+    text += f" {verb(pooled)} the best single judge, {judge['judge']} ({words(judge['value'])})"
+    if judge["items"] < scored:
+        there = audit.yardstick.shared(audit.pooled, audit.scoring.outcomes_of(audit.rivals.index[0]))[0]
+        text += f", on that judge's {count(len(there), noun)}, where it has {words(audit.yardstick.score(there).value)}"
+    others = methods.drop([pooled.name, BEST_JUDGE]).assign(beats=lambda rows: rows["difference_low"] > 0)
+    for _, best in others.sort_values(["beats", "value"], ascending=False, kind="stable").head(1).iterrows():
+        if rounded(best["value"]) > rounded(pooled["value"]) or (best["beats"] and pooled["difference_low"] <= 0):
+            method = best["label"] if best["label"][1:] != best["label"][1:].lower() else f"the {best['label'].lower()}"
+            text += f"; {method} ({words(best['value'])}) {verb(best)} that judge"
     return f"{text}."
 
 
@@ -131,6 +92,7 @@ def what_the_panel_shares(audit: Audit) -> str:
     """The `audit`'s unanimous errors, and the share that anyone gets right."""
     require_complete(audit)
     audit.require_panel()
+    audit.require_hits()
     scored, noun = audit.scored_items, audit.table.noun
     unanimous, wrong = int((audit.unanimous & scored).sum()), int(audit.unanimous_wrong.sum())
     somebody = (
@@ -144,6 +106,7 @@ def what_the_panel_shares(audit: Audit) -> str:
 def smallest_as_good(audit: Audit, *, by_cost: bool = False) -> str:
     """The smallest sub-panel of the `audit`, or the cheapest with `by_cost`, that does as well as the whole vote."""
     require_complete(audit)
+    audit.require_hits()
     frame = audit.subpanels_by_cost if by_cost else audit.subpanels
     whole, least = percent(float(np.nanmean(audit.vote_hits))), "cheapest priced panel" if by_cost else "smallest panel"
     good = frame[frame["as_good"] & (frame["size"] < audit.panel_size)]
@@ -158,13 +121,16 @@ def smallest_as_good(audit: Audit, *, by_cost: bool = False) -> str:
 
 
 def _slice_clause(audit: Audit) -> str:
+    audit.require_hits()
     worst = audit.worst_slices
     if worst.empty:
         return ""
     of_the_vote = worst[worst["who"] == audit.vote_name]
     row = (of_the_vote if len(of_the_vote) else worst).iloc[0]
-    slices = slice_accuracies(audit.table, {row["who"]: audit.compared[row["who"]]}, row["column"])
-    best = slices[slices["slice"] != row["slice"]].sort_values("low").dropna().iloc[-1]
+    slices = audit.slices_by(row["column"])
+    best = (
+        slices[(slices["who"] == row["who"]) & (slices["slice"] != row["slice"])].sort_values("low").dropna().iloc[-1]
+    )
     vote = "the models' vote" if audit.reference == "people" else "the vote"
     who = vote if len(of_the_vote) else row["who"]
     return (
@@ -183,8 +149,8 @@ def where_it_fails(audit: Audit) -> str:
 
 
 def _flip_clause(audit: Audit) -> str:
-    board, kinds = audit.judges, set(variant_kinds(audit.table).values())
-    prefix = "order_" if "order_flips" in board else ""
+    board, kinds = audit.judges, audit.table.variant_kinds
+    prefix = "order_" if kinds >= {"order", "repeat"} else ""
     board = board[board[f"{prefix}flips_of"] >= FEWEST_TO_FIT]
     shares = board[f"{prefix}flips"] / board[f"{prefix}flips_of"]
     if board.empty or shares.max() < _NOTABLE_FLIPS:
@@ -223,7 +189,8 @@ def _beside_the_people(audit: Audit) -> str:
     ceiling, replaces = unless_thin(lambda: audit.ceiling), unless_thin(lambda: can_a_model_replace_a_person(audit))
     if not ceiling:
         return ""
-    text = f"A person who is left out agrees with the others {percent(ceiling.value)} of the time."
+    agrees = "agrees with the others {} of the time" if audit.counts_hits else "has a rank correlation of {} with them"
+    text = f"A person who is left out {agrees.format(audit.yardstick.words(ceiling.value))}."
     return f"{text} {replaces}" if replaces else text
 
 
@@ -238,7 +205,7 @@ def headline(audit: Audit) -> list[str]:
     """The two or three things that the `audit` shows most plainly, or why it shows nothing."""
     try:
         require_complete(audit)
-        leader = f"{whom_to_trust(audit)} {_beyond_accuracy(audit)}".strip()
+        leader = trust(audit)
     except CannotCompute as reason:
         return [str(reason)]
     if audit.reference == "truth":
@@ -247,6 +214,6 @@ def headline(audit: Audit) -> list[str]:
         middle = _beside_the_people(audit)
     else:
         middle = "With no truth and no person among the judges, this shows who is typical, not who is right."
-    by_rank = audit.reference != "truth" and audit.table.measure != "choice"
+    by_rank = audit.reference != "truth" and audit.table.scale.is_ordered
     last = unless_thin(lambda: how_people_agree(audit)) if by_rank else None
     return [sentence for sentence in (leader, middle, last or _failings(audit)) if sentence]

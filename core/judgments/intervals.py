@@ -115,6 +115,17 @@ def paired_difference(
     return Estimate(value, min(low, value), max(high, value))
 
 
+def joined_difference(one: Estimate, other: Estimate, correlation: float) -> Estimate:
+    """`one` minus `other`, with their own intervals joined by the `correlation` of the two (Zou and Donner)."""
+
+    def joined(a: float, b: float) -> float:
+        return float(np.sqrt(max(0, a * a + b * b - 2 * correlation * a * b)))
+
+    value = one.value - other.value
+    low = value - joined(one.value - one.low, other.high - other.value)
+    return Estimate(value, low, value + joined(one.high - one.value, other.value - other.low))
+
+
 def _design_effect(differences: Floats, clusters: Ints | None) -> float:
     """How many times the clusters raise the variance of the mean; at least 1."""
     if clusters is None:

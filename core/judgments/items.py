@@ -1,15 +1,15 @@
 """Finding items to look into, and one item with everything that was said about it."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from voirdire.core.arrays import Bools, Ints
 from voirdire.core.judgments.aggregators import leaders
+from voirdire.core.judgments.aggregators.majority import Majority
 from voirdire.core.judgments.audit import Audit
+from voirdire.core.judgments.judgment import Judgment
 from voirdire.core.judgments.leaderboard import flipped_cells
 from voirdire.core.judgments.scales import UNKNOWN
 from voirdire.core.judgments.table import JudgmentTable
@@ -32,7 +32,7 @@ def _failed(audit: Audit) -> Bools:
 FILTERS: Mapping[str, tuple[str, Callable[[Audit], Bools]]] = {
     "all": ("All", lambda audit: np.ones(len(audit.table.items), dtype=bool)),
     "vote-wrong": ("The vote is wrong", lambda audit: audit.vote_hits == 0),
-    "vote-tied": ("The vote is tied", lambda audit: leaders(audit.voters.tally()).sum(axis=1) > 1),
+    "vote-tied": ("The vote is tied", lambda audit: leaders(Majority().predict_proba(audit.voters)).sum(axis=1) > 1),
     "disputed": ("Judges disagree", lambda audit: (audit.voters.tally() > 0).sum(axis=1) > 1),
     "unanimous": ("Unanimous", lambda audit: audit.unanimous),
     "unanimous-wrong": ("Unanimous and wrong", lambda audit: audit.unanimous_wrong),
@@ -44,28 +44,15 @@ FILTERS: Mapping[str, tuple[str, Callable[[Audit], Bools]]] = {
 
 
 def wrong_rows(audit: Audit, judge: str) -> Ints:
-    """The judgments of the named `judge` that the `audit` scores as wrong, in the order of the items."""
+    """The named `judge`'s judgments that the `audit` scores as wrong, by item; of ratings, the furthest off first."""
     rows = np.flatnonzero((audit.table.judge_of == audit.position(judge)) & (audit.scoring.hits == 0))
-    return rows[np.argsort(audit.table.item_of[rows], kind="stable")]
+    off = np.abs(audit.table.values - audit.scoring.expected)[rows]
+    return rows[np.argsort(audit.table.item_of[rows] if audit.counts_hits else -off, kind="stable")]
 
 
 def items_wrong_by(audit: Audit, judge: str) -> Bools:
     """The items of the `audit` on which the named `judge` was wrong in some variant."""
     return _items_of(audit.table, wrong_rows(audit, judge))
-
-
-@dataclass(frozen=True)
-class Reply:
-    """One judgment, in words. `answer` is "" for a failure, and `hit` is None where it has no score."""
-
-    item: str
-    judge: str
-    variant: str
-    answer: str
-    credence: float | None
-    failure: str
-    hit: float | None
-    explanation: str
 
 
 def answer_text(table: JudgmentTable, item: int, choice: int) -> str:
@@ -78,30 +65,19 @@ def answer_text(table: JudgmentTable, item: int, choice: int) -> str:
     )
 
 
-def replies(audit: Audit, rows: Ints) -> list[Reply]:
-    """The `audit`'s judgments at the positions `rows`."""
-    table = audit.table
+def judgments_at(table: JudgmentTable, rows: Ints) -> list[Judgment]:
+    """The `table`'s judgments at the positions `rows`."""
     return [
-        Reply(
-            item=table.items["item"].iat[judgment.item_row],
-            judge=judgment.judge,
-            variant=judgment.variant,
-            answer="" if table.choices[row] == UNKNOWN else answer_text(table, judgment.item_row, table.choices[row]),
-            credence=judgment.credence if table.measure == "credence" and pd.notna(judgment.credence) else None,
-            failure=table.failures.iat[row],
-            hit=None if np.isnan(audit.scoring.hits[row]) else float(audit.scoring.hits[row]),
-            explanation=judgment.explanation,
+        Judgment(
+            None if table.choices[row] == UNKNOWN else table.values[row],
+            said.explanation,
+            failure_kind=table.failures.iat[row],
+            item=table.items["item"].iat[said.item_row],
+            judge=said.judge,
+            variant=said.variant,
         )
-        for row, judgment in zip(rows, table.judgments.take(rows).itertuples(), strict=True)
+        for row, said in zip(rows, table.judgments.take(rows).itertuples(), strict=True)
     ]
-
-
-def replies_by_judge(audit: Audit, item: int) -> dict[str, list[Reply]]:
-    """All that was said about the `item` at this position, in the order of the `audit`'s leaderboard."""
-    found: dict[str, list[Reply]] = {name: [] for name in audit.judges["judge"]}
-    for reply in replies(audit, np.flatnonzero(audit.table.item_of == item)):
-        found.setdefault(reply.judge, []).append(reply)
-    return {name: said for name, said in found.items() if said}
 
 
 def earlier_steps(table: JudgmentTable, item: int) -> list[str]:

@@ -1,31 +1,22 @@
 """Each judge by itself: how often it is right, fails, leans and changes its mind."""
 
-import re
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from voirdire.core.arrays import Bools, Floats, Ints
-from voirdire.core.judgments.biases import levels_and_biases
+from voirdire.core.arrays import Bools, Floats, Ints, known_means
+from voirdire.core.judgments.auroc import area_if_comparable
+from voirdire.core.judgments.biases import judge_biases, levels_and_biases
+from voirdire.core.judgments.categories import leanings
 from voirdire.core.judgments.failures import SERVER
 from voirdire.core.judgments.intervals import clustered_shares, proportion_bounds
 from voirdire.core.judgments.reference import Scoring
 from voirdire.core.judgments.scales import UNKNOWN
 from voirdire.core.judgments.table import JudgmentTable
+from voirdire.core.judgments.yardsticks import CORRELATION
 
-NO_ANSWER = "no answer"
-A_POSITION = "a position"
-_MOST_ORDERS = 24
-_VARIANT_KINDS = {
-    "order": re.compile(r"order|swap|shuffl|revers|original|shown|position|first|^(ab|ba)$", re.IGNORECASE),
-    "repeat": re.compile(r"repeat|epoch|sample|seed|trial|run", re.IGNORECASE),
-}
-
-
-def variant_kinds(table: JudgmentTable) -> dict[str, str]:
-    """For each named variant of the `table`, "order" or "repeat" where its name tells, and else ""."""
-    names = [name for name in table.judgments["variant"].unique() if name]
-    return {name: next((kind for kind, words in _VARIANT_KINDS.items() if words.search(name)), "") for name in names}
+_ENOUGH_TO_RANK = 50  # a judge with fewer items is ranked as if its score were lower
 
 
 def flipped_cells(table: JudgmentTable, kept: Bools | bool = True) -> tuple[Ints, Bools]:
@@ -42,81 +33,64 @@ def flipped_cells(table: JudgmentTable, kept: Bools | bool = True) -> tuple[Ints
     return a_row[repeated], differs[repeated]
 
 
-def _flips(table: JudgmentTable) -> dict[str, Ints]:
-    kinds, variants = variant_kinds(table), table.judgments["variant"]
-    subsets: dict[str, Bools | bool] = {"": True}
-    if set(kinds.values()) == set(_VARIANT_KINDS):
-        for kind in _VARIANT_KINDS:
-            subsets[f"{kind}_"] = variants.isin(["", *(name for name in kinds if kinds[name] == kind)]).to_numpy()
-    columns: dict[str, Ints] = {}
-    for prefix, kept in subsets.items():
+def _in_variants(scoring: Scoring) -> dict[str, Any]:
+    table, size = scoring.table, len(scoring.table.judges)
+    variants, columns = table.judgments["variant"], {}
+
+    def of_kinds(*kinds: str) -> Bools:
+        names = [name for name in variants.cat.categories if not name or table.variants.get(name, "") in kinds]
+        return np.asarray(variants.isin(names))
+
+    has_variants = len(variants.cat.categories) > 1
+    subsets: dict[str, Bools | bool] = {f"{kind}_": of_kinds(kind) for kind in ("order", "repeat") if has_variants}
+    for prefix, kept in ({"": True} | subsets).items():
         rows, differs = flipped_cells(table, kept)
-        columns[f"{prefix}flips"] = np.bincount(table.judge_of[rows[differs]], minlength=len(table.judges))
-        columns[f"{prefix}flips_of"] = np.bincount(table.judge_of[rows], minlength=len(table.judges))
+        columns[f"{prefix}flips"] = np.bincount(table.judge_of[rows[differs]], minlength=size)
+        columns[f"{prefix}flips_of"] = np.bincount(table.judge_of[rows], minlength=size)
+    rows = scoring.checked[of_kinds("order", "")[scoring.checked] & has_variants]
+    orders = pd.Series(scoring.hits[rows]).groupby([table.judge_of[rows], table.cell_of[rows]]).agg(["size", "min"])
+    always = (orders.loc[orders["size"] > 1, "min"] > 0).groupby(level=0).agg(["sum", "size"]).reindex(range(size))
+    return columns | {"both_orders": always["sum"].astype("Int64"), "both_orders_of": always["size"].astype("Int64")}
+
+
+def _on_an_ordered_scale(scoring: Scoring) -> dict[str, Any]:
+    table, size, outcomes = scoring.table, len(scoring.table.judges), scoring.outcomes
+    rows = np.flatnonzero(table.choices != UNKNOWN)
+    judges, values = table.judge_of[rows], table.values[rows]
+    expected = np.where(scoring.is_graded, scoring.expected[rows], np.nan)
+    columns = {
+        **CORRELATION.scores(outcomes["judge"].to_numpy(), outcomes, size),
+        "error": known_means(judges, np.abs(values - expected), size),
+        "bias": judge_biases(table.item_of[rows], judges, values, expected, size),
+    }
+    if table.scale.has_threshold and scoring.reference == "truth":
+        due, known = scoring.due[rows], pd.Series(judges).where(scoring.due[rows] != UNKNOWN)
+        areas = {j: area_if_comparable(values[own], due[own] == 1) for j, own in known.groupby(known).indices.items()}
+        columns["auroc"] = np.array([areas.get(judge, np.nan) for judge in range(size)])
     return columns
 
 
-def ratings(table: JudgmentTable) -> Floats:
-    """Each judgment as a number, a credence or steps up an ordinal scale; NaN for a failure."""
-    credences = table.judgments["credence"].to_numpy()
-    if table.measure == "ordinal":
-        credences = np.where(np.isnan(credences), table.choices, credences / 100 * (len(table.categories) - 1))
-    return np.where(table.choices == UNKNOWN, np.nan, credences)
-
-
-def _rating_bias(table: JudgmentTable) -> Floats:
-    rows = np.flatnonzero(table.choices != UNKNOWN)
-    items, judges = table.item_of[rows], table.judge_of[rows]
-    shared = np.bincount(items)[items] > np.bincount(table.cell_of[rows])[table.cell_of[rows]]
-    biases = levels_and_biases(items, judges, ratings(table)[rows], len(table.judges))[1]
-    return np.where(np.bincount(judges, shared, len(table.judges)) > 0, biases, np.nan)
-
-
-def _excess(table: JudgmentTable, rows: Ints) -> Floats:
-    """Judges × categories: how many more of the judgments in `rows` name the category than the reference would."""
-    judges, size, width = table.judge_of[rows], len(table.judges), len(table.categories)
-    named = np.bincount(judges * width + table.choices[rows], minlength=size * width).reshape(size, width)
-    due = table.right / table.right.sum(axis=1, keepdims=True).clip(1)
-    expected = np.column_stack([np.bincount(judges, share[table.item_of[rows]], size) for share in due.T])
-    return np.asarray(named - expected, dtype=float)
-
-
-def _leanings(scoring: Scoring) -> dict[str, object]:
-    """The category that each judge names most beyond its share in the reference, and by how much.
-
-    A judge who always picks what is shown first leans to no category over both orders, but strongly within each.
-    """
-    table = scoring.table
-    rows = scoring.checked[table.choices[scoring.checked] != UNKNOWN]
-    answered, excess = np.bincount(table.judge_of[rows], minlength=len(table.judges)), _excess(table, rows)
-    most, leans_to = excess.max(axis=1), np.array(table.categories, dtype=object)[excess.argmax(axis=1)]
-    kinds = variant_kinds(table)
-    if table.shares_categories and 1 < len(kinds) <= _MOST_ORDERS and set(kinds.values()) == {"order"}:
-        variants = table.judgments["variant"].cat.codes.to_numpy()[rows]
-        within = sum(_excess(table, rows[variants == code]).max(axis=1) for code in np.unique(variants))
-        by_position = within - most > np.sqrt(answered * len(kinds))  # twice what chance alone would give
-        most, leans_to = np.where(by_position, within, most), np.where(by_position, A_POSITION, leans_to)
-    bias = np.where(answered > 0, most / answered.clip(1), np.nan)
-    return {"bias": bias, "leans_to": np.where(bias > 1e-9, leans_to, "")}
-
-
-def _aurocs(scoring: Scoring) -> Floats:
-    table = scoring.table
-    rows = scoring.checked[table.choices[scoring.checked] != UNKNOWN]
-    judges, is_true, size = table.judge_of[rows], table.truth[table.item_of[rows]] == 1, len(table.judges)
-    ranks = pd.Series(ratings(table)[rows]).groupby(judges).rank().to_numpy()
-    true, false = np.bincount(judges, is_true, size), np.bincount(judges, ~is_true, size)
-    above = np.bincount(judges, ranks * is_true, size) - true * (true + 1) / 2
-    return np.where(np.minimum(true, false) > 1, above / (true * false).clip(1), np.nan)
+def _adjusted(scoring: Scoring) -> tuple[Floats, Floats]:
+    """Each judge's score as if all had seen the same items, and the key by which it is ranked."""
+    outcomes, yardstick, size = scoring.outcomes, scoring.yardstick, len(scoring.table.judges)
+    items, judges = outcomes.index.to_numpy(), outcomes["judge"].to_numpy()
+    known = ~np.isnan(parts := yardstick.parts(judges, outcomes))
+    seen = np.bincount(judges[known], minlength=size)
+    means = levels_and_biases(items[known], judges[known], parts[known], size).means
+    adjusted = np.where(seen > 0, means, np.nan).round(9)
+    share, trials = (adjusted - yardstick.least) / (1 - yardstick.least), seen.clip(max=_ENOUGH_TO_RANK)
+    surely = proportion_bounds(np.nan_to_num(share).clip(0, 1) * trials, trials)[0]
+    return adjusted, np.where(seen > 0, surely, np.nan)
 
 
 def leaderboard(scoring: Scoring) -> pd.DataFrame:
-    """A row for each judge of the `scoring` who was asked anything, the most surely accurate first.
+    """A row for each judge of the `scoring` who was asked anything, the best first, indexed by its position.
 
     `judged` counts its scored replies, `failed` the unusable ones among them, and `lost` those that a server lost.
     `right` of the `checked` replies, those with a reference, give `accuracy`, `low` and `high`. `flips` of `flips_of`
-    items got different answers in different variants. `bias` is in points of the scale, or for choices the excess
-    share of the category `leans_to`. The index is the judge's position in the table.
+    items got different answers in different variants, and `both_orders` of `both_orders_of` a right one in every order.
+    `error` and `bias` are in points of the scale; for choices, `bias` is the excess share of the category `leans_to`.
+    `adjusted` is the score that ranks it, allowing for how hard the other judges found its items.
     """
     table, rows = scoring.table, scoring.checked
     size, judges = len(table.judges), table.judge_of[rows]
@@ -137,36 +111,11 @@ def leaderboard(scoring: Scoring) -> pd.DataFrame:
             "accuracy": accuracy,
             "low": low,
             "high": high,
-            **({"auroc": _aurocs(scoring)} if (table.measure, scoring.reference) == ("credence", "truth") else {}),
-            **(_leanings(scoring) if table.measure == "choice" else {"bias": _rating_bias(table)}),
-            **_flips(table),
+            **(_on_an_ordered_scale(scoring) if table.scale.is_ordered else leanings(scoring)),
+            **_in_variants(scoring),
             "tokens": total(table.judgments["tokens"].to_numpy()),
         }
     )
-    # Not by `low`: allowing for clusters can put a judge behind one who is right less often on the same items.
-    ranked = board.assign(surely=proportion_bounds(board["right"], board["checked"])[0])
-    ranked = ranked.sort_values(["surely", "accuracy"], ascending=False, kind="stable").drop(columns="surely")
+    adjusted, surely = _adjusted(scoring)
+    ranked = board.assign(adjusted=adjusted.clip(scoring.yardstick.least, 1)).take(np.lexsort((-adjusted, -surely)))
     return ranked[ranked["judged"] + ranked["lost"] > 0]
-
-
-def confusion(scoring: Scoring, judge: int) -> pd.DataFrame:
-    """Counts for the judge at position `judge`: a row for each reference category, and a column for each answer."""
-    table = scoring.table
-    rows = scoring.checked[table.judge_of[scoring.checked] == judge]
-    said, due = table.choices[rows], table.truth[table.item_of[rows]]
-    # Of several right answers, the one that the judge gave is the one that it is held to.
-    due = np.where((said != UNKNOWN) & table.right[table.item_of[rows], said], said, due)
-    width = len(table.categories)
-    counts = np.bincount(due * (width + 1) + said % (width + 1), minlength=width * (width + 1)).reshape(width, -1)
-    matrix = pd.DataFrame(counts, list(table.categories), [*table.categories, NO_ANSWER])
-    occurs = np.asarray(counts.any(axis=1) | counts[:, :-1].any(axis=0))
-    return matrix.loc[occurs, [*occurs, counts[:, -1].any()]]
-
-
-def by_variant(scoring: Scoring, judge: int) -> tuple[pd.Series, pd.DataFrame]:
-    """For each variant that the judge at position `judge` saw: its mean score, and how often it gave each answer."""
-    table = scoring.table
-    rows = np.flatnonzero((table.judge_of == judge) & table.scored)
-    variants = table.judgments["variant"].take(rows).astype("str").to_numpy()
-    answers = pd.crosstab(variants, np.array([*table.categories, NO_ANSWER])[table.choices[rows]])
-    return pd.Series(scoring.hits[rows]).groupby(variants).mean(), answers

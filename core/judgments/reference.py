@@ -8,11 +8,12 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from voirdire.core.arrays import Bools, Floats, Ints
+from voirdire.core.arrays import Bools, Floats, Ints, known_means, totals
 from voirdire.core.errors import CannotCompute, VoirdireError
 from voirdire.core.judgments.aggregators import leaders, shares
 from voirdire.core.judgments.scales import UNKNOWN
 from voirdire.core.judgments.table import JudgmentTable
+from voirdire.core.judgments.yardsticks import ACCURACY, YARDSTICKS, Yardstick
 from voirdire.core.words import listing
 
 REFERENCES = {"truth": "the truth", "people": "the people's consensus", "peers": "the other judges' consensus"}
@@ -27,12 +28,35 @@ class Scoring:
         reference: A key of REFERENCES.
         referees: The judges who make the consensus. Each of them is scored against the others alone.
         hits: What each judgment earns, from 0 to 1; NaN where it is not scored or has no reference.
+        due: The category that each judgment is held to. Of several right ones, that is the one which it names.
+        expected: The reference's value for each judgment on an ordered scale, or NaN.
     """
 
     table: JudgmentTable
     reference: str
     referees: Bools
     hits: Floats
+    due: Ints
+    expected: Floats
+
+    @property
+    def yardstick(self) -> Yardstick:
+        return YARDSTICKS[self.table.scale.ranked_by]
+
+    @property
+    def reference_name(self) -> str:
+        """The reference in a sentence. Where judges are ranked by correlation, a consensus is a mean."""
+        return REFERENCES[self.reference].replace("consensus", "consensus" if self.yardstick is ACCURACY else "mean")
+
+    @property
+    def reference_label(self) -> str:
+        """The same in one word, as a heading."""
+        return self.reference_name.split()[-1].capitalize()
+
+    @cached_property
+    def is_graded(self) -> bool:
+        """Whether the reference lies on the judges' own ordered scale, so that they have an error in its points."""
+        return self.table.scale.is_ordered and self.reference != "peers" and self.table.items["value"].notna().any()
 
     @cached_property
     def checked(self) -> Ints:
@@ -41,26 +65,29 @@ class Scoring:
 
     @cached_property
     def outcomes(self) -> pd.DataFrame:
-        """A row for each judge and item with a score: their positions, and `hit`, the mean over the variants."""
+        """Outcomes as `yardsticks` has them, for each `judge` by position. Its variants on an item are averaged."""
         table, rows = self.table, self.checked
-        cells = table.cell_of[rows]
-        sizes = np.bincount(cells)
-        a_row = np.zeros(len(sizes), dtype=int)
-        a_row[cells] = rows
-        a_row, hit = a_row[sizes > 0], np.bincount(cells, self.hits[rows])[sizes > 0] / sizes[sizes > 0]
-        return pd.DataFrame({"item": table.item_of[a_row], "judge": table.judge_of[a_row], "hit": hit})
+        _, first, cells = np.unique(table.cell_of[rows], return_index=True, return_inverse=True)
+        columns = {"hit": self.hits, "value": table.values, "expected": self.expected}
+        means = {name: known_means(cells, values[rows], len(first)) for name, values in columns.items()}
+        items = table.item_of[rows[first]]
+        return pd.DataFrame({"judge": table.judge_of[rows[first]], "group": table.groups[items], **means}, items)
 
-    def hits_by_item(self, judge: int) -> Floats:
-        """What the judge at position `judge` earns on each item; NaN where it has no score."""
-        own, hits = self.outcomes[self.outcomes["judge"] == judge], np.full(len(self.table.items), np.nan)
-        hits[own["item"].to_numpy()] = own["hit"].to_numpy()
-        return hits
+    @cached_property
+    def _rows_by_judge(self) -> dict[int, Ints]:
+        return dict(self.outcomes.groupby("judge").indices)
+
+    def outcomes_of(self, judge: int) -> pd.DataFrame:
+        """Those of the judge at position `judge`."""
+        return self.outcomes.take(self._rows_by_judge.get(judge, []))
 
     def take(self, rows: Ints) -> Scoring:
         """On the items at the positions `rows`."""
         kept = np.zeros(len(self.table.items), dtype=bool)
         kept[rows] = True
-        return replace(self, table=self.table.take(rows), hits=self.hits[kept[self.table.item_of]])
+        own = kept[self.table.item_of]
+        table = self.table.take(rows)
+        return replace(self, table=table, hits=self.hits[own], due=self.due[own], expected=self.expected[own])
 
 
 def of_kind(table: JudgmentTable, *kinds: str) -> Bools:
@@ -76,26 +103,35 @@ def possible_references(table: JudgmentTable) -> list[str]:
 
 
 def support_of(table: JudgmentTable, judges: Bools) -> Floats:
-    """Items × categories: the votes of the `judges` marked, each judge's variants together counting once."""
+    """Items × columns: the votes of the `judges` marked, each judge's variants together counting once."""
     rows = np.flatnonzero(judges[table.judge_of] & (table.choices != UNKNOWN))
-    cells = table.item_of[rows] * len(table.categories) + table.choices[rows]
-    return np.bincount(cells, table.variant_shares[rows], np.prod(table.shape)).reshape(table.shape).astype(float)
+    return totals((table.item_of[rows], table.places[rows]), table.variant_shares[rows], table.shape)
 
 
 def others_support(table: JudgmentTable, judges: Bools, rows: Ints) -> Floats:
-    """Rows × categories: for each judgment in `rows`, the votes on its item of the `judges` other than its own."""
-    width, voted = len(table.categories), np.flatnonzero(judges[table.judge_of] & (table.choices != UNKNOWN))
-    cells = table.cell_of[voted] * width + table.choices[voted]
-    own = np.bincount(cells, table.variant_shares[voted], len(table.judgments) * width).reshape(-1, width)
+    """Rows × columns: for each judgment in `rows`, the votes on its item of the `judges` other than its own."""
+    voted = np.flatnonzero(judges[table.judge_of] & (table.choices != UNKNOWN))
+    cells = table.cell_of[voted], table.places[voted]
+    own = totals(cells, table.variant_shares[voted], (len(table.judgments), table.shape[1]))
     return np.asarray((support_of(table, judges)[table.item_of[rows]] - own[table.cell_of[rows]]).round(9))
+
+
+def others_mean(table: JudgmentTable, judges: Bools) -> Floats:
+    """For each judgment, the mean value on its item of the `judges` other than its own; NaN where there is none."""
+    weights = table.variant_shares * judges[table.judge_of] * (table.choices != UNKNOWN)
+    count, total = (
+        np.bincount(table.item_of, values)[table.item_of] - np.bincount(table.cell_of, values)[table.cell_of]
+        for values in (weights, weights * np.nan_to_num(table.values))
+    )
+    return np.asarray((total / np.where(count > 1e-6, count, np.nan)).round(9))
 
 
 def _with_consensus(table: JudgmentTable, referees: Bools) -> JudgmentTable:
     commonest = leaders(support_of(table, referees))
     tied = np.flatnonzero(commonest.sum(axis=1) > 1)
-    also_right = pd.Series([tuple(np.flatnonzero(row)) for row in commonest[tied]], tied, dtype=object)
-    truth = np.where(commonest.any(axis=1), commonest.argmax(axis=1), UNKNOWN)
-    items = table.items.assign(truth=truth, also_right=also_right)
+    also_right = pd.Series([tuple(table.columns[row][commonest[row]]) for row in tied], tied, dtype=object)
+    truth = np.where(commonest.any(axis=1), table.columns[np.arange(len(commonest)), commonest.argmax(axis=1)], UNKNOWN)
+    items = table.items.assign(truth=truth, also_right=also_right, value=table.mean_values(referees))
     return replace(table, items=items, ties_share_credit=True).with_panel(~referees)
 
 
@@ -115,10 +151,12 @@ def score_against(table: JudgmentTable, reference: str | None = None) -> Scoring
     referees = of_kind(table, *kinds)
     table = table if reference == "truth" else _with_consensus(table, referees)
 
-    answered, has_reference = table.choices != UNKNOWN, table.has_truth[table.item_of]
-    hits = table.worth[table.item_of, table.choices] * answered
+    items, answered, due = table.item_of, table.choices != UNKNOWN, table.truth[table.item_of]
+    hits, expected = table.worth[items, table.places] * answered, table.expected[items]
     if len(rows := np.flatnonzero(referees[table.judge_of])):
         others = shares(leaders(others_support(table, referees, rows)).astype(float))
-        hits[rows] = others[np.arange(len(rows)), table.choices[rows]] * answered[rows]
-        has_reference[rows] = others.any(axis=1)
-    return Scoring(table, reference, referees, np.where(table.scored & has_reference, hits, np.nan))
+        hits[rows] = others[np.arange(len(rows)), table.places[rows]] * answered[rows]
+        due[rows] = np.where(others.any(axis=1), table.columns[items[rows], others.argmax(axis=1)], UNKNOWN)
+        expected[rows] = others_mean(table, referees)[rows]
+    hits = np.where(table.scored & (due != UNKNOWN), hits, np.nan)
+    return Scoring(table, reference, referees, hits, np.where(hits > 0, table.choices, due), expected)

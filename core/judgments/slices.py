@@ -1,4 +1,4 @@
-"""Accuracy on the items that share a value of their metadata, and the search for the worst such slices."""
+"""Scores on the items that share a value of their metadata, and the search for the worst such slices."""
 
 from collections.abc import Mapping
 
@@ -7,8 +7,9 @@ import pandas as pd
 
 from voirdire.core.arrays import Floats, Ints
 from voirdire.core.errors import VoirdireError
-from voirdire.core.judgments.intervals import clustered_shares, shares_and_trials
+from voirdire.core.judgments.intervals import shares_and_trials
 from voirdire.core.judgments.table import JudgmentTable
+from voirdire.core.judgments.yardsticks import ACCURACY, Yardstick
 from voirdire.core.words import listing
 
 MOST_VALUES = 200
@@ -34,22 +35,18 @@ def slices_of(table: JudgmentTable, column: str) -> tuple[Ints, list[str]]:
     return np.argsort(order)[codes], list(values[order])
 
 
-def slice_accuracies(table: JudgmentTable, hits: Mapping[str, Floats], column: str) -> pd.DataFrame:
-    """A row for each `who` and `slice`, with its number of `items`, and `accuracy` with `low` and `high`.
+def slice_scores(
+    table: JudgmentTable, outcomes: Mapping[str, pd.DataFrame], column: str, yardstick: Yardstick
+) -> pd.DataFrame:
+    """A row for each `who` and `slice`, with its number of `items`, its accuracy, and its score by the `yardstick`.
 
-    Args:
-        table: The items, with their metadata.
-        hits: By the name of a judge or an aggregator, what it earns on each item; NaN where it has no score.
-        column: The metadata to slice by.
+    `outcomes` are by the name of a judge or an aggregator, and `column` is the metadata of the `table` to slice by.
     """
     (codes, values), frames = slices_of(table, column), []
-    for who, earned in hits.items():
-        known = ~np.isnan(earned)
-        accuracy, low, high = clustered_shares(codes[known], table.groups[known], earned[known], len(values))
-        items = np.bincount(codes[known], minlength=len(values))
-        frames.append(
-            pd.DataFrame({"who": who, "slice": values, "items": items, "accuracy": accuracy, "low": low, "high": high})
-        )
+    for who, own in outcomes.items():
+        keys, size = codes[own.index], len(values)
+        found = {"who": who, "slice": values, "items": np.bincount(keys, minlength=size)}
+        frames.append(pd.DataFrame(found | ACCURACY.scores(keys, own, size) | yardstick.scores(keys, own, size)))
     return pd.concat(frames, ignore_index=True)
 
 

@@ -7,12 +7,13 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from voirdire.core.arrays import Bools, Floats, Ints
+from voirdire.core.arrays import Bools, Floats, Ints, totals
 from voirdire.core.errors import CannotCompute, VoirdireError
 from voirdire.core.judgments.aggregators import credit
-from voirdire.core.judgments.aggregators.best_judge import judges_best_first
+from voirdire.core.judgments.aggregators.majority import Majority, ballots
 from voirdire.core.judgments.cross_fitting import cross_fit
 from voirdire.core.judgments.intervals import mean_share, paired_difference
+from voirdire.core.judgments.scales import UNKNOWN
 from voirdire.core.judgments.table import JudgmentTable
 from voirdire.core.words import listing
 
@@ -22,6 +23,7 @@ PRICE_UNITS = ("judgment", "million-tokens")
 _LEAST_COVERAGE = 0.8
 _MOST_ITEMS_TO_CHOOSE_ON = 5000
 _MOST_BUDGETS = 16
+_PRIOR_ITEMS = 4
 
 
 def costs_per_item(table: JudgmentTable, prices: Mapping[str, float], per: str = "judgment") -> Floats:
@@ -42,20 +44,32 @@ def costs_per_item(table: JudgmentTable, prices: Mapping[str, float], per: str =
     return np.asarray(np.array([prices.get(name, np.nan) for name in table.judges]) * used / items.clip(1))
 
 
-def _ballots(table: JudgmentTable, judges: Ints) -> Ints:
-    """Judges × categories × items: the votes of each of `judges`."""
+def _best_first(table: JudgmentTable) -> Ints:
+    """Positions of the `table`'s judges. Accuracy is drawn towards the mean, so that one lucky item ranks nobody."""
+    rows, items, judges, choices = table.replies
+    weights = table.variant_shares[rows] * table.has_truth[items]
+    earned = weights * table.worth[items, choices] * (choices != UNKNOWN)
+    right, judged = (np.bincount(judges, values, len(table.judges)) for values in (earned, weights))
+    mean = right.sum() / max(judged.sum(), 1)
+    accuracy = (right + _PRIOR_ITEMS * mean) / (judged + _PRIOR_ITEMS)
+    return np.argsort(-np.where(table.on_panel, accuracy.round(9), -1), kind="stable")
+
+
+def _ballots(table: JudgmentTable, judges: Ints) -> Floats:
+    """Judges × columns × items: what each of `judges` adds to the vote."""
     place = np.full(len(table.judges), -1)
     place[judges] = np.arange(len(judges))
-    _, items, voters, choices = table.votes
-    cells = ((place[voters] * table.shape[1] + choices) * table.shape[0] + items)[place[voters] >= 0]
-    return np.bincount(cells, minlength=len(judges) * np.prod(table.shape)).reshape(len(judges), -1, table.shape[0])
+    cast, weights = ballots(table)
+    own = place[cast.judges] >= 0
+    cells = place[cast.judges[own]], cast.choices[own], cast.items[own]
+    return totals(cells, weights[own], (len(judges), *table.shape[::-1]))
 
 
 def _best_subpanels(
     table: JudgmentTable, eligible: Bools, costs: Floats, budgets: Floats, *, exact: bool
-) -> tuple[Ints, Ints, Bools]:
+) -> tuple[Ints, Floats, Bools]:
     """The candidates, their ballots, and budgets × candidates: who is on the best sub-panel for each budget."""
-    ranked = judges_best_first(table)
+    ranked = _best_first(table)
     candidates = ranked[eligible[ranked]]
     if len(candidates) > MOST_CANDIDATES:
         # The cheapest judge keeps a seat, so that the lowest budget can always be met.
@@ -64,18 +78,14 @@ def _best_subpanels(
         candidates = kept
     places = range(len(candidates))
     subsets = np.array([np.isin(places, chosen) for size in places for chosen in combinations(places, size + 1)])
-    ballots, known = _ballots(table, candidates), np.flatnonzero(table.has_truth)
+    cast, known = _ballots(table, candidates), np.flatnonzero(table.has_truth)
     known = known[:: math.ceil(len(known) / _MOST_ITEMS_TO_CHOOSE_ON) or 1]
-    shown, worth = ballots[:, :, known], table.worth[known].T
-    earned = np.empty(len(subsets))
-    for number, subset in enumerate(subsets):
-        tally = shown[subset].sum(axis=0)
-        tied = (tally == tally.max(axis=0)) & (tally > 0)
-        earned[number] = ((tied * worth).sum(axis=0) / tied.sum(axis=0).clip(1)).sum()
+    shown, worth = cast[:, :, known], table.worth[known].T
+    earned = np.array([credit(shown[subset].sum(axis=0).T, worth.T).sum() for subset in subsets])
     price = subsets @ costs[candidates]
     order = np.lexsort((price, -earned.round(9)))
     fits = np.isclose(price[order], budgets[:, None]) if exact else price[order] <= budgets[:, None] * (1 + 1e-9)
-    return candidates, ballots, subsets[order[fits.argmax(axis=1)]]
+    return candidates, cast, subsets[order[fits.argmax(axis=1)]]
 
 
 def _budgets(costs: Floats) -> Floats:
@@ -113,17 +123,17 @@ def subpanels(table: JudgmentTable, folds: Ints, costs: Floats | None = None) ->
     def predict(shown: Ints) -> Floats:
         tallies = []
         for truth in shown:
-            _, ballots, chosen = _best_subpanels(table.with_truth(truth), eligible, costs, budgets, exact=by_size)
-            tallies.append(np.tensordot(chosen.astype("f4"), ballots.astype("f4"), 1).transpose(2, 0, 1))
+            _, cast, chosen = _best_subpanels(table.with_truth(truth), eligible, costs, budgets, exact=by_size)
+            tallies.append(np.tensordot(chosen.astype(float), cast, 1).transpose(2, 0, 1))
         return np.stack(tallies)
 
     held_out = cross_fit(table.truth, folds, predict)[0][scored]
     worth, groups = table.worth[scored], table.groups[scored]
-    whole, names = credit(table.tally()[scored], worth), list(table.judges)
+    whole, names = credit(Majority().predict_proba(table)[scored], worth), list(table.judges)
     candidates, _, chosen = _best_subpanels(table, eligible, costs, budgets, exact=by_size)
     found = []
     for number, members in enumerate(candidates[subset] for subset in chosen):
-        earned = credit(held_out[:, number].astype(float), worth)
+        earned = credit(held_out[:, number], worth)
         accuracy, gain = mean_share(earned, groups), paired_difference(earned, whole, groups)
         found.append(
             {

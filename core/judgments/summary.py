@@ -1,15 +1,20 @@
 """An audit as plain values, as `voirdire audit --json` prints it. None stands for an undefined number."""
 
+from collections import defaultdict
+from dataclasses import astuple
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from voirdire.core.judgments.audit import Audit, unless_thin
+from voirdire.core.judgments.audit import BEST_JUDGE, Audit, unless_thin
+from voirdire.core.judgments.categories import base_rates
 from voirdire.core.judgments.findings import headline
+from voirdire.core.judgments.intervals import Estimate
 from voirdire.core.judgments.slices import slices_of
+from voirdire.core.judgments.yardsticks import ACCURACY
 
-_ALWAYS_LISTED = ("majority", "dawid_skene", "weighted", "best_judge")
+_ALWAYS_LISTED = ("majority", "dawid_skene", "weighted", BEST_JUDGE)
 _ACCURACY = {"accuracy": "agreement", "low": "agreement_low", "high": "agreement_high"}
 
 
@@ -27,7 +32,12 @@ def _judges(audit: Audit) -> dict[str, dict[str, Any]]:
         board = board.rename(columns=_ACCURACY).assign(**dict.fromkeys(["right", *_ACCURACY], np.nan))
     elif (board["right"] % 1 == 0).all():
         board = board.astype({"right": int})
-    return _by_key(board, "judge")
+    classes: dict[str, dict[str, Any]] = defaultdict(dict)
+    for row in _rows(unless_thin(lambda: audit.classes[["judge", "category", "recall", "precision"]])):
+        classes[row.pop("judge")][row.pop("category")] = row
+    return {
+        name: {"correlation": None, **row, "classes": classes[name]} for name, row in _by_key(board, "judge").items()
+    }
 
 
 def _figures(audit: Audit) -> dict[str, Any]:
@@ -37,6 +47,7 @@ def _figures(audit: Audit) -> dict[str, Any]:
         "items": len(audit.table.items),
         "scored_items": int(audit.scored_items.sum()),
         "judges": _judges(audit),
+        "base_rates": {} if unless_thin(lambda: audit.classes) is None else base_rates(audit.table).to_dict(),
         "aggregators": unscored | _by_key(unless_thin(lambda: audit.aggregators), "aggregator"),
         "error_correlation": together and together.correlation,
         "effective_judges": together and together.effective_judges,
@@ -48,12 +59,18 @@ def _figures(audit: Audit) -> dict[str, Any]:
     }
 
 
+def _ceiling(audit: Audit, ceiling: Estimate) -> dict[str, float]:
+    people = audit.scoring.outcomes[audit.scoring.referees[audit.scoring.outcomes["judge"]]]
+    return ACCURACY.score(people).named("accuracy") | dict(zip(audit.yardstick.columns, astuple(ceiling), strict=True))
+
+
 def summary(audit: Audit) -> dict[str, Any]:
     """All of the `audit`. `slices` is empty unless it was given a column to slice by."""
     codes, values = slices_of(audit.table, audit.by) if audit.by else (np.zeros(0), [])
     ceiling, pairs = unless_thin(lambda: audit.ceiling), unless_thin(lambda: audit.agreement)
     return {
         "name": audit.table.name,
+        "criterion": audit.table.criterion or None,
         "provenance": audit.table.provenance,
         "reference": audit.reference,
         "incomplete": audit.is_incomplete,
@@ -63,7 +80,8 @@ def summary(audit: Audit) -> dict[str, Any]:
         "worst_slices": _rows(unless_thin(lambda: audit.worst_slices)),
         "subpanels": _rows(unless_thin(lambda: audit.subpanels)),
         "subpanels_by_cost": _rows(unless_thin(lambda: audit.subpanels_by_cost)),
-        "ceiling": ceiling and ceiling.named("accuracy"),
+        "ceiling": ceiling and _ceiling(audit, ceiling),
+        "alpha": unless_thin(lambda: audit.alpha),
         "agreement": {} if pairs is None else dict(zip(pairs.index, _rows(pairs), strict=True)),
         "alt_test": _by_key(unless_thin(lambda: audit.alt_test), "judge"),
     }

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from voirdire.core.arrays import Bools, Floats, Ints
+from voirdire.core.arrays import Bools, Floats, Ints, totals
 from voirdire.core.errors import VoirdireError
 from voirdire.core.frames import TEXT, Schema, conform
 from voirdire.core.judgments.failures import NEVER_SCORED, UNUSABLE
@@ -46,7 +46,7 @@ JUDGMENTS: Schema = {
 }
 _APART_FROM_TRUTH = (
     *("judge_of", "choices", "scored", "groups", "replies", "votes", "variant_shares"),
-    *("categories", "shares_categories", "columns", "places", "offered"),
+    *("categories", "shares_categories", "columns", "places", "offered", "stated", "values"),
 )
 
 
@@ -187,18 +187,26 @@ class JudgmentTable:
         return np.asarray(self.truth != UNKNOWN)
 
     @cached_property
+    def expected(self) -> Floats:
+        """Each item's reference on an ordered scale: its `value`, or in a table that has none, its truth's."""
+        values = self.items["value"].to_numpy()
+        return np.where(self.has_truth, self.scale.points[self.truth], np.nan) if np.isnan(values).all() else values
+
+    @cached_property
     def rights(self) -> pd.Series:
         """The position of every right answer, by that of its item."""
-        others = self.items["also_right"].dropna().explode().dropna().astype(int)
-        return pd.concat([self.items["truth"][self.has_truth], others])
+        known, also = np.flatnonzero(self.has_truth), self.items["also_right"].dropna()
+        others = [(item, right) for item, own in also.items() for right in own if right != self.truth[item]]
+        items, rights = np.r_[np.c_[known, self.truth[known]], np.array(others, dtype=int).reshape(-1, 2)].T
+        return pd.Series(rights, items)
 
     @cached_property
     def right(self) -> Bools:
         """Items × columns: the right answers. An item of unknown truth has none."""
-        right = (self.columns == self.truth[:, None]) & self.has_truth[:, None]
-        others = self.rights.iloc[self.has_truth.sum() :]
-        np.logical_or.at(right, others.index, self.columns[others.index] == others.to_numpy()[:, None])
-        return np.asarray(right)
+        items, right = self.rights.index.to_numpy(), np.zeros(self.shape, bool)
+        rows, columns = (self.columns[items] == self.rights.to_numpy()[:, None]).nonzero()
+        right[items[rows], columns] = True
+        return right
 
     @cached_property
     def worth(self) -> Floats:
@@ -239,6 +247,11 @@ class JudgmentTable:
         return np.asarray(pd.factorize(self.item_of * len(self.judges) + self.judge_of)[0])
 
     @cached_property
+    def variant_kinds(self) -> set[str]:
+        """What the named variants are: "order", "repeat", and "" where that was not stated."""
+        return {self.variants.get(name, "") for name in self.judgments["variant"].unique() if name}
+
+    @cached_property
     def variant_shares(self) -> Floats:
         """Weights that make a judge's scored judgments on one item sum to 1."""
         return np.asarray(self.scored / np.bincount(self.cell_of, self.scored).clip(1)[self.cell_of])
@@ -261,8 +274,23 @@ class JudgmentTable:
 
     def tally(self, weights: Floats | Bools | float = 1.0) -> Floats:
         """Items × columns: the `votes`, each times one of `weights`. A judge's variants share its one vote."""
-        cells, shares = self.votes.items * self.shape[1] + self.votes.choices, self.variant_shares[self.votes.rows]
-        return np.bincount(cells, shares * weights, np.prod(self.shape)).reshape(self.shape).astype(float)
+        votes = self.votes
+        return totals((votes.items, votes.choices), self.variant_shares[votes.rows] * weights, self.shape)
+
+    @cached_property
+    def stated(self) -> tuple[Votes, Floats]:
+        """Every probability that came with one of the `votes`, and whose it is for which column."""
+        given = self.judgments["probabilities"].take(self.votes.rows).dropna().explode().dropna()
+        rows, columns = given.index.to_numpy(int), given.groupby(level=0).cumcount().to_numpy(int)
+        return Votes(rows, self.item_of[rows], self.judge_of[rows], columns), given.to_numpy(float)
+
+    def mean_values(self, judges: Bools) -> Floats:
+        """Each item's mean value from the `judges` marked, whose variants share their weight; NaN if there is none."""
+        weights = self.variant_shares * judges[self.judge_of] * (self.choices != UNKNOWN)
+        count, total = (
+            np.bincount(self.item_of, weights * x, len(self.items)) for x in (1, np.nan_to_num(self.values))
+        )
+        return np.asarray((total / np.where(count > 0, count, np.nan)).round(9))
 
     def names(self, item: int, marked: Bools) -> list[str]:
         """The categories of the `marked` columns of the `item` at this position."""

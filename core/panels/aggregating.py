@@ -6,6 +6,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
+import pandas as pd
 
 from voirdire.core.arrays import Floats, Ints
 from voirdire.core.judgments.aggregators import Aggregator, aggregators
@@ -49,15 +50,19 @@ class Answered:
         """The opinions of those with these `names`, over at least so many `letters`."""
         return judgment_table(self.questions, {"": {name: self.answers[name] for name in names}}, letters=letters)
 
+    def outcomes(self, name: str) -> pd.DataFrame:
+        """`rights` on the questions with a known answer, as `yardsticks` reads them."""
+        known = [bool(question.right) for question in self.questions]
+        return pd.DataFrame({"hit": self.rights(name), "group": range(len(known))})[known]
+
     def rights(self, name: str) -> Floats:
-        """1 for each question that the member with this `name` answers rightly, else 0."""
-        return np.array([o.is_right(q) for q, o in zip(self.questions, self.answers[name], strict=True)], dtype=float)
+        """What the member with this `name` earns on each question, from 0 to 1."""
+        return np.array([o.credit(q) for q, o in zip(self.questions, self.answers[name], strict=True)], dtype=float)
 
 
 def run_aggregators() -> dict[str, type[Aggregator]]:
-    """The aggregators that a run may use. The audit's best judge is a run's best collaborator, so it is left out."""
-    shared = {name: method for name, method in aggregators().items() if name != "best_judge"}
-    return {**shared, Calibrated.name: Calibrated}
+    """The aggregators that a run may use."""
+    return {**aggregators(), Calibrated.name: Calibrated}
 
 
 def ranking(answered: Answered, collaborators: Sequence[str]) -> list[str]:
@@ -144,7 +149,7 @@ def _opinions(
     opinions = []
     for i, (question, row) in enumerate(zip(answered.questions, probabilities, strict=True)):
         offered = row[: len(question.candidates)]
-        opinion = settled(question, offered.tolist(), [answered.answers[name][i] for name in members])
+        opinion = settled(question, offered, [answered.answers[name][i] for name in members])
         if keep_probabilities and not opinion.failure:
             opinion = replace(opinion, probabilities=tuple(offered.round(4).tolist()))
         opinions.append(opinion)

@@ -1,28 +1,30 @@
 """The calibrated detective: P(candidate) ∝ the product of every member's probability, each raised to a weight."""
 
 from collections.abc import Sequence
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
 from voirdire.core.arrays import Floats
-from voirdire.core.judgments.aggregators import Aggregator, shares
-from voirdire.core.judgments.table import JudgmentTable
+from voirdire.core.judgments.aggregators import Aggregator
+from voirdire.core.judgments.aggregators.logit import fit_logit, logit_probabilities
+from voirdire.core.judgments.table import JudgmentTable, Votes
 
 _FLOOR = 0.01  # keeps one overconfident member from vetoing a candidate
-_RIDGE = 1.0
+_RIDGE = 2.0
 
 
-def _evidence(table: JudgmentTable) -> Floats:
-    """Items × candidates × members, in log-probability. A bare answer counts as certain, and a failure as silence."""
-    votes = table.votes
-    said = np.zeros((*table.shape, len(table.judges)))
-    said[votes.items, votes.choices, votes.judges] = 1
-    stated = table.judgments["probabilities"].to_numpy()[votes.rows]
-    for item, judge, probabilities in zip(votes.items, votes.judges, stated, strict=True):
-        if probabilities:
-            said[item, : len(probabilities), judge] = probabilities
-    return np.asarray(np.log(said + _FLOOR))
+def _evidence(table: JudgmentTable) -> Any:
+    """Features for each member: log-probabilities. A bare answer counts as certain, and a failure as silence."""
+    from scipy import sparse
+
+    (items, width), (stated, probabilities) = table.shape, table.stated
+    is_bare = ~np.isin(table.votes.rows, stated.rows)
+    said = Votes(*(np.r_[bare[is_bare], own] for bare, own in zip(table.votes, stated, strict=True)))
+    logs = np.log1p(np.r_[np.ones(is_bare.sum()), probabilities] / _FLOOR)
+    return sparse.csr_array(
+        (logs, (said.choices * items + said.items, said.judges)), (width * items, len(table.judges))
+    )
 
 
 class Calibrated(Aggregator):
@@ -39,25 +41,9 @@ class Calibrated(Aggregator):
 
     def fit(self, table: JudgmentTable) -> Self:
         """Find the weights that make the `table`'s right answers likeliest, under a mild ridge penalty."""
-        from scipy.optimize import minimize
-
-        known = table.has_truth
-        evidence, offered, right = _evidence(table)[known], table.offered[known], table.right[known]
-
-        def loss_and_gradient(weights: Floats) -> tuple[float, Floats]:
-            scores = evidence @ weights
-            odds = np.exp(scores - scores.max(axis=1, keepdims=True)) + 1e-300
-            surprise = np.log((odds * offered).sum(axis=1)) - np.log((odds * right).sum(axis=1))
-            pull = np.einsum("ic,icm->m", shares(odds * offered) - shares(odds * right), evidence)
-            return float(surprise.sum() + _RIDGE * weights @ weights), pull + 2 * _RIDGE * weights
-
-        members = len(table.judges)
-        found = minimize(loss_and_gradient, np.full(members, 0.3), jac=True, bounds=[(0, None)] * members)
-        self.weights = np.round(found.x, 4).tolist()
+        self.weights = fit_logit(table, _evidence(table), _RIDGE, least=0).round(4).tolist()
         return self
 
     def predict_proba(self, table: JudgmentTable) -> Floats:
         """Items × candidates of the `table`."""
-        scores = np.round(_evidence(table) @ np.array(self.weights), 9)
-        answered = table.tally().any(axis=1, keepdims=True)
-        return shares(np.exp(scores - scores.max(axis=1, keepdims=True)) * table.offered * answered)
+        return logit_probabilities(table, _evidence(table), np.array(self.weights))

@@ -6,6 +6,7 @@ import hashlib
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from statistics import fmean
 from typing import Any
 
 from voirdire.core.judgments.failures import NOT_ASKED
@@ -17,7 +18,7 @@ LOW_ANSWER_MASS = 0.5
 # Stored only where they hold something, since a run has thousands of opinions.
 _STORED = (
     *("answer", "probabilities", "row_labels", "analysis", "raw", "failure", "truncated", "tokens"),
-    *("failure_kind", "answer_mass", "analyses_cut"),
+    *("failure_kind", "answer_mass", "analyses_cut", "tied"),
 )
 _SHORTEST_ANALYSIS = 40  # characters
 _CITES_A_LETTER = re.compile(r"(?<![\w)])\([A-Z]\)|\b(?i:options?|choices?|answers?(?: is)?):? \**[A-Z]\b")
@@ -31,11 +32,13 @@ class Opinion(Judgment):
     Attributes:
         row_labels: The separate yes-or-no answers of single-choice prompting.
         analyses_cut: How many analyses a detective read only in part.
+        tied: The answers among which an aggregator cannot choose. `answer` is one of them.
     """
 
     value: int | None = None
     row_labels: tuple[bool, ...] = ()
     analyses_cut: int = 0
+    tied: tuple[int, ...] = ()
 
     @property
     def answer(self) -> int | None:
@@ -72,12 +75,17 @@ class Opinion(Judgment):
         """False where the `question`'s answer is not known."""
         return self.answer in (question.right or ())
 
+    def credit(self, question: Question) -> float:
+        """What it earns on the `question`: 1 if it is right, or the share of right answers among `tied` ones."""
+        return fmean(answer in (question.right or ()) for answer in self.tied or [self.answer])
+
     def reordered(self, order: Sequence[int]) -> Opinion:
         """The same opinion once the candidate that stood at `order[i]` stands at i."""
         return replace(
             self,
             value=None if self.answer is None else order.index(self.answer),
             probabilities=tuple(self.probabilities[old] for old in order) if self.probabilities else (),
+            tied=tuple(map(order.index, self.tied)),
             row_labels=tuple(self.row_labels[old] for old in order[: len(self.row_labels)]),
         )
 

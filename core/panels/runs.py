@@ -11,7 +11,7 @@ from voirdire.core.documents import typed
 from voirdire.core.errors import CannotCompute
 from voirdire.core.judgments.failures import SERVER
 from voirdire.core.judgments.table import Judge, JudgmentTable
-from voirdire.core.panels.aggregating import RANKED_METHODS, Answered, aggregated, ranked_methods, run_aggregators
+from voirdire.core.panels.aggregating import RANKED_METHODS, VOTE, Answered, aggregated, ranked_methods, run_aggregators
 from voirdire.core.panels.judgments import judgment_table, metadata_frame
 from voirdire.core.panels.opinions import Answers, Opinion
 from voirdire.core.panels.questions import Question
@@ -114,10 +114,11 @@ class Run:
         answered, answers = Answered(self.questions, members), dict(recorded)
         if RANKED_METHODS[0] not in answers:
             answers |= ranked_methods(answered, self.collaborators, self.ranking)
-        if lacking := run_aggregators().keys() - answers.keys():
-            answers |= aggregated(answered, self.collaborators, self.dev, self.weights, lacking)
+        # The vote is always counted afresh, so that it is the audit's whichever version recorded the run.
+        lacking = {VOTE, *run_aggregators().keys() - answers.keys()}
+        answers |= aggregated(answered, self.collaborators, self.dev, self.weights, lacking)
         if self.detective in answers and DETECTIVE not in self.zero_shot:
-            answers.setdefault(DETECTIVE, answers[self.detective])
+            answers[DETECTIVE] = answers[self.detective]
         beside = [BESIDE + model for model in self.beside]
         order = (*self.collaborators, *RANKED_METHODS, *run_aggregators(), *beside, ALONE, DETECTIVE, NO_READING)
         return {name: answers[name] for name in order if name in answers}

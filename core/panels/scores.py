@@ -27,12 +27,12 @@ _RIGHT, _SCORED = 4, 5  # columns of a tally
 Interval = tuple[float, float]
 
 
-def _cells(question: Question, opinion: Opinion) -> list[int]:
+def _cells(question: Question, opinion: Opinion) -> list[float]:
     if not opinion.is_scored:
         return [0] * 6
     marks = Counter((said, row in (question.right or ())) for row, said in enumerate(opinion.labels(question)))
     cells = [marks[True, True], marks[True, False], marks[False, True], marks[False, False]]
-    return [*cells, opinion.is_right(question), 1]
+    return [*cells, opinion.credit(question), 1]
 
 
 def tally(questions: Sequence[Question], opinions: Sequence[Opinion]) -> Floats:

@@ -1,38 +1,29 @@
 """The rules that need no fitting: how a tie is settled, the collaborators' agreement, and the no-reading baseline."""
 
-import math
 from collections import Counter
 from collections.abc import Sequence
 
+from voirdire.core.arrays import Floats
+from voirdire.core.judgments.aggregators import leaders
+from voirdire.core.judgments.aggregators.majority import Majority
 from voirdire.core.judgments.failures import NOT_ASKED, SERVER, UNUSABLE
 from voirdire.core.panels.opinions import Opinion, likeliest
 from voirdire.core.panels.questions import Question, QuestionSet
 
-TIE_RULE = (
-    "A failed reply casts no vote. A tied vote goes to the candidate with the greater summed probability, and then "
-    "by a digest of the candidates' text, so neither the order of collaborators nor that of candidates matters."
-)
+TIE_RULE = f"A failed reply casts no vote. {Majority.about} Scores of rows take the one that the predictions name."
 
 
-def settled(question: Question, probabilities: Sequence[float], opinions: Sequence[Opinion]) -> Opinion:
-    """An aggregator's `probabilities` on a `question` as one answer. The `opinions` that it read settle a tie.
+def settled(question: Question, probabilities: Floats, opinions: Sequence[Opinion]) -> Opinion:
+    """An aggregator's `probabilities` on a `question` as an opinion.
 
-    Where it has no answer, the failure is its own only if some collaborator had its say.
+    Where it has no answer, the failure is its own only if one of the `opinions` that it read had its say.
     """
-    if not any(probabilities):
+    if not (best := leaders(probabilities[None])[0]).any():
         kinds = {opinion.failure_kind for opinion in opinions}
         kind = SERVER if SERVER in kinds else NOT_ASKED if kinds == {NOT_ASKED} else UNUSABLE
         return Opinion(failure="no collaborator answered", failure_kind=kind)
-    voters = [opinion for opinion in opinions if opinion.answer is not None]
-    scores = [
-        (
-            round(probabilities[candidate], 9),
-            sum(voter.answer == candidate for voter in voters),
-            math.fsum(voter.probabilities[candidate] for voter in voters if voter.probabilities),
-        )
-        for candidate in range(len(question.candidates))
-    ]
-    return Opinion(likeliest(scores, question.candidates))
+    tied = tuple(best.nonzero()[0].tolist()) if best.sum() > 1 else ()
+    return Opinion(likeliest(best.tolist(), question.candidates), tied=tied)
 
 
 def collaborators_agreement(ranked: Sequence[Opinion]) -> Opinion:

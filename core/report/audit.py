@@ -10,6 +10,7 @@ from voirdire.core.charts import judges as charts
 from voirdire.core.judgments import findings
 from voirdire.core.judgments.audit import Audit, unless_thin
 from voirdire.core.report import audit_tables as tables
+from voirdire.core.studies.table import scored_scale
 from voirdire.core.trees import judges
 from voirdire.core.trees.cohort import Cohort
 
@@ -33,6 +34,7 @@ def audit_sections(audit: Audit) -> Sections:
             lambda: findings.describe(audit),
             lambda: ("Judges compared", charts.judges_chart(audit)),
             lambda: tables.leaderboard_table(audit),
+            lambda: tables.classes_table(audit, audit.judges["judge"].head(charts.MOST_JUDGES)),
         ),
         "Does the panel beat its best judge?": _available(
             lambda: findings.does_the_panel_help(audit),
@@ -46,7 +48,9 @@ def audit_sections(audit: Audit) -> Sections:
             lambda: findings.smallest_as_good(audit),
             lambda: ("The best vote of each size", charts.subpanels_chart(audit)),
             lambda: tables.subpanels_table(audit),
-        ),
+        )
+        if audit.counts_hits
+        else [],
         "Where the judges fail": _available(
             lambda: findings.where_it_fails(audit),
             lambda: ("Judges by slice", charts.slices_chart(audit)),
@@ -64,6 +68,8 @@ def audit_sections(audit: Audit) -> Sections:
 
 def credence_sections(cohort: Cohort) -> Sections:
     """Alpha, bias and calibration of the `cohort`'s judges."""
+    if not scored_scale(cohort.study).has_threshold:  # the leaderboard has their bias, in their own points
+        return {"Alpha": lambda: [tables.alpha_table(judges.alpha_by_depth(cohort))]}
     note, statistics = cohort.study.provenance, judges.judge_statistics(cohort)
     parts = _available(
         lambda: tables.alpha_table(judges.alpha_by_depth(cohort)),

@@ -11,9 +11,10 @@ from voirdire.core.arrays import Ints
 from voirdire.core.judgments import items
 from voirdire.core.judgments.audit import Audit
 from voirdire.core.judgments.failures import FAILURES
+from voirdire.core.judgments.judgment import Judgment
 from voirdire.core.report.fragments import render
 from voirdire.core.report.glossary import GLOSSARY
-from voirdire.core.words import count, shorten
+from voirdire.core.words import count, plain, shorten, signed
 
 _MOST_CARDS = 60
 
@@ -48,40 +49,58 @@ def counts_html(counts: Sequence[tuple[str, str, str, str]]) -> Markup:
 
 
 def _card(audit: Audit, card: str, **values: Any) -> Markup:
-    is_true = audit.reference == "truth"
-    words = {
-        "verdicts": ("right", "wrong") if is_true else ("agrees", "differs"),
-        "reference": "Truth" if is_true else "Consensus",
-    }
-    return render("audit_cards.html", card=card, failures=FAILURES, **words, **values)
+    return render("audit_cards.html", card=card, failures=FAILURES, reference=audit.scoring.reference_label, **values)
 
 
-def _right_answers(audit: Audit, item: int) -> str:
-    return " or ".join(
-        items.answer_text(audit.table, item, choice) for choice in np.flatnonzero(audit.table.right[item]).tolist()
-    )
+def _said(audit: Audit, rows: Ints) -> list[tuple[Judgment, str, str, float | None]]:
+    """Each of the judgments at `rows`, its answer in words, what is said of it, and how good it is from 0 to 1."""
+    table, scale, found = audit.table, audit.table.scale, []
+    verdicts = {1: "right", 0: "wrong"} if audit.reference == "truth" else {1: "agrees", 0: "differs"}
+    for row, judgment in zip(rows, items.judgments_at(table, rows), strict=True):
+        hit, error = audit.scoring.hits[row], table.values[row] - audit.scoring.expected[row]
+        verdict = verdicts.get(hit, "others are split")
+        if not audit.counts_hits:  # good within half a step of the scale, and middling within one
+            steps = abs(error / (scale.points[1] - scale.points[0]))
+            hit, verdict = np.ceil(3 - 2 * steps).clip(0, 2) / 2, f"{signed(error, scale.digits)} points"
+        if judgment.value is None:
+            answer = ""
+        elif scale.is_ordered:
+            answer = f"{scale.noun.capitalize()} {scale.words(judgment.value)}"
+        else:
+            answer = items.answer_text(table, table.item_of[row], table.choices[row])
+        found.append((judgment, answer, verdict, None if np.isnan(hit) else float(hit)))
+    return found
+
+
+def _due(audit: Audit, item: int) -> str:
+    table = audit.table
+    if not audit.counts_hits:
+        return "" if np.isnan(table.expected[item]) else table.scale.words(table.expected[item])
+    return " or ".join(items.answer_text(table, item, choice) for choice in table.rights[table.rights.index == item])
 
 
 def mistakes_html(audit: Audit, rows: Ints, link: Callable[[str], str]) -> Markup:
     """The `audit`'s judgments at `rows`, each beside its item. `link` gives an item's address from its id."""
     about = audit.table.items.take(audit.table.item_of[rows])
     mistakes = [
-        (reply, items.title(item), _right_answers(audit, item.Index), link(reply.item))
-        for reply, item in zip(items.replies(audit, rows), about.itertuples(), strict=True)
+        (reply, item.item, items.title(item), _due(audit, item.Index), link(item.item))
+        for reply, item in zip(_said(audit, rows), about.itertuples(), strict=True)
     ]
     return _card(audit, "mistakes", mistakes=mistakes)
 
 
 def item_html(audit: Audit, position: int, first: str | None = None) -> Markup:
     """The `audit`'s item at `position`, with every judge's answers and reasons side by side; `first` leads them."""
-    table, said = audit.table, items.replies_by_judge(audit, position)
+    table, replies = audit.table, _said(audit, np.flatnonzero(audit.table.item_of == position))
     item, tally = table.items.iloc[position], audit.voters.tally()[position]
+    names = {reply[0].judge for reply in replies}
     judges = []
-    for name in sorted(said, key=lambda name: name != first)[:_MOST_CARDS]:
-        hits = [reply.hit for reply in said[name] if reply.hit is not None]
-        judges.append((name, table.judges[name].kind, np.mean(hits) if hits else None, said[name]))
+    for name in sorted(filter(names.__contains__, audit.judges["judge"]), key=lambda name: name != first)[:_MOST_CARDS]:
+        own = [reply for reply in replies if reply[0].judge == name]
+        hits = [hit for *_, hit in own if hit is not None]
+        judges.append((name, table.judges[name].kind, np.mean(hits) if hits else None, own))
     offered = range(len(item["candidates"] or ()))
-    order = [choice for choice in np.argsort(-tally, kind="stable") if tally[choice]]
+    votes = [(tally[place], table.columns[position, place]) for place in np.argsort(-tally, kind="stable")]
     return _card(
         audit,
         "item",
@@ -93,8 +112,8 @@ def item_html(audit: Audit, position: int, first: str | None = None) -> Markup:
         ],
         earlier=items.earlier_steps(table, position),
         candidates=[(items.answer_text(table, position, choice), table.right[position, choice]) for choice in offered],
-        due=" or ".join(table.categories[choice] for choice in np.flatnonzero(table.right[position])),
-        votes=", ".join(f"{int(tally[choice]):,} for {table.categories[choice]}" for choice in order),
+        due=" or ".join(table.names(position, table.right[position])) if offered else _due(audit, position),
+        votes=", ".join(f"{plain(share)} for {table.categories[choice]}" for share, choice in votes if share),
         judges=judges,
-        more=count(len(said) - len(judges), "judge") if len(said) > len(judges) else "",
+        more=count(len(names) - len(judges), "judge") if len(names) > len(judges) else "",
     )

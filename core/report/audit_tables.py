@@ -5,14 +5,15 @@ from typing import Any
 
 import pandas as pd
 
-from voirdire.core.judgments.audit import Audit
-from voirdire.core.judgments.leaderboard import by_variant
+from voirdire.core.judgments.audit import BEST_JUDGE, Audit
+from voirdire.core.judgments.categories import by_variant
 from voirdire.core.words import decimal, difference, interval, listing, percent, plain, signed, significant
 
 Columns = Mapping[str, Callable[[Any], Any]]
+_Sortable = tuple[pd.Series, Callable[[Any], Any]]  # what a column is sorted by, and what makes its cells
 
 _LEAST_LEANING = 0.02
-_FLIP_COLUMNS = {"flips": "Flips", "order_flips": "Flips with order", "repeat_flips": "Flips on repeat"}
+_FLIPS = {"": "Flips", "order": "Flips with order", "repeat": "Flips on repeat"}
 
 
 def _table(frame: pd.DataFrame, columns: Columns) -> pd.DataFrame:
@@ -28,11 +29,12 @@ def _if_known(value: Any, worded: Callable[..., str], *more: Any) -> str:
 
 def score_heading(audit: Audit) -> str:
     """The name of the `audit`'s main column."""
-    return f"{'Accuracy' if audit.reference == 'truth' else 'Agreement'} (95% interval)"
+    name = "Accuracy" if audit.reference == "truth" else "Agreement"
+    return f"{name if audit.counts_hits else 'Rank correlation'} (95% interval)"
 
 
 def _score(row: Any) -> str:
-    return _if_known(row.accuracy, interval, row.low, row.high)
+    return _if_known(row.value, interval, row.low, row.high)
 
 
 def _gain(row: Any) -> str:
@@ -43,46 +45,64 @@ def _leaning(row: Any) -> str:
     return "" if pd.isna(row.bias) else f"{row.leans_to} ({signed(row.bias)})" if row.bias >= _LEAST_LEANING else "none"
 
 
-def _flips(column: str) -> Callable[[Any], str]:
+def _share(board: pd.DataFrame, column: str) -> _Sortable:
     def cell(row: Any) -> str:
-        flips, total = getattr(row, column), getattr(row, f"{column}_of")
-        return f"{percent(flips / total)} ({flips:,} of {total:,})" if total else ""
+        part, total = getattr(row, column), getattr(row, f"{column}_of")
+        return f"{percent(part / total)} ({part:,} of {total:,})" if pd.notna(total) and total else ""
 
-    return cell
+    return board[column] / board[f"{column}_of"], cell
+
+
+def _leaderboard(audit: Audit) -> dict[str, _Sortable]:
+    """The columns that say something in this `audit`."""
+    board, digits, kinds = audit.scored(audit.judges), audit.table.scale.digits, audit.table.variant_kinds
+
+    def shown(label: str, column: str, worded: Callable[..., Any] = lambda cell: cell, *more: Any) -> dict[str, Any]:
+        if column not in board:
+            return {}
+        return {label: (board[column], lambda row: _if_known(getattr(row, column), worded, *more))}
+
+    columns = shown("Judge", "judge") | (shown("Kind", "kind") if board["kind"].nunique() > 1 else {})
+    columns[score_heading(audit)] = (
+        board["value"],
+        lambda row: interval(row.value, row.low, row.high) * (row.checked > 0),
+    )
+    if (board["adjusted"] - board["value"]).abs().max() > 0.005 and not board["value"].is_monotonic_decreasing:
+        columns |= shown("On equal items", "adjusted", decimal)
+    columns |= shown("Ranking (AUROC)", "auroc", decimal) | shown("Error", "error", decimal, digits)
+    columns |= {"Leans to": (board["bias"], _leaning)} if "leans_to" in board else shown("Bias", "bias", signed, digits)
+    columns |= shown("Replies", "judged") | shown("No answer", "failed")
+    columns |= shown("Lost", "lost") if board["lost"].any() else {}
+    if audit.counts_hits:
+        columns["Right in every variant" if "" in kinds else "Right in both orders"] = _share(board, "both_orders")
+    for kind in ("order", "repeat") if kinds == {"order", "repeat"} else [min(kinds, default="")]:
+        columns[_FLIPS[kind]] = _share(board, f"{kind}_flips" if len(kinds) > 1 and kind else "flips")
+    tokens = (board["tokens"] / board["judged"]).where(board["tokens"] * board["judged"] > 0)
+    return columns | {"Tokens a reply": (tokens, lambda row: _if_known(tokens[row.Index], plain, 0))}
 
 
 def sort_keys(audit: Audit) -> dict[str, pd.Series]:
     """For each column of the `audit`'s `leaderboard_table`, the numbers or names that it is sorted by."""
-    board = audit.judges
-    named = {"Judge": "judge", "Kind": "kind", score_heading(audit): "accuracy", "Ranking (AUROC)": "auroc"}
-    named |= {"Replies": "judged", "No answer": "failed", "Lost": "lost", "Bias": "bias", "Leans to": "bias"}
-    return {
-        **{label: board[column] for label, column in named.items() if column in board},
-        **{label: board[name] / board[f"{name}_of"] for name, label in _FLIP_COLUMNS.items() if name in board},
-        "Tokens a reply": board["tokens"] / board["judged"],
-    }
+    return {label: keys for label, (keys, _) in _leaderboard(audit).items()}
 
 
 def leaderboard_table(audit: Audit, positions: Iterable[int] | None = None) -> pd.DataFrame:
     """The `audit`'s judges; with `positions`, only those, in that order. A column that says nothing is left out."""
-    board = audit.judges
-    columns: dict[str, Callable[[Any], Any]] = {"Judge": lambda row: row.judge}
-    if board["kind"].nunique() > 1:
-        columns["Kind"] = lambda row: row.kind
-    columns[score_heading(audit)] = _score
-    if "auroc" in board:
-        columns["Ranking (AUROC)"] = lambda row: _if_known(row.auroc, decimal)
-    columns |= {"Replies": lambda row: row.judged, "No answer": lambda row: row.failed}
-    if board["lost"].any():
-        columns["Lost"] = lambda row: row.lost
-    if "leans_to" in board:
-        columns["Leans to"] = _leaning
-    else:
-        columns["Bias"] = lambda row: _if_known(row.bias, signed, 1 if audit.table.measure == "credence" else 2)
-    flips = ["order_flips", "repeat_flips"] if "order_flips" in board else ["flips"]
-    columns |= {_FLIP_COLUMNS[name]: _flips(name) for name in flips}
-    columns["Tokens a reply"] = lambda row: plain(row.tokens / row.judged, 0) if row.tokens and row.judged else ""
-    return _table(board if positions is None else board.loc[list(positions)], columns)
+    board = audit.scored(audit.judges if positions is None else audit.judges.loc[list(positions)])
+    return _table(board, {label: cell for label, (_, cell) in _leaderboard(audit).items()})
+
+
+def classes_table(audit: Audit, judges: Iterable[str]) -> pd.DataFrame:
+    """A row for each category of the `audit` and each of the named `judges`."""
+    rows = pd.DataFrame({"judge": list(judges)}).merge(audit.classes)
+    columns: Columns = {
+        "Category": lambda row: row.category,
+        "Base rate": lambda row: decimal(row.base_rate),
+        "Judge": lambda row: row.judge,
+        "Category's recall": lambda row: f"{decimal(row.recall)} ({row.found:,} of {row.cases:,})",
+        "Category's precision": lambda row: f"{decimal(row.precision)} ({row.found:,} of {row.said:,})",
+    }
+    return _table(rows.sort_values("category", key=lambda names: names.factorize()[0], kind="stable"), columns)
 
 
 def variants_table(audit: Audit, judge: str) -> pd.DataFrame:
@@ -97,12 +117,12 @@ def variants_table(audit: Audit, judge: str) -> pd.DataFrame:
 def aggregators_table(audit: Audit) -> pd.DataFrame:
     """Each aggregator of the `audit`, held out, and its difference from the best judge."""
     columns: Columns = {
-        "Aggregator": lambda row: row.label,
+        "Aggregator": lambda row: f"{row.label} ({row.judge})" if row.aggregator == BEST_JUDGE else row.label,
         score_heading(audit): _score,
         "Against the best judge": _gain,
-        "What it does": lambda row: audit.methods[row.aggregator].about,
+        "What it does": lambda row: getattr(audit.methods.get(row.aggregator), "about", "It leads the leaderboard."),
     }
-    return _table(audit.aggregators, columns)
+    return _table(audit.scored(audit.aggregators), columns)
 
 
 def weights_table(audit: Audit) -> pd.DataFrame:
@@ -121,7 +141,8 @@ def subpanels_table(audit: Audit, *, by_cost: bool = False) -> pd.DataFrame:
         "Against the whole vote": _gain,
         "As good": lambda row: "yes" if row.as_good else "not shown",
     }
-    return _table(audit.subpanels_by_cost if by_cost else audit.subpanels, columns)
+    audit.require_hits()
+    return _table(audit.scored(audit.subpanels_by_cost if by_cost else audit.subpanels), columns)
 
 
 def slices_table(audit: Audit) -> pd.DataFrame:
@@ -132,7 +153,7 @@ def slices_table(audit: Audit) -> pd.DataFrame:
         "Items": lambda row: row.items,
         score_heading(audit): _score,
     }
-    return _table(audit.slices[audit.slices["items"] > 0], columns)
+    return _table(audit.scored(audit.slices[audit.slices["items"] > 0]), columns)
 
 
 def worst_slices_table(audit: Audit) -> pd.DataFrame:
@@ -145,6 +166,7 @@ def worst_slices_table(audit: Audit) -> pd.DataFrame:
         "Elsewhere": lambda row: decimal(row.rest),
         "Corrected p": lambda row: "< 0.001" if row.p_value < 0.001 else significant(row.p_value),
     }
+    audit.require_hits()
     return _table(audit.worst_slices, columns)
 
 

@@ -3,9 +3,10 @@
 from statistics import median
 
 from voirdire.core.errors import CannotCompute
+from voirdire.core.judgments.yardsticks import ACCURACY
 from voirdire.core.panels.aggregating import FEWEST_QUESTIONS, VOTE
 from voirdire.core.panels.calibrated import Calibrated
-from voirdire.core.panels.comparison import method_scores, paired_frame, require_complete
+from voirdire.core.panels.comparison import method_scores, require_complete
 from voirdire.core.panels.opinions import LOW_ANSWER_MASS
 from voirdire.core.panels.predictions import predicted_positions
 from voirdire.core.panels.runs import ALONE, BESIDE, DETECTIVE, Run
@@ -21,8 +22,8 @@ def does_the_detective_help(run: Run) -> str:
         require_complete(run)
         if DETECTIVE not in run.answers:
             return "This run has no detective."
-        rivals = [name for name in (VOTE, "best_collaborator") if name in run.answers and name != run.detective]
-        findings = [_against(run, rival) for rival in rivals]
+        if not run.compared.questions:
+            return "No question was put to every member, so there is nothing to compare."
     except CannotCompute as error:
         return str(error)
     shares = {name: scores["question_accuracy"] for name, scores in method_scores(run).items()}
@@ -30,8 +31,10 @@ def does_the_detective_help(run: Run) -> str:
         return "None of these questions has a known answer, so there is nothing to score."
     subject = "The detective, which here is the majority vote," if run.detective == VOTE else "The detective"
     sentences = [f"{subject} is right on {percent(shares[DETECTIVE])} of {_compared(run)}."]
-    if findings:
-        sentences.append(_in_one_sentence(findings))
+    best_first = sorted(run.collaborators, key=lambda name: -(shares[name] or 0))
+    rivals = {"the majority vote": [VOTE]} if run.detective != VOTE else {}
+    rivals[f"the best collaborator, {best_first[0]}"] = best_first
+    sentences.append(_in_one_sentence([_against(run, who, names) for who, names in rivals.items()]))
     # A detective that dev chose from among several models need not be the one that answered alone.
     was_asked_alone = DETECTIVE in run.zero_shot and (not run.beside or run.settings.get("detective") == run.detective)
     if was_asked_alone and shares.get(ALONE) is not None:
@@ -56,12 +59,10 @@ def _in_one_sentence(findings: list[tuple[str, str]]) -> str:
     return f"It {verbs[0]} {(' or ' if verbs[0] == NO_DIFFERENCE else ' and ').join(rivals)}."
 
 
-def _against(run: Run, rival: str) -> tuple[str, str]:
-    gap = paired_frame(run, rival, DETECTIVE).set_index("score").loc["question_accuracy"]
-    verb = comparing_verb(gap["low"], gap["high"])
-    share = percent(run.compared.rights(rival).sum() / run.compared.known)
-    is_from_dev = rival != VOTE and run.ranking and len(run.collaborators) > 1
-    return verb, f"the {'collaborator that dev ranked best' if is_from_dev else run.label(rival).lower()} ({share})"
+def _against(run: Run, who: str, best_first: list[str]) -> tuple[str, str]:
+    rivals = [run.compared.outcomes(name) for name in best_first]
+    lead = ACCURACY.lead(run.compared.outcomes(DETECTIVE), rivals, len(rivals))
+    return comparing_verb(lead.low, lead.high), f"{who} ({percent(rivals[0]['hit'].mean())})"
 
 
 def provenance(run: Run) -> str:

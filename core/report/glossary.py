@@ -24,9 +24,9 @@ GLOSSARY = {
     "First error located": "Flawed chains whose first step at or below the threshold is the true first error.",
     "Share true": "The share of true claims, with its interval where the method gives one.",
     "Permutation p": "How often shuffled truths let the same search, over all settings, do as well.",
-    "Alpha": "Krippendorff's alpha for interval data: 1 is perfect agreement, and 0 what chance would give.",
+    "Alpha": "Krippendorff's alpha, with the distance that suits the scale: 1 is perfect agreement, and 0 is chance.",
     "Mean": "The judge's mean credence.",
-    "Bias": "Points by which the judge lies above the panel where both judged.",
+    "Bias": "Points by which the judge lies above the reference, or above the panel where that is only true or false.",
     "Spread": "The standard deviation of the credences.",
     "Brier": "Mean squared error against the expert's true or false: 0 is perfect, and always saying 50 gives 0.25.",
 }

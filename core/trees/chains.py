@@ -11,11 +11,11 @@ import pandas as pd
 from voirdire.core.arrays import Bools, Floats, Ints
 from voirdire.core.errors import CannotCompute
 from voirdire.core.frames import records
+from voirdire.core.judgments.auroc import area_under_curve, auroc
 from voirdire.core.judgments.intervals import Estimate
 from voirdire.core.trees.cohort import Cohort
 from voirdire.core.trees.counts import Counts
 from voirdire.core.trees.engine import Evaluation
-from voirdire.core.trees.ranking import area_under_curve, auroc
 from voirdire.core.words import count, interval
 
 _NOWHERE = np.iinfo(np.int64).max

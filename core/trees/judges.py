@@ -6,37 +6,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from voirdire.core.arrays import Floats, Ints, group_means
 from voirdire.core.errors import CannotCompute
-from voirdire.core.studies.table import claim_truths, conditional_steps
+from voirdire.core.judgments.agreement import alpha
+from voirdire.core.judgments.auroc import area_if_comparable
+from voirdire.core.judgments.biases import judge_biases
+from voirdire.core.studies.table import claim_truths, conditional_steps, scored_scale, step_references
 from voirdire.core.trees.cohort import Cohort, select_cohort
 from voirdire.core.trees.engine import Evaluation, Setting, evaluate
-from voirdire.core.trees.ranking import area_under_curve
-from voirdire.core.trees.rules.bias_corrected import steps_and_biases
 
 MOST_JUDGES_LEFT_OUT = 60
-_MOST_CELLS_FOR_LIBRARY = 2_000_000
-
-
-def alpha(steps: Ints, credences: Floats) -> float:
-    """Krippendorff's alpha for interval data, from `credences` and the numbers of the `steps` that they are on."""
-    paired = np.bincount(steps)[steps] > 1 if len(steps) else np.zeros(0, dtype=bool)
-    steps, credences = np.unique(steps[paired], return_inverse=True)[1], credences[paired]
-    if len(steps) == 0 or steps.max() == 0:
-        raise CannotCompute("Agreement needs at least two steps with two judgments each.")
-    values, codes = np.unique(credences, return_inverse=True)
-    if len(values) == 1:
-        raise CannotCompute("Every credence is the same, so agreement beyond chance is undefined.")
-    sizes = np.bincount(steps)
-    if len(sizes) * len(values) ** 2 <= _MOST_CELLS_FOR_LIBRARY:
-        import krippendorff
-
-        counts = np.zeros((len(sizes), len(values)), dtype=int)
-        np.add.at(counts, (steps, codes), 1)
-        return float(krippendorff.alpha(value_counts=counts, value_domain=values, level_of_measurement="interval"))
-    # The library holds steps × values × values numbers. For interval data the same alpha is a ratio of variances.
-    within = np.bincount(steps, (credences - group_means(steps, credences)[steps]) ** 2) * sizes / (sizes - 1)
-    return float(1 - within.sum() / len(steps) / credences.var(ddof=1))
 
 
 def alpha_by_depth(cohort: Cohort) -> pd.DataFrame:
@@ -45,7 +23,7 @@ def alpha_by_depth(cohort: Cohort) -> pd.DataFrame:
     for depth in cohort.study.depths:
         same = select_cohort(cohort.study, replace(cohort.selection, depth=depth), cohort.trees)
         try:
-            value, note = alpha(same.step_of_judgment, same.stated_credences), ""
+            value, note = alpha(cohort.study.scale, same.step_of_judgment, same.stated_credences), ""
         except CannotCompute as error:
             value, note = None, str(error)
         rows.append({"depth": depth, "alpha": value, "trees": len(same.trees), "note": note})
@@ -75,9 +53,12 @@ def judge_statistics(cohort: Cohort) -> pd.DataFrame:
 
     `conditional_brier` is on the steps that rest on subclaims, at whatever level, and `brier` on all the others.
     """
-    frame = _judgment_frame(cohort)
-    shares_a_step = cohort.judgments_per_step[frame["step"]] > 1
-    frame["bias"] = np.where(shares_a_step, steps_and_biases(cohort)[1][cohort.judge_of_judgment], np.nan)
+    frame, study, judges = _judgment_frame(cohort), cohort.study, cohort.judge_of_judgment
+    scale = scored_scale(study)
+    expected = scale.cell(step_references(study, scale)[1])[cohort.step_rows[cohort.step_of_judgment]]
+    frame["bias"] = judge_biases(cohort.step_of_judgment, judges, cohort.stated_credences, expected, len(study.judges))[
+        judges
+    ]
     frame["conditional_brier"] = frame["brier"].where(frame["conditional"])
     frame["brier"] = frame["brier"].mask(frame["conditional"])
     statistics = frame.groupby(["judge", "kind"], observed=True).agg(
@@ -88,6 +69,7 @@ def judge_statistics(cohort: Cohort) -> pd.DataFrame:
         brier=("brier", "mean"),
         conditional_brier=("conditional_brier", "mean"),
     )
+    statistics.attrs["against"] = "the panel" if np.isnan(expected).all() else "the expert"
     return statistics.reset_index().astype({"judge": "str", "kind": "str"})
 
 
@@ -119,14 +101,13 @@ def most_disputed(cohort: Cohort, most: int = 25) -> pd.DataFrame:
 
 def _scores(evaluation: Evaluation) -> dict[str, Any]:
     cohort, counts = evaluation.cohort, evaluation.counts
-    comparable = min(cohort.is_true.sum(), cohort.is_false.sum()) > 1
     known = cohort.has_truth
     return {
         "trees": len(cohort.trees),
         "accepted": int(evaluation.accepted.sum()),
         "precision": np.nan if counts.precision is None else counts.precision,
         "accuracy": np.nan if counts.accuracy is None else counts.accuracy,
-        "auroc": area_under_curve(evaluation.scores[known], cohort.is_true[known]) if comparable else np.nan,
+        "auroc": area_if_comparable(evaluation.scores[known], cohort.is_true[known]),
     }
 
 

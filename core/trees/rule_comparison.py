@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 
 from voirdire.core.errors import CannotCompute
+from voirdire.core.judgments.auroc import auroc
 from voirdire.core.trees.cohort import Cohort
 from voirdire.core.trees.engine import GRID
 from voirdire.core.trees.fitting import known_truth, repeats_for_size
-from voirdire.core.trees.ranking import auroc
 from voirdire.core.trees.rules import Rule, step_rules, tree_rules
 from voirdire.core.trees.search import Objective, Search
 from voirdire.core.trees.thresholds import Thresholds, candidate_thresholds

@@ -7,10 +7,11 @@ import pandas as pd
 
 from voirdire.core.arrays import Ints
 from voirdire.core.errors import CannotCompute, VoirdireError
+from voirdire.core.judgments.auroc import area_under_curve
 from voirdire.core.trees.cohort import Cohort
 from voirdire.core.trees.engine import Setting
 from voirdire.core.trees.fitting import known_truth, repeats_for_size
-from voirdire.core.trees.ranking import area_under_curve, known_scores
+from voirdire.core.trees.ranking import known_scores
 
 _DRAWS = 200
 _MOST_JUDGES = 10

@@ -27,6 +27,7 @@ class Aggregator(ABC):
         label: Its name on a page.
         about: One sentence on what it does.
         needs_truth: Whether `fit` learns from the truth. If not, it is never shown any.
+        averages: Whether its rating is the mean under its probabilities, and not the likeliest one.
         order: Its place among the others in a table.
     """
 
@@ -34,6 +35,7 @@ class Aggregator(ABC):
     label: ClassVar[str]
     about: ClassVar[str]
     needs_truth: ClassVar[bool] = False
+    averages: ClassVar[bool] = True
     order: ClassVar[int] = 100
 
     @classmethod
@@ -47,7 +49,7 @@ class Aggregator(ABC):
 
     @abstractmethod
     def predict_proba(self, table: JudgmentTable) -> Floats:
-        """Items × categories of the `table`. A tie stays a tie, and an item with no answer has a row of zeros."""
+        """Items × columns of the `table`. A tie stays a tie, and an item with no answer has a row of zeros."""
 
 
 def aggregators() -> dict[str, type[Aggregator]]:
@@ -71,7 +73,7 @@ def shares(weights: Floats) -> Floats:
 
 
 def leaders(probabilities: Floats) -> Bools:
-    """Items × categories: the likeliest category of each row of `probabilities`, with all that tie with it."""
+    """Items × columns: the likeliest category of each row of `probabilities`, with all that tie with it."""
     return np.asarray((probabilities >= probabilities.max(axis=1, keepdims=True) - 1e-9) & (probabilities > 0))
 
 

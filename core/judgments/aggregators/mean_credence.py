@@ -15,16 +15,15 @@ class MeanCredence(Aggregator):
 
     @classmethod
     def suits(cls, table: JudgmentTable) -> bool:
-        return table.measure == "credence"
+        return table.scale.has_threshold
 
     def predict_proba(self, table: JudgmentTable) -> Floats:
-        counts = table.tally().sum(axis=1)
-        mean = table.tally(table.judgments["credence"].to_numpy()[table.votes.rows]).sum(axis=1) / counts.clip(1)
+        mean = table.mean_values(table.on_panel)
         # The threshold maps to one half, and a mean that only equals it is no more accepted than a credence is.
         margin = (mean - table.threshold).round(9)
         true = np.where(margin > 0, 0.5 + margin / 2 / max(100 - table.threshold, 1e-9), 0.5 - 1e-6)
         true = np.where(margin < 0, mean / 2 / max(table.threshold, 1e-9), true)
-        return np.asarray(np.column_stack([1 - true, true]) * (counts > 0)[:, None])
+        return np.asarray(np.column_stack([1 - true, true]) * ~np.isnan(mean)[:, None])
 
 
 AGGREGATOR = MeanCredence

@@ -1,8 +1,9 @@
 """A fitted weighting: conditional logistic regression with one weight a judge, of either sign.
 
-P(c) ∝ exp(base[c] + Σ weight[judge] × support[judge, c]). Support is the share of the judge's replies that name c, or
-its credence's distance above the threshold. Weights are drawn towards a common one by a ridge penalty, so a judge who
-saw few items counts as an average judge.
+P(c) ∝ exp(base[c] + Σ weight[judge] × support[judge, c]). Support is the share of the judge's replies that name c. On
+an ordered scale it is c's position times the distance of the judge's value above the threshold, which makes the model
+an adjacent-category logit. Weights are drawn towards a common one by a ridge penalty, so a judge who saw few items
+counts as an average judge.
 """
 
 from typing import Any, Self
@@ -10,24 +11,26 @@ from typing import Any, Self
 import numpy as np
 
 from voirdire.core.arrays import Floats
-from voirdire.core.judgments.aggregators import Aggregator, shares
+from voirdire.core.judgments.aggregators import Aggregator
+from voirdire.core.judgments.aggregators.logit import fit_logit, logit_probabilities
 from voirdire.core.judgments.table import JudgmentTable
 
 _RIDGE = 1.0
 
 
 def _support(table: JudgmentTable) -> Any:
-    """A sparse matrix of (category, item) × (each judge, all judges together, each category's base)."""
+    """A sparse matrix of (column, item) × (each judge, all judges together, each category's base)."""
     from scipy import sparse
 
     (items, width), votes = table.shape, table.votes
-    support, named = table.variant_shares[votes.rows], votes.choices
-    if table.measure == "credence":
-        support = support * (table.judgments["credence"].to_numpy()[votes.rows] - table.threshold) / 50
-        named = np.ones_like(named)
-    judges = sparse.csr_array(
-        (support, (named * items + votes.items, votes.judges)), (width * items, len(table.judges))
-    )
+    support, shape = table.variant_shares[votes.rows], (width * items, len(table.judges))
+    if table.scale.is_ordered:
+        above = support * (table.scale.cell(table.values[votes.rows]) - table.threshold) / 50
+        each = sparse.csr_array((above, (votes.items, votes.judges)), (items, len(table.judges)))
+        judges = sparse.vstack([place * each for place in range(width)], format="csr")
+        judges.eliminate_zeros()
+    else:
+        judges = sparse.csr_array((support, (votes.choices * items + votes.items, votes.judges)), shape)
     blocks = [judges, sparse.csr_array(judges.sum(axis=1)[:, None])]
     if table.shares_categories:
         blocks.append(sparse.kron(sparse.eye_array(width), np.ones((items, 1)), format="csr"))
@@ -44,32 +47,13 @@ class Weighted(Aggregator):
     order = 20
 
     def fit(self, table: JudgmentTable) -> Self:
-        from scipy.optimize import minimize
-
-        known, width = table.has_truth, len(table.categories)
-        support = _support(table)[np.tile(known, width)]
-        offered, right = (np.ascontiguousarray(marks[known].T) for marks in (table.offered, table.right))
-        # On this scale every coefficient has about the same curvature, which the optimiser needs to be quick.
-        scale = 1 / np.sqrt(0.2 * support.power(2).sum(axis=0) + _RIDGE)
-
-        def loss(scaled: Floats) -> tuple[float, Floats]:
-            coefficients = scaled * scale
-            scores = (support @ coefficients).reshape(width, -1)
-            odds = np.exp((scores - scores.max(axis=0)).clip(-300)) * offered
-            of_all, of_right = odds.sum(axis=0), (odds * right).sum(axis=0).clip(1e-300)
-            surprise = np.log(of_all / of_right).sum() + _RIDGE / 2 * coefficients @ coefficients
-            slope = support.T @ (odds / of_all - odds * right / of_right).ravel() + _RIDGE * coefficients
-            return float(surprise), slope * scale
-
-        found = minimize(loss, np.zeros(len(scale)), jac=True, method="L-BFGS-B", options={"ftol": 1e-7})
-        self._coefficients: Floats = found.x * scale
+        self._coefficients = fit_logit(table, _support(table), _RIDGE)
         own, common = self._coefficients[: len(table.judges)], self._coefficients[len(table.judges)]
         self.weights: Floats = np.where(table.on_panel, own + common, np.nan)
         return self
 
     def predict_proba(self, table: JudgmentTable) -> Floats:
-        scores = np.where(table.offered, (_support(table) @ self._coefficients).reshape(table.shape[::-1]).T, -np.inf)
-        return shares(np.exp(scores - scores.max(axis=1, keepdims=True)) * table.tally().any(axis=1, keepdims=True))
+        return logit_probabilities(table, _support(table), self._coefficients)
 
 
 AGGREGATOR = Weighted

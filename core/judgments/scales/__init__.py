@@ -80,6 +80,11 @@ class Scale(ABC):
         return tuple(self.options)
 
     @property
+    def points(self) -> Floats:
+        """The value of each of the `categories`, where they are ordered."""
+        return np.linspace(*self.span, len(self.categories))
+
+    @property
     def reply_schema(self) -> dict[str, Any]:
         """The JSON schema of a model's answer."""
         if self.options:

@@ -8,13 +8,10 @@ from voirdire.core.trees.cohort import Cohort
 from voirdire.core.trees.rules import StepRule
 
 
-def steps_and_biases(cohort: Cohort) -> tuple[Floats, Floats]:
-    """Each step's level in `cohort`, and each judge's bias, by position among the study's judges."""
-    return levels_and_biases(cohort.step_of_judgment, cohort.judge_of_judgment, cohort.stated_credences)
-
-
 def bias_corrected(cohort: Cohort, _: object) -> Floats:
-    levels = steps_and_biases(cohort)[0].clip(0, 100)
+    levels = levels_and_biases(cohort.step_of_judgment, cohort.judge_of_judgment, cohort.stated_credences).levels.clip(
+        0, 100
+    )
     return np.where(cohort.branches.against, 100 - levels, levels)
 
 

@@ -31,7 +31,7 @@ def _credences(view: View) -> None:
     alphas = remembered(judges.alpha_by_depth, cohort)
     with st.container(horizontal=True):
         for row in alphas.itertuples():
-            about = f"{GLOSSARY['Alpha']} On {count(row.trees, 'tree')}."
+            about = f"{GLOSSARY['Alpha']} On {count(row.trees, view.study.noun)}."
             st.metric(f"Alpha, depth {row.depth}", decimal(row.alpha, 3), help=about, width=170)
     for why_undefined in filter(None, alphas["note"].unique()):
         muted(why_undefined)
@@ -57,6 +57,9 @@ def show(subject: Subject) -> None:
     if subject.view:
         with explaining_errors():
             _credences(subject.view)
+    elif (alpha := unless_thin(lambda: audit.alpha)) is not None:
+        whose = "the people" if audit.reference == "people" else "the panel"
+        st.metric(f"Alpha of {whose} ({audit.table.scale.distance})", decimal(alpha, 3), help=GLOSSARY["Alpha"])
     if (pairs := unless_thin(lambda: audit.agreement)) is not None:
         busiest = f" (the busiest {len(pairs)})" * (len(pairs) < len(audit.judges))
         chart(f"Each pair of judges{busiest}", charts.agreement_chart(audit), "grid-agreement")
@@ -88,7 +91,9 @@ def _verdicts(view: View) -> None:
     panels = remembered(judges.people_and_models, view.cohort, view.setting)
     setting, too_few = describe_setting(view.cohort, view.setting), panels.attrs["too_few"]
     left_out = f" Too few of them were judged in full by {listing(too_few)}." if too_few else ""
-    muted(f"Each panel on the same trees, at {setting}. The models' judgments are model-labelled.{left_out}")
+    muted(
+        f"Each panel on the same {view.study.noun}s, at {setting}. The models' judgments are model-labelled.{left_out}"
+    )
     table(tables.panels_table(panels), "people-and-models", view.study.provenance or "partly model-labelled")
 
 

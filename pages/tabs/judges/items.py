@@ -85,4 +85,9 @@ def show(subject: Subject) -> None:
     st.html(str(item_html(audit, position, judge)))
     if subject.view:
         tree = table.items["tree"].iat[position] or table.items["item"].iat[position]
-        navigation.link("errors", "Open its tree", **subject.view.parameters, tree=tree)
+        navigation.link(
+            "errors",
+            f"Open {'its tree' if subject.view.study.noun == 'tree' else 'it in Errors'}",
+            **subject.view.parameters,
+            tree=tree,
+        )

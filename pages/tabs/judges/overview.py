@@ -1,5 +1,7 @@
 """Whom to trust: the findings, the leaderboard, and one judge up close."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import streamlit as st
 
@@ -22,6 +24,7 @@ from voirdire.pages.tabs.judges.subject import Subject, answer, csv_button
 
 _MOST_ROWS = 50
 _MOST_MISTAKES = 10
+_MOST_BY_CATEGORY = 3
 
 
 def _leaderboard(subject: Subject) -> None:
@@ -43,13 +46,20 @@ def _leaderboard(subject: Subject) -> None:
             linked_table_html(frame, links, {name: sorting(name) for name in frame}, sorted_by, descending),
         )
         cut = f" These are {_MOST_ROWS} of {len(order):,} judges." * (len(order) > _MOST_ROWS)
-        ranked = "" if sorted_by in keys else " Judges are ranked by accuracy, discounted where replies are few."
+        ranked = "" if sorted_by in keys else " The order allows for judges who saw other items, or few."
         csv_button(
             "leaderboard",
             audit.judges,
             subject.note,
             f"Click a judge for its mistakes, or a heading to sort.{ranked}{cut}",
         )
+
+
+def _classes(subject: Subject, judges: Sequence[str]) -> None:
+    if (frame := unless_thin(lambda: tables.classes_table(subject.audit, judges))) is not None and len(frame):
+        cut = f", for the first {len(judges)} judges" * (1 < len(judges) < len(subject.audit.judges))
+        st.subheader(f"By category{cut}")
+        table(frame, "categories", subject.note)
 
 
 def _one_judge(subject: Subject, judge: str) -> None:
@@ -68,12 +78,13 @@ def _one_judge(subject: Subject, judge: str) -> None:
     if len(by_variant := tables.variants_table(audit, judge)) > 1:
         with variants:
             table(by_variant, "variants", subject.note)
+    _classes(subject, [judge])
     rows, items = wrong_rows(audit, judge), int(items_wrong_by(audit, judge).sum())
-    st.subheader("What it got wrong" if audit.reference == "truth" else "Where it differs")
+    st.subheader("What it got wrong" if audit.reference == "truth" and audit.counts_hits else "Where it differs")
     if not items:
         muted("None of its judgments is scored as wrong.")
         return
-    firsts = rows[np.unique(audit.table.item_of[rows], return_index=True)[1]][:_MOST_MISTAKES]
+    firsts = rows[np.sort(np.unique(audit.table.item_of[rows], return_index=True)[1])][:_MOST_MISTAKES]
     showing = {"judge": judge, "show": "judge-wrong"}
     linked("mistakes", mistakes_html(audit, firsts, lambda item: subject.link("Items", **showing, item=item)))
     label = f"Go through all {count(items, audit.table.noun)}"
@@ -91,6 +102,7 @@ def show(subject: Subject) -> None:
         first = f" (the first {charts.MOST_JUDGES})" * (len(audit.judges) > charts.MOST_JUDGES)
         chart(f"Judges compared{first}", figure)
     _leaderboard(subject)
+    _classes(subject, audit.judges["judge"].head(_MOST_BY_CATEGORY))
     if view and has_step_truths(view.cohort):
         chains = remembered(Chains.of, view.evaluation)
         st.subheader("Who finds the first error?")

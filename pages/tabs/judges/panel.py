@@ -29,7 +29,7 @@ def _counts(subject: Subject) -> None:
     audit, tiles = subject.audit, []
     scored = int(audit.scored_items.sum())
     if found := unless_thin(lambda: audit.dependence):
-        about = "The mean correlation of two judges' being right: 0 if they err independently."
+        about = "The mean correlation of two judges' errors: 0 if they err independently."
         tiles.append(("Correlation of errors", decimal(found.correlation), about, ""))
         if found.effective_judges:
             worth = f"{plain(found.effective_judges, 1)} of {plain(found.judges, 1)}"
@@ -45,7 +45,7 @@ def _counts(subject: Subject) -> None:
             "Of the items on which every reply names one answer, those where it is wrong.",
         ),
     ):
-        tiles.append((label, value, about, subject.link("Items", show=show)))
+        tiles += [(label, value, about, subject.link("Items", show=show))] * audit.counts_hits
     linked("counts", counts_html(tiles))
 
 

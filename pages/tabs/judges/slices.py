@@ -21,7 +21,7 @@ _MOST_WORST = 10
 
 def _worst(subject: Subject) -> None:
     audit = subject.audit
-    if (worst := audit.worst_slices).empty:
+    if not audit.counts_hits or (worst := audit.worst_slices).empty:
         return
     links = []
     for row in worst.head(_MOST_WORST).itertuples():
@@ -37,11 +37,15 @@ def _worst(subject: Subject) -> None:
 @explaining_errors()
 def show(subject: Subject) -> None:
     """The tab, for this `subject`."""
-    worst = subject.audit.worst_slices
-    with explaining_errors():
-        answer(findings.where_it_fails(subject.audit))
+    first = subject.audit.slice_column
+    if subject.audit.counts_hits:
+        first = next(iter(subject.audit.worst_slices["column"]), first)
+        with explaining_errors():
+            answer(findings.where_it_fails(subject.audit))
+    else:
+        answer("Each correlation is within one slice. It is lower where the slice's items differ little in quality.")
     columns = remembered(slice_columns, subject.audit.table)
-    by = url.choice("by", columns, next(iter(worst["column"]), None))
+    by = url.choice("by", columns, first)
     if len(columns) > 1:
         st.selectbox("Slice by", columns, width=220, **url.binding("by", by))
     audit = remembered(with_options, subject.audit, by)

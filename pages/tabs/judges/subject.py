@@ -21,7 +21,7 @@ from voirdire.core.store.question_sets import set_versions
 from voirdire.core.store.runs import run_versions
 from voirdire.core.studies.selection import JUDGED_BY, Selection
 from voirdire.core.studies.study import Study
-from voirdire.core.studies.table import item_metadata
+from voirdire.core.studies.table import item_metadata, scored_scale, with_audit_panel
 from voirdire.core.where import describe_where
 from voirdire.core.words import listing
 from voirdire.pages.parts.controls.filter import filter_control, where_in_url
@@ -29,6 +29,7 @@ from voirdire.pages.parts.controls.selection import (
     View,
     cohort_controls,
     controls_row,
+    pick_criterion,
     require_judgments,
     study_names,
     view_in_url,
@@ -38,20 +39,8 @@ from voirdire.pages.parts.display.tables import download
 from voirdire.pages.parts.frame import stored, url
 from voirdire.pages.parts.frame.text import muted, notice
 
-_OF_ONE_SUBJECT = (
-    *url.SELECTION,
-    "reference",
-    "judge",
-    "sort",
-    "by",
-    "show",
-    "slice",
-    "item",
-    "price",
-    "calibration",
-    "tree",
-    "rows",
-)
+_OF_ONE_CRITERION = ("reference", "judge", "sort", "show", "item", "price", "calibration", "tree", "rows")
+_OF_ONE_SUBJECT = (*url.SELECTION, *_OF_ONE_CRITERION, "by", "slice")
 _LABELS = {"study": "{}", "run": "{} (run)", "set": "{} (opinions)"}
 
 
@@ -142,7 +131,9 @@ def _plain_controls(source: Audited) -> Selection:
         depth = int(url.choice("depth", [str(depth) for depth in source.depths], str(source.usual_depth)))
         if len(source.depths) > 1:
             st.segmented_control("Depth", source.depths, required=True, **url.binding("depth", depth))
-        selection = Selection(depth=depth, panel=url.choice("panel", list(JUDGED_BY), "both"))
+        selection = Selection(
+            depth=depth, panel=url.choice("panel", list(JUDGED_BY), with_audit_panel(source, selection).panel)
+        )
         if {"person", "model"} <= set(source.judges.values()) and (source.trees["category"] != "").any():
             st.selectbox("Who votes", list(JUDGED_BY), width=105, **url.binding("panel", selection.panel))
     else:
@@ -165,7 +156,9 @@ def select_subject() -> Subject:
             else _sets_with_opinions()[name]
         )
         view = None
-        if isinstance(source, Study) and source.about.measure != "choice":
+        if isinstance(source, Study):
+            source = pick_criterion(source, _OF_ONE_CRITERION)
+        if isinstance(source, Study) and scored_scale(source).has_threshold:
             view = view_in_url(source)
             cohort_controls(view, with_setting=True)
         selection = view.cohort.selection if view else _plain_controls(source)
@@ -178,10 +171,11 @@ def select_subject() -> Subject:
     if (reference := url.choice("reference", references)) != audit.reference:
         audit = stored.remembered(audit_of, source, selection, threshold, reference)
     if len(references) > 1:
-        about = "What each judgment is scored against: the known truth, or the commonest answer of the people."
+        about = "What each judgment is scored against: the known truth, or what the people answered."
         last_control.selectbox("Reference", references, help=about, width=105, **url.binding("reference", reference))
     narrowed = f"Where {describe_where(selection.where)}: " if selection.where else ""
     left_out = view.cohort.describe_left_out() if view and (selection.min_judgments or 1) > 1 else ""
     muted(f"{narrowed}{findings.describe(audit)} {left_out}".strip())
-    kept = {"source": None if kind == "study" else kind, kind: name, "reference": st.query_params.get("reference")}
+    kept = {"source": None if kind == "study" else kind, kind: name}
+    kept |= {key: st.query_params.get(key) for key in ("reference", "criterion")}
     return Subject(source, audit, view, {**(view.parameters if view else {}), **kept})

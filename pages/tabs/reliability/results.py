@@ -3,6 +3,7 @@
 import streamlit as st
 
 from voirdire.core.charts.statistics import curve_chart
+from voirdire.core.judgments.auroc import auroc
 from voirdire.core.report import analyses
 from voirdire.core.report.glossary import GLOSSARY
 from voirdire.core.report.tree_tables import depths_table, metrics_table
@@ -37,7 +38,7 @@ def this_setting(view: View) -> None:
         table(metrics_table(view.evaluation.counts, noun), "intervals", note)
         muted("These intervals hold for a setting that was chosen before seeing the data.")
     truth = known_truth(cohort)
-    area = ranking.auroc(ranking.known_scores(cohort, percentile), truth)
+    area = auroc(ranking.known_scores(cohort, percentile), truth)
     scores.metric("AUROC", interval(area.value, area.low, area.high), help=GLOSSARY["AUROC (95% interval)"])
     curves, share_true = ranking.curves(cohort, percentile), float(truth.mean())
     with roc:

@@ -50,10 +50,7 @@ def _scores(run: Run, score: str) -> None:
     rivals = [name for name in ("majority", "best_collaborator", "no_reading") if name in run.answers]
     against = url.select("Each method minus", "against", rivals, format_func=run.label, width=220)
     table(remembered(tables.paired_table, run, against), "paired-differences", run.title)
-    muted(
-        f"“Beats” means that the paired 95% interval lies above zero. {TIE_RULE} The Judges page gives a tie part "
-        "credit instead, so its figure for the vote can differ a little."
-    )
+    muted(f"“Beats” needs a paired 95% interval above zero; for collaborators, against each of them. {TIE_RULE}")
 
 
 def _warn(run: Run) -> None:

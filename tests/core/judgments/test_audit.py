@@ -170,7 +170,7 @@ def test_ratings_with_no_truth_are_compared_by_rank():
     assert (audit.table.measure, audit.table.categories, audit.reference) == ("ordinal", tuple("12345"), "people")
     assert audit.agreement.at["p", "m"] == pytest.approx(spearmanr(given["p"], given["m"]).statistic)
     assert audit.judges.set_index("judge").at["m", "bias"] == pytest.approx(
-        given["m"].mean() - np.mean([*given.values()])
+        given["m"].mean() - np.mean([given["p"], given["q"]])
     )
     assert "Spearman's correlation averages" in audit.findings[-1]
 
@@ -211,7 +211,7 @@ def test_every_panel_is_scored_on_the_same_trees():
 
 def test_the_command_audits_a_file_of_choices(tmp_path):
     rows = [
-        f"q{n},{'pass' if n % 2 else 'fail'},{'hard' if n < 20 else 'easy'},{judge},{order},"
+        f"q{n},{'pass' if n % 2 else 'fail'},{'hard' if n < 20 else 'easy'},{judge},{order},order,"
         + (
             "pass"
             if (judge, order) == ("fickle", "swapped") or (n % 2 == 1) != (n < 20 and judge == "shallow")
@@ -221,7 +221,9 @@ def test_the_command_audits_a_file_of_choices(tmp_path):
         for judge in ("steady", "fickle", "shallow")
         for order in ("original", "swapped")
     ]
-    (path := tmp_path / "verdicts.csv").write_text("\n".join(["tree,truth,level,judge,variant,choice", *rows]))
+    (path := tmp_path / "verdicts.csv").write_text(
+        "\n".join(["tree,truth,level,judge,variant,variant_kind,choice", *rows])
+    )
     found = cli("audit", path, "--by", "level", "--json")
     assert {name: (row["right"], row["flips"]) for name, row in found["judges"].items()} == {
         "steady": (120, 0),

@@ -46,6 +46,11 @@ def test_llmbar(fetch, real_data):
     for words in ("GPT-4 is right 81%", "loses to the best", "from 89%", "to 38%", "Falcon", "with the order 87%"):
         assert words in said
 
+    both = [
+        json.loads(path.read_text())["correct_both"] for path in real_data("llmbar").rglob("GPT-4/*/statistics.json")
+    ]
+    assert found["judges"]["GPT-4"]["both_orders"] == sum(int(text.split("/")[0]) for text in both) > 0
+
     published = list(real_data("llmbar").rglob("statistics.json"))
     assert len(published) == 30
     for path in published:
@@ -87,3 +92,25 @@ def test_mr_math(fetch):
     page = text_of(shown("judges", study="mr-math"))
     assert "59 of 83" in page
     assert "Always answering “true” would get 89%" in page
+
+
+HANNA = {  # Spearman's correlation and the replies outside the scale, for relevance and coherence; bias on relevance
+    "OrcaPlatypus": (0.4322, 0.4877, 3, 2, -0.088),
+    "Mistral-7B": (0.4165, 0.4293, 54, 28, -0.436),
+    "Beluga-13B": (0.3834, 0.4540, 0, 0, -0.368),
+    "ChatGPT": (0.3655, 0.4475, 0, 0, -0.798),
+    "Llama-13B": (0.2640, 0.3056, 2, 5, 0.592),
+}
+
+
+def test_hanna(fetch):
+    fetch("hanna")
+    found = cli("audit", "hanna", "--json")
+    assert len(found["criteria"]) == 6
+    relevance, coherence = (found["criteria"][name]["judges"] for name in ("relevance", "coherence"))
+    assert found["judges"] == relevance
+    assert coherence == cli("audit", "hanna", "--criterion", "coherence", "--json")["judges"]
+    assert [name for name in relevance if name in HANNA] == list(HANNA)
+    for name, expected in HANNA.items():
+        own = [part[name][key] for key in ("correlation", "failed") for part in (relevance, coherence)]
+        assert (*own, relevance[name]["bias"]) == pytest.approx(expected, abs=5e-4)

@@ -84,7 +84,7 @@ def test_the_driver_blanks_exactly_the_held_out_truth():
     assert np.array_equal(seen, [np.where(repeat == fold, UNKNOWN, truth) for repeat in folds for fold in range(5)])
 
 
-@pytest.mark.parametrize("name", ["majority", "dawid_skene", "weighted", "best_judge"])
+@pytest.mark.parametrize("name", ["majority", "dawid_skene", "weighted"])
 def test_no_folds_truth_moves_its_own_predictions(name):
     table = simulated_crowd(400, 5)
     folds = table_folds(table)
@@ -134,13 +134,6 @@ def test_a_judge_who_is_reliably_wrong_gets_a_negative_weight():
     assert credit(held_out_probabilities(aggregator("weighted"), table), table.right).mean() > 0.9
 
 
-def test_the_best_of_equal_judges_keeps_none_of_its_luck():
-    random = np.random.default_rng(0)
-    table = choice_table("A" * 100, **{f"j{n}": "".join(random.choice(["A", "B"], 100)) for n in range(60)})
-    luckiest = np.bincount(table.judge_of, table.choices == 0).max() / 100
-    assert credit(held_out_probabilities(aggregator("best_judge"), table), table.right).mean() < 0.57 < luckiest
-
-
 def test_a_mean_credence_at_the_threshold_is_not_accepted():
     rows = {"item_row": [0, 0, 1, 1, 2], "judge": list("pqpqp"), "credence": [10, 50, 31, 30, np.nan]}
     judges = dict.fromkeys("pq", Judge())
@@ -158,12 +151,12 @@ def test_biases_are_recovered_however_the_judges_overlap(design):
     items = np.arange(size).repeat(3)
     judges = items // 2 + np.tile([0, 1, 2], size) if design == "consecutive" else random.integers(50, size=3 * size)
     biases, levels = np.linspace(-30, 30, judges.max() + 1), random.uniform(30, 70, size)
-    found_levels, found = levels_and_biases(items, judges, levels[items] + biases[judges])
+    found_levels, found, _ = levels_and_biases(items, judges, levels[items] + biases[judges])
     shift = biases[judges].mean()
     assert found == pytest.approx(biases - shift, abs=1e-5)
     assert found_levels == pytest.approx(levels + shift, abs=1e-5)
 
 
 def test_judges_who_share_nothing_are_not_compared():
-    _, biases = levels_and_biases(np.array([0, 0, 1, 1, 2]), np.arange(5), np.array([10.0, 30, 90, 80, 55]), 6)
+    _, biases, _ = levels_and_biases(np.array([0, 0, 1, 1, 2]), np.arange(5), np.array([10.0, 30, 90, 80, 55]), 6)
     assert biases == pytest.approx([-10, 10, 5, -5, 0, 0])

@@ -124,9 +124,9 @@ def test_without_dev_the_best_collaborator_is_cross_fitted_or_withheld():
     answers = {"aaa": guesses(questions, 0.5, 1), "zzz": guesses(questions, 1, 2)}
     run = run_of(questions, **answers, cluedo=guesses(questions, 0.75, 3))
     assert method_scores(run)["best_collaborator"]["question_accuracy"] == 1
-    assert "loses to the best collaborator (100%)" in does_the_detective_help(run)
+    assert "loses to the best collaborator, zzz (100%)" in does_the_detective_help(run)
     few = run_of(questions[:5], **{name: opinions[:5] for name, opinions in run.repeats[0].items()})
-    assert "best_collaborator" not in few.answers and "best collaborator" not in does_the_detective_help(few)
+    assert "best_collaborator" not in few.answers and "beats" not in does_the_detective_help(few)
     assert method_scores(few)["best_collaborator"]["question_accuracy"] is None
 
 

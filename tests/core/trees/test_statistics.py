@@ -7,6 +7,7 @@ from scipy.stats import binom, norm
 from sklearn.metrics import roc_auc_score
 
 from voirdire.core.errors import CannotCompute
+from voirdire.core.judgments.auroc import auroc, auroc_difference
 from voirdire.core.judgments.cross_fitting import stratified_folds
 from voirdire.core.trees import judges, ranking, search
 from voirdire.core.trees.cohort import Selection, select_cohort
@@ -65,7 +66,7 @@ def test_best_accuracy_on_ought(cohort):
 )
 def test_auroc_on_ought(cohort, rule, percentile, expected):
     scores = Rule.named(rule).scores(cohort, [percentile])[0]
-    assert ranking.auroc(scores, cohort.is_true).value == pytest.approx(expected, abs=1e-4)
+    assert auroc(scores, cohort.is_true).value == pytest.approx(expected, abs=1e-4)
     assert roc_auc_score(cohort.is_true, scores) == pytest.approx(expected, abs=1e-4)
 
 
@@ -128,13 +129,6 @@ def test_held_out_verdicts_equal_a_plain_refit(monkeypatch, objective, most_for_
     assert cross_validated_verdicts(found, truth, folds)[0].tolist() == expected
 
 
-def test_the_large_study_formula_for_alpha_equals_the_library(monkeypatch):
-    cohort = select_cohort(simulate(trees=10))
-    from_library = judges.alpha(cohort.step_of_judgment, cohort.credences)
-    monkeypatch.setattr(judges, "_MOST_CELLS_FOR_LIBRARY", 0)
-    assert judges.alpha(cohort.step_of_judgment, cohort.credences) == pytest.approx(from_library)
-
-
 def test_excluded_judges_and_contaminated_judgments_leave_the_cohort():
     study = read("tree,judge,credence,contaminated\nt,a,20,no\nt,b,40,yes\nt,c,60,no\n")
     assert select_cohort(study, Selection(excluded_judges=("a",), drop_contaminated=True)).credences.tolist() == [60]
@@ -176,7 +170,7 @@ def test_trees_needed_is_where_the_power_stays_reached(accuracy, power):
 
 
 def test_four_separated_trees_do_not_prove_a_perfect_ranking():
-    area = ranking.auroc(np.array([1.0, 2, 3, 4]), np.array([False, False, True, True]))
+    area = auroc(np.array([1.0, 2, 3, 4]), np.array([False, False, True, True]))
     assert area.low < 0.5 and (area.value, area.high) == (1, 1)
 
 
@@ -190,8 +184,8 @@ def test_auroc_intervals_hold_their_level(true, false, shift, spread):
     for noise, other in random.normal(size=(400, 2, true + false)):
         first = np.where(truth, shift + noise, spread * noise)
         noise = 0.8 * noise + 0.6 * other
-        one = ranking.auroc(first, truth)
-        gap, _ = ranking.auroc_difference(first, np.where(truth, shift / 2 + noise, spread * noise), truth)
+        one = auroc(first, truth)
+        gap, _ = auroc_difference(first, np.where(truth, shift / 2 + noise, spread * noise), truth)
         covered.append((one.low <= area <= one.high, gap.low <= area - weaker <= gap.high))
     print("Coverage of the AUROC, and of a difference:", np.mean(covered, axis=0))
     assert (np.mean(covered, axis=0) >= 0.93).all()  # two standard errors below 0.95
@@ -202,7 +196,7 @@ def test_steps_of_one_chain_do_not_count_as_independent():
     truth, covered = chains < 15, []
     for _ in range(300):
         scores = truth + 0.8 * random.normal(size=30)[chains] + 0.6 * random.normal(size=300)
-        areas = ranking.auroc(scores, truth, chains), ranking.auroc(scores, truth)
+        areas = auroc(scores, truth, chains), auroc(scores, truth)
         covered.append([area.low <= norm.cdf(0.5**0.5) <= area.high for area in areas])
     clustered, plain = np.mean(covered, axis=0)
     assert plain < 0.8 and clustered >= 0.92
