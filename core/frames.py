@@ -33,6 +33,11 @@ def conform(rows: Any, schema: Schema) -> pd.DataFrame:
     return pd.DataFrame(columns, copy=False)
 
 
+def is_among(texts: pd.Series, others: pd.Series) -> pd.Series:
+    """As `isin`, which on Arrow's texts converts the `others` one at a time, and takes a second for 40,000."""
+    return texts.astype(object).isin(others.astype(object))
+
+
 def records(frame: pd.DataFrame) -> list[dict[str, Any]]:
     """The rows of `frame` as plain Python values, with None for a missing one."""
     return list(frame.astype(object).where(frame.notna(), None).to_dict("records"))

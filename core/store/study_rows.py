@@ -17,7 +17,7 @@ from voirdire.core.studies.integrity import check_study
 from voirdire.core.studies.schema import RATING, RETIRED, STEPS, TAGS, TREES, TRUTHS
 from voirdire.core.studies.study import Study
 
-_ROWS_PER_BATCH = 20_000
+_ROWS_PER_BATCH, _ROWS_PER_STATEMENT = 20_000, 1_500  # SQLite binds at most 32,766 values
 
 
 def write_study(db: Database, study: Study, arrived: float) -> int:
@@ -56,24 +56,25 @@ def insert_judgments(db: Database, judgments: pd.DataFrame, step_keys: Ints, arr
 
     `step_keys` gives the stored key for each `step_row`. Judgments with no time of arrival get `arrived`.
     """
-    used = [name for name, (_, blank) in RATING.items() if _says_something(judgments[name], blank) or name == "judge"]
-    rows = judgments[used].assign(arrived=judgments["arrived"].fillna(arrived))
+    rows = judgments[list(RATING)].fillna({"arrived": arrived})
     insert_rows(db, "judgments", rows.assign(step=step_keys[judgments["step_row"].to_numpy()]), "replace")
-
-
-def _says_something(column: pd.Series, blank: Any) -> bool:
-    """A blank column is left to the table's default, since each value that is bound takes time."""
-    return bool((column.notna() if blank is None else column != blank).any())
 
 
 def insert_rows(db: Database, table: str, frame: pd.DataFrame, verb: str = "insert") -> None:
     """Add the rows of `frame` to `table`, whose columns bear the same names. `verb` is "insert" or "replace"."""
-    # executemany is several times faster than insert_all, which matters at millions of judgments.
-    statement = f"{verb} into {table} ({', '.join(frame.columns)}) values ({', '.join('?' * frame.shape[1])})"
-    for start in range(0, len(frame), _ROWS_PER_BATCH):
-        batch = frame.iloc[start : start + _ROWS_PER_BATCH]
-        columns = [column.to_numpy(object, na_value=None).tolist() for _, column in batch.items()]
-        db.conn.executemany(statement, zip(*columns, strict=True))
+    # Each statement and each bound value takes time, so rows go in together, and a constant is bound once for all.
+    alike = [name for name in frame.columns[1:] if frame[name].array[1:].equals(frame[name].array[:-1])]
+    constants, others = _bindable(frame[alike][:1]), frame.drop(columns=alike)
+    into = f"{verb} into {table} ({', '.join([*alike, *others])}) select {'?, ' * len(alike)} * from"
+    for start in range(0, len(frame), _ROWS_PER_STATEMENT):
+        batch = others.iloc[start : start + _ROWS_PER_STATEMENT]
+        rows = ", ".join([f"({', '.join('?' * batch.shape[1])})"] * len(batch))
+        db.conn.execute(f"{into} (values {rows})", constants + _bindable(batch))
+
+
+def _bindable(rows: pd.DataFrame) -> list[Any]:
+    """The cells, row by row. SQLite stores NaN as null."""
+    return list(rows.to_numpy(object, na_value=np.nan).ravel())
 
 
 def read_part(db: Database, key: int, trees: Sequence[str] | None = None, words: bool = True) -> tuple[Study, Ints]:

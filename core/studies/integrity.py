@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from voirdire.core.documents import typed
+from voirdire.core.frames import is_among
 from voirdire.core.judgments.failures import FAILURES
 from voirdire.core.studies.plan import Plan
 from voirdire.core.studies.schema import JUDGE_KINDS, STEP_KEY
@@ -32,7 +33,7 @@ def check_study(study: Study) -> None:
         "a failure is of an unknown kind": not all(r["failure"].isin(["", *FAILURES]).all() for r in ratings),
         "a judge is of an unknown kind": not set(study.judges.values()) <= set(JUDGE_KINDS),
         "a row has an unknown criterion": not all(r["criterion"].isin(criteria).all() for r in (*ratings, truths)),
-        "a truth belongs to no item": not truths["tree"].isin(trees["tree"]).all(),
+        "a truth belongs to no item": not is_among(truths["tree"], trees["tree"]).all(),
         "a truth has an unknown source": not truths["source"].isin(["key", "people"]).all(),
     }
     for fault, present in faults.items():

@@ -13,10 +13,12 @@ from contextlib import suppress
 from itertools import chain, islice, zip_longest
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import pyarrow
 from pyarrow import compute
 
+from voirdire.core.arrays import Ints
 from voirdire.core.errors import VoirdireError
 from voirdire.core.formats.files.source import MOST_COLUMNS, MOST_ROWS, MOST_UNPACKED_BYTES, Source, require_at_most
 
@@ -31,10 +33,10 @@ class _StrayQuote(VoirdireError):
     """Delimited text that breaks the rules of quoting."""
 
 
-def _block(rows: dict[int, Sequence[str]], guarded: bool) -> Any:
-    """An Arrow table of the columns that hold something in these `rows`, with the rows' numbers under "row"."""
-    block = {"row": pyarrow.array(list(rows))}
-    for place, texts in enumerate(zip_longest(*rows.values(), fillvalue="")):
+def _block(rows: Sequence[Sequence[str]], numbers: Ints, guarded: bool) -> Any:
+    """An Arrow table of the columns that hold something in these `rows`, with the rows' `numbers` under "row"."""
+    block = {"row": pyarrow.array(numbers)}
+    for place, texts in enumerate(zip_longest(*rows, fillvalue="")):
         if any(texts):
             cells = compute.utf8_trim(pyarrow.array(texts, pyarrow.large_string()), SPACES)
             if guarded and compute.starts_with(cells, "'").true_count:
@@ -48,18 +50,19 @@ def grid_of(name: str, rows: Iterable[Sequence[str]], *, guarded: bool = False) 
 
     `guarded` undoes the apostrophe that our exports put before text that a spreadsheet would run.
     """
-    numbered = ((number, row) for number, row in enumerate(rows, 1) if any(row))
-    blocks, places, height, characters, filled = [], set(), 0, 0, 0
-    while batch := dict(islice(numbered, _ROWS_PER_BATCH)):
-        require_at_most(name, max(batch), MOST_ROWS, "rows")
-        lengths = list(map(len, filter(None, chain.from_iterable(batch.values()))))
-        height, characters, filled = height + len(batch), characters + sum(lengths), filled + len(lengths)
+    rows = map(tuple, rows)  # the garbage collector soon stops looking at tuples of texts, but never at lists
+    blocks, places, read, height, characters, filled = [], set(), 0, 0, 0, 0
+    while batch := list(islice(rows, _ROWS_PER_BATCH)):
+        numbers, read = read + 1 + np.flatnonzero(list(map(any, batch))), read + len(batch)
+        require_at_most(name, numbers.max(initial=0), MOST_ROWS, "rows")
+        texts = list(filter(None, chain.from_iterable(batch)))
+        height, characters, filled = height + len(numbers), characters + sum(map(len, texts)), filled + len(texts)
         require_at_most(name, characters, MOST_UNPACKED_BYTES, "characters")  # a workbook can repeat one long text
-        blocks.append(_block(batch, guarded))
+        blocks.append(_block(list(filter(any, batch)), numbers, guarded))
         places.update(blocks[-1].column_names[1:])
         require_at_most(name, len(places), MOST_COLUMNS, "columns")
         require_at_most(name, height * len(places) - filled, MOST_EMPTY_CELLS, "empty cells among its rows and columns")
-    if not blocks:
+    if not height:
         return pd.DataFrame()
     grid = pyarrow.concat_tables(blocks, promote_options="default").to_pandas().set_index("row").rename_axis(None)
     grid = grid.rename(columns=int).sort_index(axis=1).fillna("")

@@ -8,6 +8,7 @@ import pandas as pd
 from voirdire.core.errors import NeedsDecision
 from voirdire.core.formats.options import ImportOptions
 from voirdire.core.formats.tables.columns import Columns
+from voirdire.core.frames import is_among
 from voirdire.core.words import count, listing
 
 
@@ -51,7 +52,7 @@ def with_settled_names(columns: Columns, options: ImportOptions) -> Columns:
         # macOS writes an accent as a character of its own, which nobody can see.
         if (composed := names.str.normalize("NFC")).duplicated().any():
             changes[columns.of_role[role]] = columns.text(role).map(dict(zip(names, composed, strict=True)))
-        is_twin = (without_decimals(names) != names) & without_decimals(names).isin(names)
+        is_twin = (without_decimals(names) != names) & is_among(without_decimals(names), names)
         # In an outline, step 1.0 may stand beside 1 and 1.1.
         if is_twin.any() and sense is None and not (role == "step" and names.str.fullmatch(r"[0-9]+\.[1-9].*").any()):
             twin = names[is_twin].iloc[0]
