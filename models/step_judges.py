@@ -85,6 +85,9 @@ class Assignment:
     views: dict[Item, StepView]
     prompts: list[Prompt]
 
+    def ask(self) -> list[Reply]:
+        return self.asker.ask(self.prompts, f"{self.name} judges {judged_noun(self.study)}s")
+
 
 def assign_steps(pool: ModelPool, whole: Study, judge: StepJudge) -> Assignment:
     """The steps of the `whole` study on which the `judge` has no answer, as prompts. Nothing is asked of `pool` yet."""
@@ -138,8 +141,7 @@ def assign_steps(pool: ModelPool, whole: Study, judge: StepJudge) -> Assignment:
 def judge_steps(pool: ModelPool, judge: StepJudge) -> Judged:
     """Ask the `judge`, through `pool`, about every step that it has not judged, and add its judgments to the study."""
     work = assign_steps(pool, load_study(pool.workspace, judge.study), judge)
-    replies = work.asker.ask(work.prompts, f"{work.name} judges {judged_noun(work.study)}s")
-    if replies:
+    if replies := work.ask():
         judgments = [_on_scale(work, step, reply) for step, reply in zip(work.views, replies, strict=True)]
         add_judgments(pool.workspace, work.study.name, judgments, work.views, work.kind, work.identity)
     failures = Counter(reply.failure_kind for reply in replies if reply.failure)

@@ -75,7 +75,7 @@ def _answer(job_id: int, files: tuple[Path, ...], skip_failed: bool, as_json: bo
 @click.option(
     "--apart/--together",
     default=True,
-    help="Apart, no part holds two steps of one tree, two prompts about one question, or two stages of a run.",
+    help="Apart, no part holds two prompts about one item, tree or question, or two stages of a run.",
 )
 @click.option("--to", "folder", type=click.Path(file_okay=False, path_type=Path), help="Default: beside the requests.")
 @json_option

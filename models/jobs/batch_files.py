@@ -59,7 +59,7 @@ def split_requests(
 ) -> list[list[BatchRequest]]:
     """The `requests` in parts of even length, each for one model, as a Batch API demands, and of at most `size`.
 
-    With `apart`, no part holds two steps of one tree, or two prompts about one question, and each holds one stage of
+    With `apart`, no part holds two prompts about one item, tree or question, and each holds one stage of
     the work only: whoever reads a part for the detective alone has seen no collaborator's opinion.
     """
     stages = defaultdict(list)

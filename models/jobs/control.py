@@ -19,6 +19,7 @@ from voirdire.models.jobs.spec import JobSpec
 
 # Windows' own values, which `subprocess` defines only there. A hidden console, unlike none, passes to children.
 _CREATE_NEW_PROCESS_GROUP, _CREATE_NO_WINDOW = 0x00000200, 0x08000000
+_UNDER_WAY = (*jobs.ACTIVE, *jobs.PAUSED)
 
 
 def machine_lock(workspace: Workspace) -> FileLock:
@@ -58,14 +59,14 @@ def start_job(workspace: Workspace, spec: JobSpec[Any], *, here: bool = False) -
     With `here`, this process takes the job on, and must then work it.
     """
     with workspace.write() as db:
-        of_kind = [job for job in jobs.read_jobs(db) if job.kind == spec.job_kind and job.state != "done"]
+        of_kind = [job for job in jobs.read_jobs(db) if job.kind == spec.job_kind and job.state in _UNDER_WAY]
+        # Read again, since a spec that an earlier version stored lacks the newer fields.
         same = [job for job in of_kind if spec.from_dict(job.spec).to_dict() == spec.to_dict()]
         if active := [job.id for job in same if job.state in jobs.ACTIVE]:
             if here:
                 raise VoirdireError(f"Job {active[0]} is already doing this.")
             return active[0]
-        paused = [job.id for job in same if job.state in jobs.PAUSED]
-        job_id = paused[0] if paused else jobs.insert_job(db, spec.job_kind, spec.to_dict(), spec.title)
+        job_id = same[0].id if same else jobs.insert_job(db, spec.job_kind, spec.to_dict(), spec.title)
         jobs.assign_process(db, job_id, _worker(workspace, job_id, here))
     return job_id
 

@@ -33,6 +33,7 @@ def _claims(model: str) -> bool:
 )
 class BatchBackend(Backend):
     capabilities = Capabilities(deferred=True)
+    reread = staticmethod(reread)
 
     def __init__(self, seat: Seat) -> None:
         self.workspace, self.model = seat.workspace, ChatModel.parse(seat.member.model.partition(":")[2])
@@ -62,6 +63,3 @@ class BatchBackend(Backend):
         yield replies
         if wanted:
             raise AwaitingReplies(wanted)
-
-    def reread(self, prompt: Prompt, cached: Reply) -> Reply:
-        return reread(prompt, cached)

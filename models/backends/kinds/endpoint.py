@@ -20,6 +20,8 @@ _USUAL_SETTINGS = {"temperature": 0, "max_tokens": 700, "logprobs": True, "top_l
     order=50,
 )
 class EndpointBackend(Backend):
+    reread = staticmethod(reread)
+
     def __init__(self, seat: Seat) -> None:
         name, _, model = seat.member.model.partition(":")
         self.endpoint, self.model = find_endpoint(name), ChatModel.parse(model)
@@ -34,6 +36,3 @@ class EndpointBackend(Backend):
         from voirdire.models.backends.chat.client import Conversation
 
         return Conversation(self.endpoint, self.model).respond(prompts)
-
-    def reread(self, prompt: Prompt, cached: Reply) -> Reply:
-        return reread(prompt, cached)

@@ -7,8 +7,9 @@ import streamlit as st
 
 from voirdire.core.charts.methods import loss_chart
 from voirdire.core.store.jobs import ACTIVE, CANCELLABLE, PAUSED, RESUMABLE, Job, job_losses, list_jobs, log_tail
-from voirdire.core.words import count, duration
+from voirdire.core.words import duration
 from voirdire.models.jobs.control import cancel_job, resume_job, start_job
+from voirdire.models.jobs.kinds import read_spec
 from voirdire.models.jobs.spec import JobSpec
 from voirdire.pages.parts.controls.actions import action
 from voirdire.pages.parts.display.components import chart
@@ -26,18 +27,18 @@ def start(spec: JobSpec[Any]) -> None:
     st.rerun()
 
 
-def _outcome(result: Mapping[str, Any]) -> None:
+def _outcome(job: Job) -> None:
+    result = job.result or {}
     if "methods" in result:
         with st.container(horizontal=True):
             navigation.link("models", "Read the verdicts", run=result["run"])
             navigation.link("results", "Compare the methods", run=result["run"])
     elif "judge" in result:
-        added = count(result["judgments"], "model-labelled judgment")
-        muted(f"“{result['judge']}” added {added}; {result['failed']} failed.")
+        muted(read_spec(job.kind, job.spec).describe(result))
         for warning in result.get("warnings", ()):
             notice(warning, "warning")
         page, tab = ("reliability", "Rules") if result["kind"] == "detective" else ("judges", "People and models")
-        navigation.link(page, "See how it did", study=result["study"], tab=tab)
+        navigation.link(page, "See how it did", study=result["study"], criterion=job.spec.get("criterion"), tab=tab)
 
 
 def _buttons(job: Job) -> None:
@@ -70,7 +71,7 @@ def job_card(job: Job) -> None:
         if len(losses := job_losses(workspace, job.id)):
             chart("Loss", loss_chart(losses), f"loss-{job.id}")
         if job.state == "done":
-            _outcome(job.result or {})
+            _outcome(job)
         if is_demo():  # a log names folders on the server
             return
         if job.state == "awaiting":

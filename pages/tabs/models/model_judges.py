@@ -9,7 +9,6 @@ from voirdire.core.studies.selection import JUDGED_BY, Selection
 from voirdire.core.studies.study import Study
 from voirdire.core.trees.coverage import judges_by_kind
 from voirdire.models.jobs.kinds.judge import JudgeJob
-from voirdire.models.members import ModelPool
 from voirdire.models.step_judges import assign_steps, judged_noun
 from voirdire.models.step_prompts import STEP, asks_if_true, usual_instructions
 from voirdire.pages.parts.controls.actions import action
@@ -58,12 +57,7 @@ def show() -> None:
     with left:
         study = pick_criterion(whole := pick_study())
         job = _pick_job(study)
-
-        def ask(pool: ModelPool) -> None:
-            work = assign_steps(pool, whole, job)
-            work.asker.ask(work.prompts, "")
-
-        show_estimate([job.model], ask)
+        show_estimate([job.model], lambda pool: assign_steps(pool, whole, job).ask())
         if action("Start judging", primary=True):
             jobs.start(job)
     with right:
