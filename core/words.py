@@ -53,7 +53,11 @@ def interval(value: float | None, low: float | None, high: float | None, digits:
 
 def difference(value: float | None, low: float | None, high: float | None, digits: int = 2) -> str:
     """As in "+0.07 (-0.09 to +0.23)": a signed `value` with its bounds `low` and `high`, to `digits` decimals."""
-    texts = [signed(number, digits) for number in (value, low, high)]
+    # A bound that rounds to zero would hide on which side of it the interval ends.
+    texts = [
+        signed(value, digits),
+        *(signed(end, digits + 2 * (0 < abs(end or 0) < 0.5 / 10**digits)) for end in (low, high)),
+    ]
     return texts[0] if UNDEFINED in texts else f"{texts[0]} ({texts[1]} to {texts[2]})"
 
 

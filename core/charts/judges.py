@@ -141,7 +141,7 @@ def slices_chart(audit: Audit) -> go.Figure:
         for name in ("value", "text", "hover")
     )
     columns = [f"{literal(value or 'empty', 40, 16)}<br>n = {size:,}" for value, size in sizes.items()]
-    title = f"{_score_title(audit)} by {literal(audit.slice_column, 40)}, with 95% interval"
+    title = f"{_score_title(audit)} by {literal(audit.slice_column, 40)}" + ", with 95% interval" * has_room
     scale = {"colorscale": _LOW_TO_HIGH, "zmin": audit.yardstick.least, "zmax": 1}
     return _heatmap(values, texts, hovers, columns, title, audit.table.provenance, **scale)
 
@@ -180,7 +180,7 @@ def confusion_chart(audit: Audit, judge: str) -> go.Figure:
     scale = {"colorscale": [[0, "#f3f1ee"], [1, SKY]], "zmin": 0, "zmax": 1}
     columns = [literal(name, 24) for name in counts]
     chart = _heatmap(shares, texts, hovers, columns, "Its answer", audit.table.provenance, **scale)
-    return chart.update_layout(yaxis_title_text="Truth" if audit.reference == "truth" else "Consensus")
+    return chart.update_layout(yaxis_title_text=audit.scoring.reference_label)
 
 
 def calibration_chart(frame: pd.DataFrame, note: str = "") -> go.Figure:

@@ -189,8 +189,14 @@ def _beside_the_people(audit: Audit) -> str:
     ceiling, replaces = unless_thin(lambda: audit.ceiling), unless_thin(lambda: can_a_model_replace_a_person(audit))
     if not ceiling:
         return ""
-    agrees = "agrees with the others {} of the time" if audit.counts_hits else "has a rank correlation of {} with them"
+    agrees = (
+        "agrees with the others {} of the time"
+        if audit.counts_hits
+        else "has a rank correlation of {} with the others' mean"
+    )
     text = f"A person who is left out {agrees.format(audit.yardstick.words(ceiling.value))}."
+    if not audit.counts_hits and ceiling.low <= 0:
+        text += " So the people are not shown to agree at all, and matching one of them proves little."
     return f"{text} {replaces}" if replaces else text
 
 

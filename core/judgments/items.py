@@ -28,6 +28,10 @@ def _failed(audit: Audit) -> Bools:
     return _items_of(audit.table, audit.table.scored & (audit.table.choices == UNKNOWN))
 
 
+def _far_off(audit: Audit) -> Bools:
+    return np.asarray(audit.yardstick.errors(audit.pooled).reindex(audit.table.items.index).abs() >= 1)
+
+
 # The key in a URL -> its label, and the items that it keeps.
 FILTERS: Mapping[str, tuple[str, Callable[[Audit], Bools]]] = {
     "all": ("All", lambda audit: np.ones(len(audit.table.items), dtype=bool)),
@@ -40,6 +44,11 @@ FILTERS: Mapping[str, tuple[str, Callable[[Audit], Bools]]] = {
     "nobody-right": ("Nobody is right", lambda audit: audit.scored_items & ~audit.any_right),
     "flipped": ("A judge flips", _flipped),
     "failed": ("A judge gave no answer", _failed),
+}
+# A rating is not right or wrong, but near or far.
+RATING_FILTERS = {
+    "vote-wrong": ("The panel's mean is a point or more off", _far_off),
+    **{key: FILTERS[key] for key in ("all", "disputed", "flipped", "failed")},
 }
 
 

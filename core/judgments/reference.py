@@ -50,8 +50,8 @@ class Scoring:
 
     @property
     def reference_label(self) -> str:
-        """The same in one word, as a heading."""
-        return self.reference_name.split()[-1].capitalize()
+        """The same as a heading."""
+        return self.reference_name.removeprefix("the ").capitalize()
 
     @cached_property
     def is_graded(self) -> bool:
@@ -159,4 +159,9 @@ def score_against(table: JudgmentTable, reference: str | None = None) -> Scoring
         due[rows] = np.where(others.any(axis=1), table.columns[items[rows], others.argmax(axis=1)], UNKNOWN)
         expected[rows] = others_mean(table, referees)[rows]
     hits = np.where(table.scored & (due != UNKNOWN), hits, np.nan)
-    return Scoring(table, reference, referees, hits, np.where(hits > 0, table.choices, due), expected)
+    due = (
+        np.where(hits > 0, table.choices, due)
+        if table.scale.ranked_by == "accuracy"
+        else table.scale.positions(expected)
+    )
+    return Scoring(table, reference, referees, hits, due, expected)

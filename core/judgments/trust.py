@@ -63,9 +63,8 @@ def whom_to_trust(audit: Audit) -> str:
     rival, (first, second) = f"{name} ({yardstick.words(board['value'].iat[1])})", yardstick.shared(*outcomes)
     if first.empty:
         return f"{text}; {rival} is next, on other {noun}s, so the two cannot be compared."
-    shared = ""
-    if len(first) < max(yardstick.errors(own).count() for own in outcomes):
-        one, other = (yardstick.words(yardstick.score(own).value) for own in (first, second))
+    shared, (one, other) = "", (yardstick.words(yardstick.score(own).value) for own in (first, second))
+    if len(first) < max(map(len, outcomes)) and [one, other] != list(map(yardstick.words, board["value"].head(2))):
         shared = f" On the {count(len(first), noun)} that both judged, {leader} has {one} and {name} {other}."
     # The leader was picked from among them all, so a lead counts only if it holds at a stricter level.
     lead = yardstick.difference(first, second, level=1 - 0.05 / (len(board) - 1)).sign

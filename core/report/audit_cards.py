@@ -79,6 +79,16 @@ def _due(audit: Audit, item: int) -> str:
     return " or ".join(items.answer_text(table, item, choice) for choice in table.rights[table.rights.index == item])
 
 
+def _votes(audit: Audit, item: int) -> str:
+    table, tally = audit.voters, audit.voters.tally()[item]
+    if not tally.any():
+        return ""
+    if not audit.counts_hits:
+        return f"The panel's mean: {plain(table.mean_values(table.on_panel)[item])}"
+    votes = sorted(zip(tally[tally > 0], table.names(item, tally > 0), strict=True), key=lambda vote: -vote[0])
+    return "Votes: " + ", ".join(f"{plain(share)} for {name}" for share, name in votes)
+
+
 def mistakes_html(audit: Audit, rows: Ints, link: Callable[[str], str]) -> Markup:
     """The `audit`'s judgments at `rows`, each beside its item. `link` gives an item's address from its id."""
     about = audit.table.items.take(audit.table.item_of[rows])
@@ -92,15 +102,12 @@ def mistakes_html(audit: Audit, rows: Ints, link: Callable[[str], str]) -> Marku
 def item_html(audit: Audit, position: int, first: str | None = None) -> Markup:
     """The `audit`'s item at `position`, with every judge's answers and reasons side by side; `first` leads them."""
     table, replies = audit.table, _said(audit, np.flatnonzero(audit.table.item_of == position))
-    item, tally = table.items.iloc[position], audit.voters.tally()[position]
-    names = {reply[0].judge for reply in replies}
-    judges = []
+    item, names, judges = table.items.iloc[position], {reply[0].judge for reply in replies}, []
     for name in sorted(filter(names.__contains__, audit.judges["judge"]), key=lambda name: name != first)[:_MOST_CARDS]:
         own = [reply for reply in replies if reply[0].judge == name]
         hits = [hit for *_, hit in own if hit is not None]
         judges.append((name, table.judges[name].kind, np.mean(hits) if hits else None, own))
     offered = range(len(item["candidates"] or ()))
-    votes = [(tally[place], table.columns[position, place]) for place in np.argsort(-tally, kind="stable")]
     return _card(
         audit,
         "item",
@@ -113,7 +120,7 @@ def item_html(audit: Audit, position: int, first: str | None = None) -> Markup:
         earlier=items.earlier_steps(table, position),
         candidates=[(items.answer_text(table, position, choice), table.right[position, choice]) for choice in offered],
         due=" or ".join(table.names(position, table.right[position])) if offered else _due(audit, position),
-        votes=", ".join(f"{plain(share)} for {table.categories[choice]}" for share, choice in votes if share),
+        votes=_votes(audit, position),
         judges=judges,
         more=count(len(names) - len(judges), "judge") if len(names) > len(judges) else "",
     )

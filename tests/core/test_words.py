@@ -22,6 +22,7 @@ def test_formatters():
     assert (words.significant(0.0565), words.significant(1e-4), words.significant(0)) == ("0.057", "0.0001", "0")
     assert (words.interval(0.5, 0.125, 1), words.interval(0.5, None, None)) == ("0.50 (0.13–1.00)", "0.50")
     assert words.difference(0.07, -0.09, 0.23) == "+0.07 (-0.09 to +0.23)"
+    assert words.difference(0.04, -0.0012, 0.09) == "+0.04 (-0.0012 to +0.09)"
 
 
 def test_values_of_one_column_are_alternatives_and_columns_must_all_match():

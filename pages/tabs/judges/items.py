@@ -6,7 +6,7 @@ import streamlit as st
 from voirdire.core.arrays import Bools
 from voirdire.core.errors import CannotCompute
 from voirdire.core.judgments.audit import Audit
-from voirdire.core.judgments.items import FILTERS, items_wrong_by, title
+from voirdire.core.judgments.items import FILTERS, RATING_FILTERS, items_wrong_by, title
 from voirdire.core.report.audit_cards import item_html
 from voirdire.core.where import describe_where, matching_rows, parse_where
 from voirdire.core.words import shorten
@@ -20,7 +20,8 @@ _MOST_LISTED = 500
 
 
 def _kinds(audit: Audit, judge: str | None) -> dict[str, tuple[str, Bools]]:
-    kinds = {key: (label, keeps(audit)) for key, (label, keeps) in FILTERS.items()}
+    filters = FILTERS if audit.counts_hits else RATING_FILTERS
+    kinds = {key: (label, keeps(audit)) for key, (label, keeps) in filters.items()}
     if judge:
         kinds["judge-wrong"] = (
             f"{judge} {'is wrong' if audit.reference == 'truth' else 'differs'}",

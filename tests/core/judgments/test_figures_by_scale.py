@@ -1,5 +1,7 @@
 """Each scale gets the figures that suit it, and judges are compared fairly."""
 
+import sys
+
 import krippendorff
 import numpy as np
 import pandas as pd
@@ -12,10 +14,13 @@ from sklearn.metrics import precision_score, recall_score
 import voirdire.core as vd
 from voirdire import ROOT
 from voirdire.core.judgments import findings
+from voirdire.core.judgments import scales as scales_package
 from voirdire.core.judgments.agreement import alpha
 from voirdire.core.judgments.scales import scales
 from voirdire.core.judgments.yardsticks import CORRELATION
 from voirdire.core.panels.comparison import method_scores
+from voirdire.core.store.studies import save_study
+from voirdire.core.store.workspace import Workspace
 from voirdire.core.trees.judges import judge_statistics
 
 CASES = ROOT / "tests/fixtures/cases/scales"
@@ -162,3 +167,36 @@ def test_thousands_of_distinct_answers_are_audited_as_a_few_are():
         str(i): t for i, (t,) in enumerate(truth)
     }
     assert np.trace(audit.confusion("m5")) == (answers[:, 5] == truth[:, 0]).sum()
+
+
+def test_a_scale_in_one_file_is_read_stored_and_audited(tmp_path, monkeypatch, request):
+    (tmp_path / "grade.py").write_text(
+        "from voirdire.core.judgments.scales import Scale\n"
+        "class Grade(Scale):\n"
+        "    measure = noun = 'grade'\n"
+        "    options = {'F': 0, 'C': 50, 'A': 100}\n"
+        "SCALE = Grade\n"
+    )
+    monkeypatch.setattr(scales_package, "__path__", [*scales_package.__path__, str(tmp_path)])
+    scales.cache_clear()
+    request.addfinalizer(lambda: (scales.cache_clear(), sys.modules.pop(f"{scales_package.__name__}.grade")))
+    rows = [f"i{n},{due},m,{said}" for n, (due, said) in enumerate(zip("FCA" * 4, "FCC" * 4, strict=True))]
+    (file := tmp_path / "essays.csv").write_text("\n".join(["item,truth,judge,credence", *rows]))
+    save_study(Workspace(), vd.load(file, measure="grade"))
+    judge = cli("audit", "essays", "--json")["judges"]["m"]
+    assert (judge["correlation"], judge["bias"]) == pytest.approx((3**0.5 / 2, -50 / 3))
+
+
+@pytest.mark.parametrize("name", ["evaluate", "sweep", "estimate", "agreement", "heatmap", "tree_dots", "audit"])
+def test_a_notebook_function_takes_a_name_a_file_or_a_study(name):
+    file = CASES / "lenient-judges.csv"
+    cli("import", file)
+    results = [getattr(vd, name)(source) for source in ("lenient-judges", file, str(file), vd.load(file))]
+    assert len({str(result.to_dict()) if hasattr(result, "to_dict") else str(result) for result in results}) == 1
+
+
+def test_an_audit_by_name_loads_explanations_only_when_they_are_asked_for(workspace):
+    save_study(workspace, read("item,truth,judge,choice,explanation\ni,A,m,A,Because.\nj,B,m,A,Why not?"))
+    audit = vd.audit("study")
+    assert not audit.table.judgments["explanation"].any()
+    assert audit.to_frame()["explanation"].tolist() == ["Because.", "Why not?"]
