@@ -1,5 +1,7 @@
 """Each scale gets the figures that suit it, and judges are compared fairly."""
 
+import json
+import subprocess
 import sys
 
 import krippendorff
@@ -14,13 +16,11 @@ from sklearn.metrics import precision_score, recall_score
 import voirdire.core as vd
 from voirdire import ROOT
 from voirdire.core.judgments import findings
-from voirdire.core.judgments import scales as scales_package
 from voirdire.core.judgments.agreement import alpha
 from voirdire.core.judgments.scales import scales
 from voirdire.core.judgments.yardsticks import CORRELATION
 from voirdire.core.panels.comparison import method_scores
 from voirdire.core.store.studies import save_study
-from voirdire.core.store.workspace import Workspace
 from voirdire.core.trees.judges import judge_statistics
 
 CASES = ROOT / "tests/fixtures/cases/scales"
@@ -169,7 +169,7 @@ def test_thousands_of_distinct_answers_are_audited_as_a_few_are():
     assert np.trace(audit.confusion("m5")) == (answers[:, 5] == truth[:, 0]).sum()
 
 
-def test_a_scale_in_one_file_is_read_stored_and_audited(tmp_path, monkeypatch, request):
+def test_a_scale_in_one_file_is_read_stored_and_audited(tmp_path):
     (tmp_path / "grade.py").write_text(
         "from voirdire.core.judgments.scales import Scale\n"
         "class Grade(Scale):\n"
@@ -177,13 +177,17 @@ def test_a_scale_in_one_file_is_read_stored_and_audited(tmp_path, monkeypatch, r
         "    options = {'F': 0, 'C': 50, 'A': 100}\n"
         "SCALE = Grade\n"
     )
-    monkeypatch.setattr(scales_package, "__path__", [*scales_package.__path__, str(tmp_path)])
-    scales.cache_clear()
-    request.addfinalizer(lambda: (scales.cache_clear(), sys.modules.pop(f"{scales_package.__name__}.grade")))
     rows = [f"i{n},{due},m,{said}" for n, (due, said) in enumerate(zip("FCA" * 4, "FCC" * 4, strict=True))]
     (file := tmp_path / "essays.csv").write_text("\n".join(["item,truth,judge,credence", *rows]))
-    save_study(Workspace(), vd.load(file, measure="grade"))
-    judge = cli("audit", "essays", "--json")["judges"]["m"]
+    program = f"""
+from voirdire.core.judgments import scales
+scales.__path__.append({str(tmp_path)!r})
+from voirdire.cli import main
+main(["import", {str(file)!r}, "--measure", "grade"], standalone_mode=False)
+main(["audit", "essays", "--json"])
+"""
+    printed = subprocess.check_output([sys.executable, "-P", "-c", program], text=True)
+    judge = json.loads(printed[printed.index("{") :])["judges"]["m"]
     assert (judge["correlation"], judge["bias"]) == pytest.approx((3**0.5 / 2, -50 / 3))
 
 
