@@ -36,7 +36,7 @@ _MODELS = {name: f"{name} {{}} 1" for name in ("Beluga-13B", "OrcaPlatypus", "Mi
 
 def _read(files: Mapping[str, Source]) -> Study:
     """A row is a system, and a cell lists its ratings on the story prompts, which are the same in every row."""
-    sheet, judgments = pd.read_csv(io.BytesIO(files[_FILE].data)), []
+    sheet, judgments = pd.read_csv(io.StringIO(files[_FILE].text)), []
     for (code, criterion), (judge, column) in product(_CRITERIA.items(), (_PEOPLE | _MODELS).items()):
         ratings = np.concatenate([json.loads(cell) for cell in sheet[column.format(code)]])
         is_off = (ratings < 1) | (ratings > 5)

@@ -1,6 +1,5 @@
 """LLMBar: pairs of outputs, one of which follows the instruction, judged by six models in both orders."""
 
-import json
 from collections.abc import Mapping
 from typing import Any
 
@@ -87,7 +86,7 @@ def _read(files: Mapping[str, Source]) -> Study:
     judgments: list[dict[str, Any]] = []
     for folder, judges in _CHECKSUMS.items():
         subset = folder.rpartition("/")[2]
-        results = [json.loads(files[_path(folder, judge)].data) for judge in judges]
+        results = [files[_path(folder, judge)].records for judge in judges]
         for number, copies in enumerate(zip(*results, strict=True), 1):
             for judge, copy in zip(judges, copies, strict=True):
                 judgments += _judgments(copy, judge, len(steps))

@@ -1,14 +1,12 @@
 """MMLU-Pro's law questions, with five large models' recorded answers and analyses."""
 
-import io
-import json
-import zipfile
 from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
 
 from voirdire.core.datasets.dataset import GITHUB, Dataset
 from voirdire.core.formats.contents import AnsweredSet
+from voirdire.core.formats.files.archives import members
 from voirdire.core.formats.files.source import Source
 from voirdire.core.panels.opinions import Opinion
 from voirdire.core.panels.questions import LETTERS, Question, QuestionSet
@@ -46,8 +44,7 @@ def _path(model: str) -> str:
 
 
 def _law_records(source: Source) -> dict[int, dict[str, Any]]:
-    with zipfile.ZipFile(io.BytesIO(source.data)) as archive:
-        records = json.loads(archive.read(archive.namelist()[0]))
+    [records] = members(source)[0].json_values()
     # DeepSeek's list holds some entries that are not objects.
     return {r["question_id"]: r for r in records if isinstance(r, dict) and r["category"] == "law"}
 

@@ -36,7 +36,7 @@ def _text(value: object) -> str:
 
 
 def _read(files: Mapping[str, Source]) -> Study:
-    pairs = json.loads(files[_PAIRS].data)
+    pairs = files[_PAIRS].records
     trees = [
         {
             "tree": str(pair["idx"]),
@@ -55,7 +55,7 @@ def _read(files: Mapping[str, Source]) -> Study:
     judgments = [_judgment(row, person, pair[person]) for row, pair in enumerate(pairs) for person in _PEOPLE]
     row_of = {pair["idx"]: row for row, pair in enumerate(pairs)}
     for model, (path, prefix) in _MODELS.items():
-        for reply in json.loads(files[path].data):
+        for reply in files[path].records:
             judgments.append(
                 _judgment(row_of[reply["idx"]], model, reply[f"{prefix}_result"], reply[f"{prefix}_reason"])
             )

@@ -5,7 +5,7 @@ from html import unescape
 import pytest
 from helpers import AWKWARD, cli, cli_error
 
-from voirdire.core.formats.writers.export import TEMPLATE, csv_bytes
+from voirdire.core.formats.writers import templates
 
 
 def test_simulate_import_evaluate(tmp_path):
@@ -41,7 +41,9 @@ def test_a_mistake_exits_2_with_its_cause(arguments, cause):
 
 def test_a_reports_own_command_rebuilds_it(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    (tmp_path / "my file.csv").write_bytes(csv_bytes(TEMPLATE.assign(claim=f"</script>{AWKWARD}")))
+    (tmp_path / "my file.csv").write_text(
+        re.sub(r"(It|The train) [\w ]+\.", f'"</script>{AWKWARD}"', templates.JUDGMENTS)
+    )
     cli("report", "my file.csv", "--threshold=20", "--exclude-judge=Bo", "--to", "first.html")
     report = (tmp_path / "first.html").read_text(encoding="utf-8")
     assert "<b>bold" not in report and "</script>$" not in report

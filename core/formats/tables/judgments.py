@@ -1,10 +1,7 @@
 """A table of judgments, in any layout, as a study."""
 
-import json
 from dataclasses import replace
-from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from voirdire.core.errors import VoirdireError
@@ -13,11 +10,11 @@ from voirdire.core.formats.options import ImportOptions, parse_scale
 from voirdire.core.formats.table import Table
 from voirdire.core.formats.tables.cells import agreed, given, with_settled_names
 from voirdire.core.formats.tables.chains import chain_truths
-from voirdire.core.formats.tables.columns import Columns, is_missing, is_yes_or_no
-from voirdire.core.formats.tables.credences import LARGEST_RATING
+from voirdire.core.formats.tables.columns import Columns
 from voirdire.core.formats.tables.criteria import by_criterion
+from voirdire.core.formats.tables.facts import Facts, read_facts
 from voirdire.core.formats.tables.layouts import Layout, is_survey, layout_of
-from voirdire.core.formats.tables.measures import Measured, among, measured
+from voirdire.core.formats.tables.measures import Measured, among, measured, waiting_on
 from voirdire.core.formats.tables.metadata import STEP_PREFIX, metadata_cells, metadata_columns, metadata_key
 from voirdire.core.formats.tables.ratings import judge_kinds, rating_cells, read_ratings, variant_kinds
 from voirdire.core.formats.tables.roles import USUAL_ROLES, judgment_columns
@@ -25,8 +22,7 @@ from voirdire.core.formats.tables.steps import FILE_ORDER, read_steps, step_keys
 from voirdire.core.formats.tables.surveys import survey_as_long, without_summary_rows
 from voirdire.core.formats.tables.truths import read_truths
 from voirdire.core.judgments.criterion import Criterion
-from voirdire.core.judgments.scales import Scale, scales
-from voirdire.core.judgments.scales.categories import Categories
+from voirdire.core.judgments.scales import Scale
 from voirdire.core.studies.about import About
 from voirdire.core.studies.schema import STEP_KEY
 from voirdire.core.studies.study import Study
@@ -51,15 +47,18 @@ def read_judgments(table: Table, name: str, options: ImportOptions) -> Reading:
 
     cells = rating_cells(columns, layout, step_of_row)
     has_steps = bool(keys.drop_duplicates().duplicated(["tree", "depth"]).any())
-    ratings = _measured(columns, layout, cells, options, has_steps, is_survey=bool(survey))
+    role = "" if layout.kind != "long" or survey else "credence" if "credence" in columns else "choice"
+    facts = read_facts(columns)
+    if layout.kind == "unjudged" and not facts.measure:
+        ratings = waiting_on(columns.text("truth"), options)
+    else:
+        ratings = _measured(columns, facts, cells, options, role, has_steps)
     judgments = read_ratings(columns, layout, cells, ratings, options)
     if judgments.empty and (cells["cell"] != "").any():
         raise VoirdireError(f"{table.name} has no judgment left once its missing values are skipped.")
     judges = judge_kinds(columns, layout, judgments["judge"].unique().tolist(), options)
-    is_exported = "study_scale" in columns and not options.scale
-    steps = read_steps(
-        columns, keys, step_of_row, _scale_in_file(columns) if is_exported else ratings.scale.ends, options
-    )
+    experts_scale = parse_scale(facts.scale) if facts.scale and not options.scale else ratings.scale.ends
+    steps = read_steps(columns, keys, step_of_row, experts_scale, options)
     trees, ratings = _trees(columns, steps, ratings, options)
     if "group" in columns:
         agreed(columns, "group", given(columns, "group"), columns.text("tree"), "item", options)
@@ -67,7 +66,7 @@ def read_judgments(table: Table, name: str, options: ImportOptions) -> Reading:
     _warn_of_gaps(columns, layout, trees, judgments["row"].drop_duplicates())
     if "position" in steps and "study_scale" not in columns:
         steps, judgments = _in_chain_order(steps, judgments)
-    about = _about(columns, ratings.scale, judgments, options)
+    about = _about(columns, facts, ratings.scale, judgments, options)
     study = Study(name, trees, steps, judgments.assign(criterion=about.criteria[0].name), judges, about)
     sentences = [
         survey or table.described or _roles_sentence(columns, layout, study.noun),
@@ -87,57 +86,21 @@ def _without_summary_rows(columns: Columns) -> Columns:
     return replace(columns, table=without_summary_rows(columns.table, columns.text("tree").where(is_bare, "")))
 
 
-def _fact(columns: Columns, fact: str) -> str:
-    """What an export says of the whole study."""
-    return str(next(iter(given(columns, f"study_{fact}").dropna()), "")) if f"study_{fact}" in columns else ""
-
-
-def _json_fact(columns: Columns, fact: str, default: Any, inner: type) -> Any:
-    """A list or an object like `default`, whose values are of the type `inner`."""
-    try:
-        value = json.loads(_fact(columns, fact) or json.dumps(default))
-    except (ValueError, RecursionError):
-        value = None
-    if type(value) is not type(default) or not all(
-        isinstance(v, inner) for v in (value.values() if isinstance(value, dict) else value)
-    ):
-        raise VoirdireError(f"In {columns.table.name}, the column study_{fact} is damaged. Delete it to go on.")
-    return value
-
-
-def _scale_in_file(columns: Columns) -> tuple[float, float]:
-    return parse_scale(_fact(columns, "scale") or "0:100")
-
-
 def _measured(
-    columns: Columns, layout: Layout, cells: pd.DataFrame, options: ImportOptions, has_steps: bool, *, is_survey: bool
+    columns: Columns, facts: Facts, cells: pd.DataFrame, options: ImportOptions, role: str, has_steps: bool
 ) -> Measured:
-    exported, categories = _fact(columns, "measure"), _json_fact(columns, "categories", [], str)
-    if exported == Categories.measure and "measure" not in options.decisions:
-        return among(
-            list(dict.fromkeys([*categories, *filter(None, cells["cell"].unique())])), cells["cell"].astype("str")
-        )
-    role = "" if layout.kind != "long" or is_survey else "credence" if "credence" in columns else "choice"
-    if layout.kind == "unjudged":
-        truths = columns.text("truth")
-        are_categories = not (is_yes_or_no(truths) or is_missing(truths).all()) and truths.str.lower().nunique() > 1
-        ends = parse_scale(options.scale or "0:100")
-        is_rated = options.levels or 2 <= abs(ends[1] - ends[0]) <= LARGEST_RATING
-        measure = options.decisions.get("measure") or (
-            "ordinal" if is_rated else "choice" if are_categories else "credence"
-        )
-        scale = scales()[measure](tuple(options.levels), (1, len(options.levels)) if options.levels else ends)
-        return Measured(scale, pd.Series(scale.cell(np.zeros(0))))
-    if options.scale or not _fact(columns, "scale"):
+    """As `measured`, unless an export states its scale in its `facts`."""
+    scale = None if "measure" in options.decisions else facts.judged_on
+    if scale and not scale.is_ordered:
+        named = dict.fromkeys([*scale.labels, *filter(None, cells["cell"].unique())])
+        return among(list(named), cells["cell"].astype("str"))
+    if options.scale or not facts.scale:
         return measured(columns.table, cells, options, role, has_steps)
     # An export's credences were checked when they first came in, so their doubts are not raised again.
     quiet = columns.table.noting()
-    found = measured(quiet, cells, replace(options, scale=_fact(columns, "scale")), role, has_steps)
+    found = measured(quiet, cells, replace(options, scale=facts.scale), role, has_steps)
     columns.table.warnings.extend(w for w in quiet.warnings[len(columns.table.warnings) :] if "skipped" in w)
-    if exported not in scales() or "measure" in options.decisions:
-        return found
-    ends = parse_scale(_fact(columns, "rating_scale") or "0:100")
-    return replace(found, scale=scales()[exported](tuple(categories), ends))
+    return replace(found, scale=scale or found.scale)
 
 
 def _trees(
@@ -195,21 +158,14 @@ def _in_chain_order(steps: pd.DataFrame, judgments: pd.DataFrame) -> tuple[pd.Da
     return steps.loc[order], judgments.assign(step_row=order.get_indexer(judgments["step_row"]))
 
 
-def _about(columns: Columns, scale: Scale, judgments: pd.DataFrame, options: ImportOptions) -> About:
-    def whole(fact: str, default: int) -> int:
-        text = _fact(columns, fact)
-        return int(text) if text.isascii() and text.isdigit() and len(text) < 10 else default
-
+def _about(columns: Columns, facts: Facts, scale: Scale, judgments: pd.DataFrame, options: ImportOptions) -> About:
     return About(
-        origin=_fact(columns, "origin"),
-        credit=_fact(columns, "credit"),
-        min_judgments=max(1, whole("min_judgments", 1)),
-        budget=whole("budget", About.budget),
+        **facts.model_dump(include={"origin", "credit", "budget", "identities"}),
+        min_judgments=max(1, facts.min_judgments),
         warnings=columns.table.warnings,
-        criteria=(Criterion(columns.text("criterion").iat[0], scale, _fact(columns, "question")),),
+        criteria=(Criterion(columns.text("criterion").iat[0], scale, facts.question),),
         variants=variant_kinds(columns, judgments["variant"].unique(), options),
-        group=metadata_key(columns.of_role.get("group", "")) or _fact(columns, "group"),
-        identities=_json_fact(columns, "identities", {}, dict),
+        group=metadata_key(columns.of_role.get("group", "")) or facts.group,
     )
 
 

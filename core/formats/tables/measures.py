@@ -4,10 +4,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
 import pandas as pd
 
 from voirdire.core.errors import NeedsDecision
-from voirdire.core.formats.options import ImportOptions
+from voirdire.core.formats.options import ImportOptions, parse_scale
 from voirdire.core.formats.table import Table
 from voirdire.core.formats.tables.columns import booleans, is_missing, is_yes_or_no, numbers
 from voirdire.core.formats.tables.credences import LARGEST_RATING, place_of, read_credences, scale_of
@@ -40,6 +41,20 @@ def without_missing(cells: pd.Series, options: ImportOptions) -> pd.Series:
     return cells.mask(cells.str.lower().isin(codes.str.lower()) | numbers(cells).isin(numbers(codes).dropna()), "")
 
 
+def _stated(options: ImportOptions) -> type[Scale] | None:
+    return scales().get(options.decisions.get("measure", ""))
+
+
+def waiting_on(truths: pd.Series, options: ImportOptions) -> Measured:
+    """The scale of items that nobody has judged, by the `options` or else by their `truths`."""
+    are_categories = not (is_yes_or_no(truths) or is_missing(truths).all()) and truths.str.lower().nunique() > 1
+    low, high = ends = (1, len(options.levels)) if options.levels else parse_scale(options.scale or "0:100")
+    is_rated = options.levels or 2 <= abs(high - low) <= LARGEST_RATING
+    kind = _stated(options) or (Rating if is_rated else Categories if are_categories else Credence)
+    scale = kind(tuple(options.levels), ends)
+    return Measured(scale, pd.Series(scale.cell(np.zeros(0))))
+
+
 def measured(table: Table, ratings: pd.DataFrame, options: ImportOptions, role: str, has_steps: bool) -> Measured:
     """The `ratings` in `table`, by the `options` or else by what they look like.
 
@@ -50,11 +65,11 @@ def measured(table: Table, ratings: pd.DataFrame, options: ImportOptions, role: 
     as_choices = ratings.assign(cell=cells.mask(cells.str.lower().isin(_NO_CHOICE), ""))
     ratings = ratings.assign(cell=cells.mask(is_missing(cells) | is_no_opinion(cells), ""))
     given = ratings["cell"][ratings["cell"] != ""]
-    stated = options.decisions.get("measure")
-    if stated == Categories.measure:
+    stated = _stated(options)
+    if stated and not stated.is_fitted:
+        return _on_scale(table, ratings, stated())
+    if stated and not stated.is_ordered:
         return _choices(table, as_choices, is_stated=True)
-    if stated not in (None, Credence.measure, Rating.measure):
-        return _on_scale(table, ratings, scales()[stated or ""]())
     if options.levels:
         return _words(table, as_choices, list(options.levels), level_of_words(options.levels), options)
     are_words = rating_numbers(given).isna().mean() > 0.5
@@ -65,11 +80,8 @@ def measured(table: Table, ratings: pd.DataFrame, options: ImportOptions, role: 
             Credence(), booleans(ratings["cell"]).astype("float64") * 100, "Yes is read as 100, and no as 0."
         )
     if not are_words:
-        return (
-            _numbers(table, ratings, options)
-            if role != "choice" or stated or options.scale
-            else _choices(table, as_choices, is_stated=True)
-        )
+        are_codes = role == "choice" and not stated and not options.scale
+        return _choices(table, as_choices, is_stated=True) if are_codes else _numbers(table, ratings, options)
     levels, number_of = likert_scale(given.unique())
     is_whole = all(plain_words(word) in number_of for word in given.unique())
     if levels and (wants_numbers or (is_whole and given.str.lower().nunique() >= 3)):
@@ -87,20 +99,20 @@ def measured(table: Table, ratings: pd.DataFrame, options: ImportOptions, role: 
 
 def _numbers(table: Table, ratings: pd.DataFrame, options: ImportOptions) -> Measured:
     low, high = ends = scale_of(table, ratings, options)
-    values, stated = read_credences(table, ratings, ends, options), options.decisions.get("measure")
+    values, stated = read_credences(table, ratings, ends, options), _stated(options)
     has_points = low % 1 == high % 1 == 0 and not options.judge_scales
-    if stated == Rating.measure and not has_points:
+    if stated and not stated.has_threshold and not has_points:
         raise NeedsDecision(f"The ratings in {table.name} are not on one scale between whole numbers.", "measure")
     # No credence starts from 1, so there a number between two points is still a rating.
     are_points = low != 0 or ((values.dropna() * abs(high - low) / 100).round(6) % 1 == 0).all()
     looks_rated = has_points and are_points and 2 <= abs(high - low) <= LARGEST_RATING
-    scale = (scales()[stated] if stated else Rating if looks_rated else Credence)(ends=ends)
+    scale = (stated or (Rating if looks_rated else Credence))(ends=ends)
     own = "".join(f", and those of “{judge}” on {text}" for judge, text in options.judge_scales.items())
     return Measured(scale, values, f"{scale.noun.capitalize()}s are read on a scale of {low:g} to {high:g}{own}.")
 
 
 def _on_scale(table: Table, ratings: pd.DataFrame, scale: Scale) -> Measured:
-    """For a kind of scale that is never guessed, and so reads each cell itself."""
+    """For a kind of scale that is not fitted to the cells, and so reads each of them itself."""
     values = pd.Series(scale.read_all(ratings["cell"]), ratings.index)
     if (unread := values.isna() & (ratings["cell"] != "")).any():
         raise NeedsDecision(f"{place_of(table, ratings, unread)} is no {scale.noun}.", "missing")

@@ -20,12 +20,10 @@ from voirdire.core.formats.tables.columns import (
     known_headers,
     numbers,
 )
+from voirdire.core.formats.tables.facts import FACT_PREFIX, Facts
 from voirdire.core.judgments.failures import FAILURES
 
 MOST_CATEGORIES = 100
-
-# What an export says of the whole study, each in the first row of a column of its own.
-FACTS = "scale min_judgments origin credit budget measure categories rating_scale identities question group"
 
 ROLES: Aliases = {
     "tree": "tree_id item item_id task task_id argument argument_id",
@@ -53,7 +51,7 @@ ROLES: Aliases = {
     # The rest are what an export needs in order to come back whole.
     **dict.fromkeys(("rebuts", "rebuttal_known", "rebuttal_explanation", "expert_note", "contamination_note"), ""),
     **dict.fromkeys(("chain_position", "failure", "tokens", "source_text", "source_link", "variant_kind"), ""),
-    **{f"study_{fact}": "" for fact in FACTS.split()},
+    **{FACT_PREFIX + fact: "" for fact in Facts.model_fields},
 }
 USUAL_ROLES = list(ROLES)[: list(ROLES).index("rebuts")]
 

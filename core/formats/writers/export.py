@@ -1,6 +1,5 @@
 """Tables and studies as files. Users' text stays text in a spreadsheet."""
 
-import json
 import os
 from pathlib import Path
 
@@ -11,53 +10,16 @@ from voirdire.core.errors import VoirdireError
 from voirdire.core.formats.study_json import write_study_json
 from voirdire.core.formats.table import header_key, last_part
 from voirdire.core.formats.tables.columns import known_headers
+from voirdire.core.formats.tables.facts import fact_cells
 from voirdire.core.formats.tables.metadata import STEP_PREFIX, TREE_PREFIX, metadata_key
 from voirdire.core.formats.tables.rated_columns import names_no_rating
 from voirdire.core.formats.tables.roles import GUESSED_HEADERS, ROLES
 from voirdire.core.formats.writers.xlsx import xlsx_bytes
-from voirdire.core.studies.about import About
 from voirdire.core.studies.study import Study
 from voirdire.core.words import counts, listing
 
 STUDY_SUFFIXES = (".csv", ".xlsx", ".json")
 _RUNS_AS_FORMULA = r"^('*[=+\-@\t\r])"
-
-TEMPLATE = pd.DataFrame(
-    [
-        ("late-train", "false", "root", "", "The train was late.", "", "Ann", 70, "The subclaim is enough."),
-        ("late-train", "false", "root", "", "The train was late.", "", "Bo", 85, ""),
-        (
-            "late-train",
-            "false",
-            "1",
-            "root",
-            "It left after ten.",
-            "`the ten o'clock train`",
-            "Ann",
-            30,
-            "A timetable.",
-        ),
-        ("late-train", "false", "1", "root", "It left after ten.", "`the ten o'clock train`", "Bo", 55, ""),
-        ("wet-day", "true", "root", "", "It rained.", "`we ran for shelter`", "Ann", 90, ""),
-        ("wet-day", "true", "root", "", "It rained.", "`we ran for shelter`", "Bo", 75, "Could be sun."),
-    ],
-    columns=["tree", "truth", "step", "parent", "claim", "evidence", "judge", "credence", "explanation"],
-).assign(judge_kind="simulated")
-QUESTION_TEMPLATE = pd.DataFrame(
-    [
-        (
-            "q1",
-            "train",
-            "A week has seven days.",
-            "How many days have two weeks?",
-            "Ten",
-            "Fourteen",
-            "B",
-            "Twice seven.",
-        )
-    ],
-    columns=["id", "split", "context", "question", "A", "B", "answer", "analysis"],
-)
 
 
 def csv_bytes(frame: pd.DataFrame) -> bytes:
@@ -81,23 +43,6 @@ def _is_taken(key: str) -> bool:
     return (
         bool(names & (known_headers(ROLES, {}) | GUESSED_HEADERS)) or names_no_rating(key) or key != metadata_key(key)
     )
-
-
-def _facts(about: About) -> dict[str, str]:
-    facts = {
-        "scale": "0:100",
-        "min_judgments": str(about.min_judgments),
-        "origin": about.origin,
-        "credit": about.credit,
-        "budget": str(about.budget) if about.budget != About.budget else "",
-        "measure": about.measure if about.measure != "credence" or about.scale else "",
-        "rating_scale": ":".join(np.format_float_positional(end, trim="-") for end in map(float, about.scale)),
-        "categories": json.dumps(about.categories, ensure_ascii=False) if about.categories else "",
-        "question": about.criteria[0].question,
-        "group": about.group,
-        "identities": json.dumps(about.identities, ensure_ascii=False) if about.identities else "",
-    }
-    return {f"study_{fact}": text for fact, text in facts.items() if text}
 
 
 def study_table(study: Study) -> pd.DataFrame:
@@ -129,7 +74,7 @@ def _of_one_criterion(study: Study, criterion: str) -> pd.DataFrame:
     rest = [name for name in table if name not in first and (table[name].dropna() != silent.get(name, "")).any()]
     metadata = [of_trees.take(study.tree_of_step[step_rows]), of_steps.take(step_rows)]
     table = pd.concat([table[first + rest], *(part.reset_index(drop=True) for part in metadata)], axis=1)
-    return table.assign(**{name: pd.Series({0: text}, dtype="str") for name, text in _facts(study.about).items()})
+    return table.assign(**{name: pd.Series({0: text}, dtype="str") for name, text in fact_cells(study.about).items()})
 
 
 def left_out_of_tables(study: Study) -> str:

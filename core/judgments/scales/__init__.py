@@ -36,6 +36,7 @@ class Scale(ABC):
         noun: What one answer is called.
         column: The column of a study's judgments that holds it.
         is_ordered: Whether values can be ranked and averaged.
+        is_fitted: Whether an import takes its labels and ends from the file. If not, `read` gets each cell.
         has_threshold: Whether an answer counts as "true" above a threshold, and else as "false".
         ranked_by: "accuracy" or "correlation": what makes one judge better than another.
         distance: Krippendorff's name for how far apart two values are.
@@ -49,6 +50,7 @@ class Scale(ABC):
     noun: ClassVar[str]
     column: ClassVar[str] = "credence"
     is_ordered: ClassVar[bool] = True
+    is_fitted: ClassVar[bool] = False
     has_threshold: ClassVar[bool] = False
     ranked_by: ClassVar[str] = "correlation"
     distance: ClassVar[str] = "interval"

@@ -28,6 +28,7 @@ def category_key(text: str) -> str:
 class Categories(Scale):
     measure = noun = column = "choice"
     is_ordered = False
+    is_fitted = True
     ranked_by = "accuracy"
     distance = "nominal"
     question = "Which answer is right?"

@@ -12,7 +12,7 @@ from voirdire.core.words import decimal
 
 class Credence(Scale):
     measure = noun = "credence"
-    has_threshold = True
+    has_threshold = is_fitted = True
     ranked_by = "accuracy"
     digits = 1
     span = (0, 100)

@@ -15,6 +15,7 @@ _MOST_POINTS = 21
 class Rating(Scale):
     measure = "ordinal"
     noun = "rating"
+    is_fitted = True
     distance = "ordinal"
 
     @property

@@ -24,7 +24,7 @@ from voirdire.core.formats.reading import formats, read_answered_set, reader_of,
 from voirdire.core.formats.table import Table
 from voirdire.core.formats.tables.columns import Aliases, Columns
 from voirdire.core.formats.tables.roles import USUAL_ROLES, recognised_roles
-from voirdire.core.formats.writers.export import QUESTION_TEMPLATE, TEMPLATE, csv_bytes
+from voirdire.core.formats.writers import templates
 from voirdire.core.panels.questions import QuestionSet
 from voirdire.core.store.importing import store_opinions
 from voirdire.core.store.question_sets import set_versions
@@ -43,7 +43,7 @@ from voirdire.pages.parts.frame.text import flash, muted, notice, paragraph
 from voirdire.pages.parts.work.model_forms import pick_set
 
 _TABLE_OPTIONS = ("scale", "measure", "levels", "missing", "judge_scales", "kind", "model", "person")
-_LAYOUT_OPTIONS = ("judge_columns", "item_columns", "layout", "format")
+_LAYOUT_OPTIONS = ("judge_columns", "item_columns", "layout", "variants", "format")
 _KIND_NOUNS = {"person": ("person", "people"), "model": ("model", ""), "simulated": ("simulated judge", "")}
 
 
@@ -208,23 +208,22 @@ def _opinions(sources: list[Source], upload: Upload) -> None:
         _show_details(preview, found)
 
 
-_OPINION_TEMPLATE = pd.DataFrame([{"question": "q1", "model": "my-model", "answer": "B", "analysis": "Twice seven."}])
-_KINDS: dict[str, tuple[Callable[[list[Source], Upload], None], pd.DataFrame, str]] = {
+_KINDS: dict[str, tuple[Callable[[list[Source], Upload], None], str, str]] = {
     "Judgments": (
         partial(_store_as_named, _read_judgments),
-        TEMPLATE,
+        templates.JUDGMENTS,
         "A table with a row for each judgment (item, judge, and a credence or a choice), a column for each judge, or a "
         "row for each rater. These formats are recognised too: {formats}.",
     ),
     "Questions": (
         partial(_store_as_named, _read_questions),
-        QUESTION_TEMPLATE,
+        templates.QUESTIONS,
         "A row for each question (question, choices, answer), or SemEval's or MMLU's format. Upload one file, or one "
         "for each split.",
     ),
     "Opinions": (
         _opinions,
-        _OPINION_TEMPLATE,
+        templates.OPINIONS,
         "Answers made elsewhere (question, model, answer, analysis). They join any that the model already has.",
     ),
 }
@@ -234,7 +233,7 @@ def show() -> None:
     with controls_row():
         kind = st.segmented_control("What is in the file?", list(_KINDS), default=next(iter(_KINDS)), required=True)
         preview, template, about = _KINDS[kind or ""]
-        download("Template", "template.csv", lambda: csv_bytes(template))
+        download("Template", "template.csv", template.encode)
     muted(about.format(formats=listing((reader.title for reader in list(formats().values())[:-1]), 30)))
     label = "CSV, TSV, XLSX, JSON, JSON Lines, Parquet, YAML or .eval, plain or compressed"
     if files := st.file_uploader(label, accept_multiple_files=True, key=f"files-{kind}"):

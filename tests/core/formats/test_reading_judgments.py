@@ -14,7 +14,8 @@ from hypothesis import strategies as st
 from voirdire.core.errors import NeedsDecision, VoirdireError
 from voirdire.core.formats.files import grids, source, workbooks
 from voirdire.core.formats.reading import read_study_file
-from voirdire.core.formats.writers.export import TEMPLATE, csv_bytes, study_bytes
+from voirdire.core.formats.writers import templates
+from voirdire.core.formats.writers.export import study_bytes
 from voirdire.core.store.studies import load_study, study_versions
 from voirdire.core.studies.study import Study
 from voirdire.core.trees.cohort import select_cohort
@@ -210,11 +211,11 @@ def test_text_never_becomes_a_formula():
 
 
 WHOLE = {
-    "t.csv": csv_bytes(TEMPLATE),
+    "t.csv": templates.JUDGMENTS.encode(),
     "t.xlsx": VARIANTS["XLSX under a title"],
     "t.parquet": VARIANTS["Parquet"],
     "t.jsonl": VARIANTS["JSON Lines"].encode(),
-    "t.json": study_bytes(read(csv_bytes(TEMPLATE)), ".json"),
+    "t.json": study_bytes(read(templates.JUDGMENTS.encode()), ".json"),
     "t.yaml": TREES_YAML.encode(),
 }
 

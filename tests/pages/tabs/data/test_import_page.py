@@ -83,3 +83,12 @@ def test_questions_and_then_opinions_that_add_up(workspace):
         labelled(app.button, "Import").click().run()
         assert not app.exception
     assert [opinion.answer for opinion in opinions_on(workspace, load_set(workspace, "quiz"))["m"]] == [1, 1]
+
+
+def test_the_page_can_say_what_the_variants_are(workspace):
+    app = uploaded("item,judge,choice,variant\na,m,A,first\na,m,B,second\n", "s.csv")
+    assert "orders or repeats" in text_of(app)
+    labelled(app.selectbox, "What the variants are").set_value("repeat").run()
+    assert "orders or repeats" not in text_of(app)
+    labelled(app.button, "Import").click().run()
+    assert load_study(workspace, "s").about.variants == {"first": "repeat", "second": "repeat"}
