@@ -3,7 +3,6 @@
 import hashlib
 import json
 import threading
-import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
@@ -32,7 +31,8 @@ class Hub(BaseHTTPRequestHandler):
         data = self.do_HEAD()
         for start in range(0, len(data), 10_000):
             self.wfile.write(data[start : start + 10_000])
-            time.sleep(0.05)
+            if len(data) > 10_000:
+                self.server.progress_was_seen.wait(60)
 
     def log_message(self, *_):
         pass
@@ -41,6 +41,7 @@ class Hub(BaseHTTPRequestHandler):
 @pytest.fixture
 def hub(tmp_path, monkeypatch):
     with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
+        server.progress_was_seen = threading.Event()  # a long file stops after its first piece until then
         threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
         address = f"http://127.0.0.1:{server.server_port}"
         monkeypatch.setattr(constants, "ENDPOINT", address)
@@ -51,13 +52,17 @@ def hub(tmp_path, monkeypatch):
         monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
         monkeypatch.setattr(constants, "DOWNLOAD_CHUNK_SIZE", 10_000)
         monkeypatch.setattr(fetching, "_SECONDS_BETWEEN_REPORTS", 0.01)
-        yield
+        yield server
         server.shutdown()
 
 
 def test_a_model_is_fetched_once_with_its_progress_and_without_its_other_formats(hub):
     assert not fetching.is_at_hand("lab/tiny")
-    states = list(fetching.fetch(["lab/tiny", "lab/tiny"]))
+    states = []
+    for state in fetching.fetch(["lab/tiny", "lab/tiny"]):
+        states.append(state)
+        if state.done > 2:
+            hub.progress_was_seen.set()
     done = [state.done for state in states]
     assert done == sorted(done) and done[-1] == states[-1].total == 40_002
     assert any(2 < size < 40_000 for size in done)
