@@ -6,7 +6,7 @@ COMPILE := $(if $(PYTHONDONTWRITEBYTECODE),--compile,--no-compile)
 INSTALL := $(BIN)/pip install $(COMPILE) --constraint constraints.txt --editable
 REQUIREMENTS := requirements.txt constraints.txt pyproject.toml
 
-.PHONY: run install setup test lint bench screenshots check-installs
+.PHONY: run install setup check test lint bench screenshots check-installs
 
 run: install
 	$(BIN)/voirdire serve $(ARGS)
@@ -26,6 +26,10 @@ setup: .venv/.installed-dev
 	$(PYTHON) -m venv .venv
 	$(INSTALL) ".[dev]"
 	touch .venv/.installed $@
+
+# Lint, and the tests that need no model and no browser.
+check: lint
+	$(MAKE) test ARGS='-m "not heavy" $(ARGS)'
 
 # One thread a worker, or the workers' models would fight for the same cores.
 test: setup

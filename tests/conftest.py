@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import subprocess
@@ -21,21 +22,28 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+# The tests make many objects and little garbage, so the collector's usual 700 has it search in vain.
+gc.set_threshold(50_000)
+
 # Read now, before each test gets a workspace of its own.
 USERS_HOME = os.environ.get("VOIRDIRE_HOME")
 
 
 # These go to the workers first, so that the short files at the end even out their loads.
-SLOW_FIRST = ("tests/models/test_real_models", "tests/test_packaging", "tests/browser/", "tests/pages/", "tests/")
+SLOW_FIRST = ("tests/browser/", "/test_real_", "tests/test_", "tests/pages/")
+# What `make check` leaves out, beside the tests of the wheel.
+HEAVY = ("tests/browser/", "/test_real_", "tests/models/training/", "tests/models/backends/local/")
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """A file stays on one worker, with its server and its data, and so do all the tests that need the wheel."""
-    items.sort(key=lambda item: [item.nodeid.startswith(start) for start in SLOW_FIRST], reverse=True)
+    items.sort(key=lambda item: [part in item.nodeid for part in SLOW_FIRST], reverse=True)
     for item in items:
         group = "wheel" if "installed_command" in item.fixturenames else item.nodeid.partition("::")[0]
         item.add_marker(pytest.mark.xdist_group(group))
+        if group == "wheel" or any(part in group for part in HEAVY):
+            item.add_marker(pytest.mark.heavy)
 
 
 @pytest.hookimpl(wrapper=True)
@@ -46,16 +54,35 @@ def pytest_runtest_makereport():
     return report
 
 
-@pytest.fixture(autouse=True)
-def workspace(tmp_path, monkeypatch):
-    children_before = set(psutil.Process().children())
+def _isolate(patch, folder):
+    """No test may reach the developer's workspace, the real API or GitHub, whatever secrets the developer keeps."""
     for name in [name for name in os.environ if name.startswith(("OPENAI_", "VOIRDIRE_")) and "TEST_DATA" not in name]:
-        monkeypatch.delenv(name)
-    monkeypatch.setenv("VOIRDIRE_HOME", str(tmp_path / "workspace"))
-    # No test may reach the real API or GitHub, whatever secrets the developer keeps.
-    monkeypatch.setenv("OPENAI_API_KEY", "")
-    monkeypatch.setenv("OPENAI_BASE_URL", "")
-    monkeypatch.setenv("VOIRDIRE_MIRROR", str(tmp_path / "no-mirror"))
+        patch.delenv(name)
+    patch.setenv("VOIRDIRE_HOME", str(folder))
+    patch.setenv("OPENAI_API_KEY", "")
+    patch.setenv("OPENAI_BASE_URL", "")
+    patch.setenv("VOIRDIRE_MIRROR", str(folder.with_name("no-mirror")))
+
+
+@pytest.fixture(scope="session", autouse=True)
+def blank_database(tmp_path_factory):
+    """Migrated once, and copied for each test. This also isolates the servers that several tests share."""
+    with pytest.MonkeyPatch.context() as patch:
+        _isolate(patch, tmp_path_factory.mktemp("session") / "workspace")
+        yield Workspace().file.read_bytes()
+
+
+@pytest.fixture
+def home(tmp_path):
+    return tmp_path / "workspace"
+
+
+@pytest.fixture(autouse=True)
+def workspace(home, blank_database, monkeypatch):
+    children_before = set(psutil.Process().children())
+    _isolate(monkeypatch, home)
+    home.mkdir(exist_ok=True)
+    (home / "workspace.db").write_bytes(blank_database)
     yield Workspace()
     # Jobs and the live worker outlive whatever started them, by design.
     for child in set(psutil.Process().children()) - children_before:

@@ -1,5 +1,7 @@
 """The dashboard without a browser, through Streamlit's AppTest."""
 
+from unittest.mock import patch
+
 from streamlit import config
 from streamlit.testing.v1 import AppTest
 from streamlit.util import calc_hash
@@ -20,7 +22,9 @@ def shown(page, **parameters):
     app = AppTest.from_string(_SCRIPT, default_timeout=120)
     app._page_hash = calc_hash(page)  # AppTest.switch_page knows only pages that are files
     app.query_params.update(parameters)
-    app.run()
+    # Each first run would search all installed packages for components, which takes far longer than the page.
+    with patch("importlib.metadata.distributions", list):
+        app.run()
     assert not app.exception, (page, parameters, app.exception[0].stack_trace, app.exception[0].message)
     return app
 
