@@ -284,6 +284,7 @@ ON_A_SCALE = {
         **dict.fromkeys(["Answer: Output (a) or Output (b)", "Answer: Output (c)", "Answer: 2"]),
         "Answer: Tie": 2,
     },
+    Categories(("Output 1", "Output 2")): {"Answer: Output 2": 1, "Output 1.": 0, "Answer: Output 1 or Output 2": None},
     NUMBERED: {"Answer: 1": 1, "Answer: Response 2": 0, "Answer: 3": None},
     Categories(('["a", "b"]', '["a"]')): {"Answer: ['b', 'a']": 0},
 }
