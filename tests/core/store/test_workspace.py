@@ -146,7 +146,7 @@ def test_a_workspace_that_cannot_be_written_is_read_and_left_untouched(tmp_path,
     ],
 )
 def test_a_damaged_row_gives_a_message_and_hides_no_other_study(workspace, damage):
-    studies.save_study(workspace, read(SMALL))
+    studies.save_study(workspace, read("tree,judge,credence,truth\na,x,60,true\nb,x,70,false\n"))
     with workspace.write() as db:
         db.execute(damage)
     assert "is damaged" in cli_error("evaluate", "study")
