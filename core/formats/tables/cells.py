@@ -44,15 +44,20 @@ def without_decimals(names: pd.Series) -> pd.Series:
     return names.str.replace(r"^([0-9]+)[.,]0+$", r"\1", regex=True)
 
 
+def _alike_but_for_form(names: pd.Series) -> pd.Series:
+    """Such as Ann and ann, 1 and a full-width 1, or a name with and without Markdown's stars."""
+    return names[names.str.normalize("NFKC").str.lower().str.strip("*`").duplicated(keep=False)]
+
+
 def with_settled_names(columns: Columns, options: ImportOptions) -> Columns:
-    """`columns` in which trees, judges and steps whose names look alike are one or two, as the `options` say."""
+    """`columns` in which items, judges and the like whose names look alike are one or two, as the `options` say."""
     table, changes, sense = columns.table, {}, options.decisions.get("look_alikes")
-    for role in [role for role in ("tree", "judge", "step", "variant") if role in columns]:
+    for role in [role for role in ("tree", "judge", "step", "variant", "criterion") if role in columns]:
         names = columns.text(role).drop_duplicates()
         # macOS writes an accent as a character of its own, which nobody can see.
         if (composed := names.str.normalize("NFC")).duplicated().any():
             changes[columns.of_role[role]] = columns.text(role).map(dict(zip(names, composed, strict=True)))
-        is_twin = (without_decimals(names) != names) & is_among(without_decimals(names), names)
+        is_twin = ((whole := without_decimals(names)) != names) & is_among(whole, names)
         # In an outline, step 1.0 may stand beside 1 and 1.1.
         if is_twin.any() and sense is None and not (role == "step" and names.str.fullmatch(r"[0-9]+\.[1-9].*").any()):
             twin = names[is_twin].iloc[0]
@@ -62,10 +67,8 @@ def with_settled_names(columns: Columns, options: ImportOptions) -> Columns:
             likeness = without_decimals(composed).str.lower().str.replace(r"^0+([0-9]+)$", r"\1", regex=True)
             shortest = names[names.str.len().sort_values(kind="stable").index].groupby(likeness).first()
             changes[columns.of_role[role]] = columns.text(role).map(dict(zip(names, shortest[likeness], strict=True)))
-        elif role != "step" and len(twins := names[names.str.lower().duplicated(keep=False)]):
-            table.warnings.append(
-                f"{role.capitalize()}s whose names differ only in case were kept apart: {listing(twins)}."
-            )
+        elif role != "step" and len(twins := _alike_but_for_form(composed.drop_duplicates())):
+            table.warnings.append(f"Names that differ only in case or form were kept apart: {listing(twins)}.")
         if len(rounded := names[names.str.fullmatch(r"[0-9][.,][0-9]+E\+[0-9]{2}")]):
             table.warnings.append(
                 f"A spreadsheet seems to have rounded long {role} ids, and may have merged some: {listing(rounded, 3)}."

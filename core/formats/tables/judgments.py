@@ -37,9 +37,10 @@ def read_judgments(table: Table, name: str, options: ImportOptions) -> Reading:
         options = replace(options, mapping={}, item_columns=(), decisions={**options.decisions, "layout": "long"})
         columns = judgment_columns(long, options)
     columns.require("tree")
+    columns = with_settled_names(_without_summary_rows(columns), options)
     if columns.text("criterion").nunique() > 1:
         return by_criterion(columns, options, lambda part, own: read_judgments(part, name, own))
-    columns = with_step_ids(with_settled_names(_without_summary_rows(columns), options))
+    columns = with_step_ids(columns)
     columns.refuse(columns.text("tree") == "", "tree", "is blank, but every row needs an item")
     keys = step_keys(columns)
     step_of_row = keys.groupby(STEP_KEY, sort=False).ngroup()

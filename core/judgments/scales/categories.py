@@ -20,6 +20,7 @@ _QUOTED = r"""(?:"[^"]*"|'[^']*')"""
 def category_key(text: str) -> str:
     """Spellings of one category agree in this: Tie and tie, 1 and 1.0, ["a", "b"] and ['b', 'a']."""
     plain = " ".join(unicodedata.normalize("NFKC", text).casefold().rstrip(".").split())
+    plain = re.sub(r"^(\*\*|`)(\w.*)\1$", r"\2", plain)  # Markdown, as a chat model writes it
     if re.fullmatch(rf"\[ ?(?:{_QUOTED}[, ]*)+\]", plain):
         return str(sorted({label[1:-1] for label in re.findall(_QUOTED, plain)}))
     return re.sub(r"^(-?[0-9]+)[.,]0+$", r"\1", plain)

@@ -72,3 +72,23 @@ def test_an_exports_facts_survive_a_data_frame_or_are_named():
     assert read(table.format("2.0")).about.min_judgments == 2
     with pytest.raises(VoirdireError, match="min_judgments is 'two', but should be a valid integer"):
         read(table.format("two"))
+
+
+@pytest.mark.parametrize(
+    ("row", "names"), [("1,Style", "style, Style"), ("1,**style**", "style, **style**"), ("\uff11,facts", "1, \uff11")]
+)
+def test_criteria_and_items_that_differ_only_in_form_are_named(row, names):
+    study = read(f"item,criterion,judge,credence\n1,style,A,80\n2,facts,A,70\n2,style,A,60\n{row},B,50\n")
+    assert f"Names that differ only in case or form were kept apart: {names}." in study.about.warnings
+
+
+def test_ids_that_look_alike_are_a_question_across_criteria_too():
+    table = "item,criterion,judge,credence\n1,style,A,80\n1.0,facts,A,70\n2,style,A,60\n2,facts,A,50\n"
+    with pytest.raises(VoirdireError, match="looks like the"):
+        read(table)
+    assert read(table, decisions={"look_alikes": "same"}).trees["tree"].tolist() == ["1", "2"]
+
+
+def test_a_choice_in_bold_is_the_same_choice():
+    study = read("item,judge,choice\na,m,left\nb,m,left\nc,m,**left**\nd,m,**\n")
+    assert study.judgments["choice"].tolist() == ["left", "left", "left", "**"]

@@ -41,7 +41,7 @@ def test_a_reader_in_one_file_reaches_the_commands_and_the_pages(added_reader, t
     app = shown("data", tab="Import")
     assert "Tally marks" in text_of(app)
     app.file_uploader[0].set_value([("votes.txt", FILE, "text/plain")]).run()
-    assert "Found 2 trees, 2 steps, 2 judgments" in text_of(app) and "Format: Tally marks." in text_of(app)
+    assert "Found 2 items, 2 judgments" in text_of(app) and "Format: Tally marks." in text_of(app)
 
 
 def test_the_preview_is_worked_out_again_only_when_an_option_changes(monkeypatch):
