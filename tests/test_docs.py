@@ -23,8 +23,11 @@ def test_the_notebook_examples_run(tmp_path, monkeypatch):
 
 
 def test_the_documented_formats_are_read():
-    [trees], [table] = (blocks(ROOT / "docs/data-formats.md", language) for language in ("yaml", "csv"))
+    [trees], [table, criteria, waiting] = (blocks(ROOT / "docs/data-formats.md", kind) for kind in ("yaml", "csv"))
     assert read(trees, "t.yaml").depths == [0, 1, 2] and len(read(table).judgments) == 3
+    asked = [(one.question, one.scale.noun) for one in read(criteria, scale="1:5").about.criteria]
+    assert asked == [("How clear is it?", "rating"), ("Is it safe?", "choice")]
+    assert list(read(waiting).metadata) == ["output", "reference"]
 
 
 def anchors(file):
