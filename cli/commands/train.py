@@ -7,8 +7,7 @@ import click
 from voirdire.cli.foreground_jobs import work_in_foreground
 from voirdire.cli.output import json_option
 from voirdire.cli.recipe_options import base_model_option, dev_limit_option, with_recipe
-from voirdire.models.jobs.kinds.train import TrainJob
-from voirdire.models.jobs.kinds.zero_shot import ZeroShotJob
+from voirdire.models.jobs.kinds.train import TrainJob, ZeroShotJob
 from voirdire.models.training.recipes import Recipe
 
 

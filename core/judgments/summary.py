@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from voirdire.core.frames import records
 from voirdire.core.judgments.audit import BEST_JUDGE, Audit, unless_thin
 from voirdire.core.judgments.categories import base_rates
 from voirdire.core.judgments.findings import headline
@@ -19,7 +20,7 @@ _ACCURACY = {"accuracy": "agreement", "low": "agreement_low", "high": "agreement
 
 
 def _rows(frame: pd.DataFrame | None) -> list[dict[str, Any]]:
-    return [] if frame is None else list(frame.astype(object).where(frame.notna(), None).to_dict("records"))
+    return [] if frame is None else records(frame)
 
 
 def _by_key(frame: pd.DataFrame | None, key: str) -> dict[str, dict[str, Any]]:

@@ -18,7 +18,7 @@ KINDS: dict[str, type[JobSpec[Any]]] = {}
 
 @dataclass(frozen=True)
 class JobSpec(ABC, Generic[Result]):
-    """A subclass is a frozen dataclass of what the user asked for. Its Result is a TypedDict, which `--json` prints.
+    """A subclass is a frozen dataclass of what the user asked for. Its Result is what `--json` prints.
 
     Specs are stored, so a field is never renamed, and a new one has a default that means what older jobs meant.
     A job stops at the first server failure that outlasts its retries, unless it `keeps_partial_results`.

@@ -112,7 +112,7 @@ def test_the_default_detective_is_chosen_on_dev_and_named(workspace, quiz, small
     add_opinions = quiz()
     for split in ("dev", "test"):
         add_opinions("m", split, "wrong")
-    assert cli("run", "quiz", "--json")["detective"] == "majority" and not small.prompts
+    assert cli("run", "quiz", "--json")["detective"] == "weighted" and not small.prompts  # it bets against m
     assert "cluedo" not in cli("run", "quiz", "--detective=none", "--json")["methods"]
     result = cli("run", "quiz", "--detective=auto", "--no-reasons", "--json")
     assert (result["detective"], result["methods"]["cluedo"]["question_accuracy"]) == ("google/flan-t5-base", 1)

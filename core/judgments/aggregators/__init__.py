@@ -6,17 +6,14 @@ then scores it held out, in the command line, on the Judges page and in the repo
 
 from __future__ import annotations
 
-import importlib
-import pkgutil
 from abc import ABC, abstractmethod
 from typing import ClassVar, Self
 
 import numpy as np
 
 from voirdire.core.arrays import Bools, Floats
-from voirdire.core.errors import VoirdireError
 from voirdire.core.judgments.table import JudgmentTable
-from voirdire.core.words import listing
+from voirdire.core.plugins import defined_in
 
 
 class Aggregator(ABC):
@@ -54,16 +51,8 @@ class Aggregator(ABC):
 
 def aggregators() -> dict[str, type[Aggregator]]:
     """Every aggregator in this folder, by name."""
-    modules = (importlib.import_module(f"{__name__}.{module.name}") for module in pkgutil.iter_modules(__path__))
-    found = [module.AGGREGATOR for module in modules if hasattr(module, "AGGREGATOR")]
+    found = defined_in(__name__, "AGGREGATOR").values()
     return {method.name: method for method in sorted(found, key=lambda method: (method.order, method.name))}
-
-
-def aggregator(name: str) -> type[Aggregator]:
-    """The aggregator with this `name`."""
-    if name not in (known := aggregators()):
-        raise VoirdireError(f"There is no aggregator “{name}”. Choose one of: {listing(known)}.")
-    return known[name]
 
 
 def shares(weights: Floats) -> Floats:

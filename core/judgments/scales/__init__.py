@@ -6,8 +6,6 @@ it with `--measure`, people and models are asked on it, and the audit scores it.
 
 from __future__ import annotations
 
-import importlib
-import pkgutil
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -18,6 +16,7 @@ import numpy as np
 import pandas as pd
 
 from voirdire.core.arrays import Floats, Ints, group_means
+from voirdire.core.plugins import defined_in
 from voirdire.core.words import plain
 
 UNKNOWN = -1  # in place of a position among the categories: no truth, or no answer
@@ -177,5 +176,4 @@ class Scale(ABC):
 @cache
 def scales() -> dict[str, type[Scale]]:
     """Every kind of scale in this folder, by its `measure`."""
-    modules = (importlib.import_module(f"{__name__}.{module.name}") for module in pkgutil.iter_modules(__path__))
-    return {module.SCALE.measure: module.SCALE for module in modules}
+    return {scale.measure: scale for scale in defined_in(__name__, "SCALE").values()}

@@ -6,8 +6,6 @@ the truth to fit: only the threshold, and a step rule's percentile, are fitted, 
 
 from __future__ import annotations
 
-import importlib
-import pkgutil
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -18,6 +16,7 @@ import numpy as np
 
 from voirdire.core.arrays import Floats, Ints, starts_of
 from voirdire.core.errors import CannotCompute, VoirdireError
+from voirdire.core.plugins import defined_in
 from voirdire.core.studies.study import Study
 from voirdire.core.trees.cohort import DECIMALS, Cohort, Selection, one_credence_a_judge
 from voirdire.core.words import count, listing
@@ -51,9 +50,7 @@ Named = TypeVar("Named", StepRule, TreeRule)
 
 @cache
 def _by_file() -> Mapping[str, StepRule | TreeRule]:
-    files = [module.name for module in pkgutil.iter_modules(__path__)]
-    modules = {file: importlib.import_module(f"{__name__}.{file}") for file in files}
-    return {file: module.RULE for file, module in modules.items() if hasattr(module, "RULE")}
+    return defined_in(__name__, "RULE")
 
 
 def step_rules(study: Study | None = None) -> list[StepRule]:

@@ -1,16 +1,13 @@
 """One back end a file, each registered by `registry.register_backend`, and which of them a model's name means."""
 
-import importlib
-import pkgutil
-
+from voirdire.core.plugins import defined_in
 from voirdire.models.backends.base import Backend
 from voirdire.models.backends.registry import KINDS, BackendKind, Seat
 
 
 def backend_kinds() -> list[BackendKind]:
     """Every back end, in the order in which they may claim a name."""
-    for module in pkgutil.iter_modules(__path__):
-        importlib.import_module(f"{__name__}.{module.name}")
+    defined_in(__name__)
     return sorted(KINDS.values(), key=lambda kind: kind.order)
 
 

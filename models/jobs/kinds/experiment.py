@@ -1,7 +1,7 @@
 """Compare two ways of asking or of training on dev."""
 
 from dataclasses import dataclass
-from typing import Any, TypedDict, cast
+from typing import Any
 
 from voirdire.core.lookup import open_set
 from voirdire.core.store.runs import save_experiment
@@ -12,16 +12,8 @@ from voirdire.models.members import ModelPool
 from voirdire.models.training.recipes import Recipe
 
 
-class ExperimentResult(TypedDict):
-    set: str
-    model: str
-    questions: int
-    recipe: dict[str, Any]
-    rows: list[dict[str, Any]]
-
-
 @dataclass(frozen=True)
-class ExperimentJob(JobSpec[ExperimentResult]):
+class ExperimentJob(JobSpec[dict[str, Any]]):
     """`kind` is the experiment's, such as "prompting"."""
 
     job_kind = "experiment"
@@ -36,12 +28,12 @@ class ExperimentJob(JobSpec[ExperimentResult]):
     def title(self) -> str:
         return f"Compare {self.kind} for {self.model} on {self.set}"
 
-    def work(self, pool: ModelPool) -> ExperimentResult:
+    def work(self, pool: ModelPool) -> dict[str, Any]:
         question_set = open_set(pool.workspace, self.set)
         result = run_experiment(pool, self.kind, question_set, self.model, self.recipe, self.dev_limit)
         save_experiment(pool.workspace, self.kind, result)
-        return cast(ExperimentResult, result)
+        return result
 
-    def describe(self, result: ExperimentResult) -> str:
+    def describe(self, result: dict[str, Any]) -> str:
         scores = score_text({row["condition"]: row for row in result["rows"]})
         return f"{result['model']} on dev of {result['set']}\n{scores}"

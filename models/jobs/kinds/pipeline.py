@@ -6,9 +6,7 @@ from itertools import cycle
 
 from voirdire.core.lookup import open_set
 from voirdire.core.store.opinions import PANEL_SIZE
-from voirdire.core.store.workspace import Workspace
-from voirdire.models.jobs.kinds.run import RunResult, describe_run, discard_run, stored_run
-from voirdire.models.jobs.spec import JobSpec
+from voirdire.models.jobs.kinds.run import RunResult, StoresRun, stored_run
 from voirdire.models.members import ModelPool
 from voirdire.models.panel import PanelSpec, loading_settings, seat_panel
 from voirdire.models.training.collaborator import trained_once
@@ -16,11 +14,10 @@ from voirdire.models.training.recipes import Recipe
 
 
 @dataclass(frozen=True)
-class PipelineJob(JobSpec[RunResult]):
+class PipelineJob(StoresRun):
     """Where `model` and `other_models` are fewer than the panel's seats, they take turns, each with a new seed."""
 
     job_kind = "pipeline"
-    keeps_partial_results = True
 
     set: str
     name: str
@@ -43,9 +40,3 @@ class PipelineJob(JobSpec[RunResult]):
         for number, (name, model) in enumerate(zip(names, cycle(models))):
             trained_once(pool, question_set, name, model, replace(recipe, seed=recipe.seed + number), panel.limit)
         return stored_run(pool, question_set, panel, self.set)
-
-    def describe(self, result: RunResult) -> str:
-        return describe_run(result)
-
-    def discard(self, workspace: Workspace, result: RunResult) -> None:
-        discard_run(workspace, result)

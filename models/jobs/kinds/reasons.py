@@ -1,7 +1,6 @@
 """Have a local detective write its reasons for one verdict."""
 
 from dataclasses import dataclass, replace
-from typing import TypedDict
 
 from voirdire.core.panels.runs import Run
 from voirdire.core.store.runs import change_run, load_run
@@ -10,12 +9,8 @@ from voirdire.models.members import ModelPool
 from voirdire.models.running import written_reasons
 
 
-class ReasonsResult(TypedDict):
-    run: str
-
-
 @dataclass(frozen=True)
-class ReasonsJob(JobSpec[ReasonsResult]):
+class ReasonsJob(JobSpec[dict[str, str]]):
     job_kind = "reasons"
 
     run: str
@@ -25,7 +20,7 @@ class ReasonsJob(JobSpec[ReasonsResult]):
     def title(self) -> str:
         return f"Write the detective's reasons in {self.run}"
 
-    def work(self, pool: ModelPool) -> ReasonsResult:
+    def work(self, pool: ModelPool) -> dict[str, str]:
         reasons = written_reasons(pool, load_run(pool.workspace, self.run), self.position)
 
         def with_reasons(run: Run) -> Run:

@@ -42,24 +42,25 @@ def stored_run(pool: ModelPool, question_set: QuestionSet, panel: PanelSpec, ref
     )
 
 
-def describe_run(result: RunResult) -> str:
-    """What a command prints of a run's `result`."""
-    lines = [f"Stored the run “{result['run']}”: {result['title']}.", score_text(result["methods"])]
-    return "\n".join([*lines, result.get("finding", "")]).rstrip()
+@dataclass(frozen=True)
+class StoresRun(JobSpec[RunResult]):
+    keeps_partial_results = True
 
+    def describe(self, result: RunResult) -> str:
+        lines = [f"Stored the run “{result['run']}”: {result['title']}.", score_text(result["methods"])]
+        return "\n".join([*lines, result.get("finding", "")]).rstrip()
 
-def discard_run(workspace: Workspace, result: RunResult) -> None:
-    """Delete the incomplete run that `result` names. Its name may have gone to another run since, which stays."""
-    if result["run"] in run_versions(workspace):
-        run = load_run(workspace, result["run"])
-        if run.server_failures and run.title == result["title"]:
-            delete_run(workspace, run.name)
+    def discard(self, workspace: Workspace, result: RunResult) -> None:
+        # The name may have gone to another run since, which stays.
+        if result["run"] in run_versions(workspace):
+            run = load_run(workspace, result["run"])
+            if run.server_failures and run.title == result["title"]:
+                delete_run(workspace, run.name)
 
 
 @dataclass(frozen=True)
-class RunJob(JobSpec[RunResult]):
+class RunJob(StoresRun):
     job_kind = "run"
-    keeps_partial_results = True
 
     set: str
     panel: PanelSpec
@@ -70,9 +71,3 @@ class RunJob(JobSpec[RunResult]):
 
     def work(self, pool: ModelPool) -> RunResult:
         return stored_run(pool, open_set(pool.workspace, self.set), self.panel, self.set)
-
-    def describe(self, result: RunResult) -> str:
-        return describe_run(result)
-
-    def discard(self, workspace: Workspace, result: RunResult) -> None:
-        discard_run(workspace, result)

@@ -1,7 +1,6 @@
 """Ask a run's panel again, and add the repeats and shuffles to that run."""
 
 from dataclasses import dataclass, replace
-from typing import TypedDict
 
 from voirdire.core.panels.runs import Run
 from voirdire.core.store.runs import change_run, load_run
@@ -10,12 +9,8 @@ from voirdire.models.members import ModelPool
 from voirdire.models.running import further_passes, reseated
 
 
-class StabilityResult(TypedDict):
-    run: str
-
-
 @dataclass(frozen=True)
-class StabilityJob(JobSpec[StabilityResult]):
+class StabilityJob(JobSpec[dict[str, str]]):
     """The run ends with at least so many `repeats` and `shuffles`; passes that it has are never taken away."""
 
     job_kind = "stability"
@@ -28,7 +23,7 @@ class StabilityJob(JobSpec[StabilityResult]):
     def title(self) -> str:
         return f"Measure the stability of {self.run}"
 
-    def work(self, pool: ModelPool) -> StabilityResult:
+    def work(self, pool: ModelPool) -> dict[str, str]:
         run = load_run(pool.workspace, self.run)
         panel = reseated(pool, run)
         spec = replace(

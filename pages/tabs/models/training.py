@@ -19,8 +19,7 @@ from voirdire.core.store.collaborators import (
 )
 from voirdire.core.store.opinions import collaborators_for
 from voirdire.core.store.question_sets import set_versions
-from voirdire.models.jobs.kinds.train import TrainJob
-from voirdire.models.jobs.kinds.zero_shot import ZeroShotJob
+from voirdire.models.jobs.kinds.train import TrainJob, ZeroShotJob
 from voirdire.models.training.collaborator import untuned
 from voirdire.pages.parts.controls.actions import action, confirmed_deletion
 from voirdire.pages.parts.controls.selection import controls_row

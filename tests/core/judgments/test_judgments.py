@@ -7,7 +7,7 @@ from choice_tables import choice_table
 from scipy.stats import binom, binomtest, multinomial
 
 from voirdire.benchmarks.audit import simulated_crowd
-from voirdire.core.judgments.aggregators import aggregator, aggregators, credit
+from voirdire.core.judgments.aggregators import aggregators, credit
 from voirdire.core.judgments.biases import levels_and_biases
 from voirdire.core.judgments.cross_fitting import cross_fit, held_out_probabilities, stratified_folds, table_folds
 from voirdire.core.judgments.intervals import (
@@ -90,7 +90,7 @@ def test_no_folds_truth_moves_its_own_predictions(name):
     folds = table_folds(table)
     own = folds[0] == 2
     lied_to = table.with_truth(np.where(own, (table.truth + 1) % 3, table.truth))
-    honest, after = (held_out_probabilities(aggregator(name), one, folds) for one in (table, lied_to))
+    honest, after = (held_out_probabilities(aggregators()[name], one, folds) for one in (table, lied_to))
     assert np.array_equal(honest[own], after[own])
     assert name != "weighted" or not np.array_equal(honest[~own], after[~own])
 
@@ -105,7 +105,9 @@ def test_the_steps_of_a_tree_share_a_fold():
 
 def test_a_tie_earns_its_share_and_neither_failures_nor_detectives_vote():
     table = choice_table("AAAA", p="AA-A", q="BB-!", r="C--B", detective="AAAA", kinds={"detective": "detective"})
-    assert credit(aggregator("majority")().predict_proba(table), table.right) == pytest.approx([1 / 3, 1 / 2, 0, 1 / 2])
+    assert credit(aggregators()["majority"]().predict_proba(table), table.right) == pytest.approx(
+        [1 / 3, 1 / 2, 0, 1 / 2]
+    )
 
 
 @pytest.mark.filterwarnings("ignore:::crowdkit")
@@ -115,9 +117,9 @@ def test_dawid_skene_agrees_with_crowd_kit():
     table = simulated_crowd(1000, 8)
     frame = pd.DataFrame({"task": table.item_of, "worker": table.judge_of, "label": table.choices})
     theirs = DawidSkene(n_iter=15, tol=-np.inf).fit_predict_proba(frame).sort_index().sort_index(axis=1)
-    ours = aggregator("dawid_skene")(most_rounds=14, tolerance=-np.inf).fit(table).predict_proba(table)
+    ours = aggregators()["dawid_skene"](most_rounds=14, tolerance=-np.inf).fit(table).predict_proba(table)
     assert ours == pytest.approx(theirs.to_numpy(), abs=1e-8)
-    by_default = held_out_probabilities(aggregator("dawid_skene"), table).argmax(axis=1)
+    by_default = held_out_probabilities(aggregators()["dawid_skene"], table).argmax(axis=1)
     assert np.mean(by_default == DawidSkene().fit_predict(frame).sort_index()) > 0.97
 
 
@@ -129,9 +131,9 @@ def test_a_judge_who_is_reliably_wrong_gets_a_negative_weight():
         return "".join("AB"[answer] for answer in np.where(random.random(300) < accuracy, truth, 1 - truth))
 
     table = choice_table("".join("AB"[answer] for answer in truth), liar=judge(0.05), fair=judge(0.7), coin=judge(0.5))
-    liar, fair, coin = aggregator("weighted")().fit(table).weights
+    liar, fair, coin = aggregators()["weighted"]().fit(table).weights
     assert liar < -1 < coin < fair
-    assert credit(held_out_probabilities(aggregator("weighted"), table), table.right).mean() > 0.9
+    assert credit(held_out_probabilities(aggregators()["weighted"], table), table.right).mean() > 0.9
 
 
 def test_a_mean_credence_at_the_threshold_is_not_accepted():
