@@ -21,7 +21,7 @@ def store_reading(workspace: Workspace, reading: Reading, name: str, append: boo
         named = replace(found, questions=replace(found.questions, name=name))
         return store_answered_set(workspace, named, append=append)
     if not append:
-        save_study(workspace, replace(found, name=name))
+        save_study(workspace, found if found.name == name else replace(found, name=name))
         return []
     look_alikes = options.decisions.get("look_alikes")
     added = append_study(workspace, name, found, depth_given=reading.depth_given, look_alikes=look_alikes)

@@ -70,7 +70,8 @@ def load_study(workspace: Workspace, name: str, *, words: bool = True) -> Study:
 
 def save_study(workspace: Workspace, study: Study, *, overwrite: bool = False) -> None:
     """Store `study` under its name, which must be free unless `overwrite` is set."""
-    study = replace(study, name=check_name(study.name))
+    if (name := check_name(study.name)) != study.name:
+        study = replace(study, name=name)
     with workspace.write() as db:
         if not overwrite:
             _require_free(db, study.name)

@@ -17,7 +17,7 @@ from voirdire.core.studies.integrity import check_study
 from voirdire.core.studies.schema import RATING, RETIRED, STEPS, TAGS, TREES, TRUTHS
 from voirdire.core.studies.study import Study
 
-_ROWS_PER_BATCH, _ROWS_PER_STATEMENT = 20_000, 1_500  # SQLite binds at most 32,766 values
+_ROWS_PER_BATCH, _ROWS_PER_STATEMENT = 20_000, 200
 
 
 def write_study(db: Database, study: Study, arrived: float) -> int:
@@ -66,15 +66,15 @@ def insert_rows(db: Database, table: str, frame: pd.DataFrame, verb: str = "inse
     alike = [name for name in frame.columns[1:] if frame[name].array[1:].equals(frame[name].array[:-1])]
     constants, others = _bindable(frame[alike][:1]), frame.drop(columns=alike)
     into = f"{verb} into {table} ({', '.join([*alike, *others])}) select {'?, ' * len(alike)} * from"
-    for start in range(0, len(frame), _ROWS_PER_STATEMENT):
-        batch = others.iloc[start : start + _ROWS_PER_STATEMENT]
-        rows = ", ".join([f"({', '.join('?' * batch.shape[1])})"] * len(batch))
-        db.conn.execute(f"{into} (values {rows})", constants + _bindable(batch))
+    row = f"({', '.join('?' * others.shape[1])})"
+    for start in range(0, len(frame), _ROWS_PER_BATCH):
+        cells = _bindable(others.iloc[start : start + _ROWS_PER_BATCH])
+        for part in np.split(cells, range(_ROWS_PER_STATEMENT, len(cells), _ROWS_PER_STATEMENT)):
+            db.conn.execute(f"{into} (values {', '.join([row] * len(part))})", [*constants.flat, *part.flat])
 
 
-def _bindable(rows: pd.DataFrame) -> list[Any]:
-    """The cells, row by row. SQLite stores NaN as null."""
-    return list(rows.to_numpy(object, na_value=np.nan).ravel())
+def _bindable(rows: pd.DataFrame) -> Any:
+    return rows.to_numpy(object, na_value=np.nan)  # SQLite stores NaN as null
 
 
 def read_part(db: Database, key: int, trees: Sequence[str] | None = None, words: bool = True) -> tuple[Study, Ints]:

@@ -3,15 +3,27 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import reduce
+from itertools import permutations
 from typing import cast
 
 from voirdire.core.formats.contents import Reading
 from voirdire.core.formats.options import ImportOptions
 from voirdire.core.formats.table import Table
 from voirdire.core.formats.tables.columns import Columns, is_constant
+from voirdire.core.formats.tables.roles import judgment_columns
 from voirdire.core.studies.joining import appended
 from voirdire.core.studies.study import Study
 from voirdire.core.words import listing
+
+
+def _with_its_answers(part: Table, options: ImportOptions) -> ImportOptions:
+    """The `options`, less a column of answers that only other criteria fill, if this `part` has another."""
+    columns = judgment_columns(part, options)
+    for role, other in permutations(("credence", "choice")):
+        if role in columns and (columns.text(role) == "").all():
+            without = replace(options, mapping={**options.mapping, role: ""})
+            return without if other in judgment_columns(part, without) else options
+    return options
 
 
 def by_criterion(columns: Columns, options: ImportOptions, read: Callable[[Table, ImportOptions], Reading]) -> Reading:
@@ -28,8 +40,8 @@ def by_criterion(columns: Columns, options: ImportOptions, read: Callable[[Table
             option: {judge: given for judge, given in getattr(options, option).items() if judge not in absent}
             for option in ("judge_kinds", "judge_scales")
         }
-        unused = [role for role in ("credence", "choice") if (rows.get(role, criteria) == "").all()][:1]
-        readings[name] = read(replace(table, cells=rows.drop(columns=unused), warnings=[]), replace(options, **own))  # type: ignore[arg-type]
+        part = replace(table, cells=rows, warnings=[])
+        readings[name] = read(part, _with_its_answers(part, replace(options, **own)))  # type: ignore[arg-type]
     parts = [cast(Study, reading.contents) for reading in readings.values()]
     study, items = reduce(appended, parts), columns.text("tree")
     warnings = [*table.warnings, *(text for part in parts for text in part.about.warnings)]

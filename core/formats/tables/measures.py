@@ -154,7 +154,7 @@ def _choices(table: Table, ratings: pd.DataFrame, is_stated: bool = False) -> Me
     spelt = {
         text: usual.setdefault(category_key(text), re.sub(r"^(-?[0-9]+)[.,]0+$", r"\1", text)) for text in spellings
     }
-    return among(_in_order(list(usual.values())), cells.map(spelt).fillna("").astype("str"))
+    return among(_in_order(list(usual.values())), cells.map(spelt).astype("str").fillna(""))
 
 
 def among(categories: Sequence[str], cells: pd.Series) -> Measured:

@@ -92,3 +92,14 @@ def test_ids_that_look_alike_are_a_question_across_criteria_too():
 def test_a_choice_in_bold_is_the_same_choice():
     study = read("item,judge,choice\na,m,left\nb,m,left\nc,m,**left**\nd,m,**\n")
     assert study.judgments["choice"].tolist() == ["left", "left", "left", "**"]
+
+
+@pytest.mark.parametrize("header", ["credence,choice", "score,verdict", "sure,said"])
+def test_each_criterion_takes_the_column_of_answers_that_it_fills(header):
+    rows = "a,true,m,80,\nb,true,m,20,\na,safe,m,,yes\nb,safe,m,,no\na,waiting,,,\n"
+    mapping = {"credence": "sure", "choice": "said"} if "sure" in header else {}
+    study = read(f"item,criterion,judge,{header}\n{rows}", mapping=mapping)
+    for each in (study, read(study_bytes(study, ".csv"))):
+        assert each.on("true").judgments["credence"].tolist() == [80, 20]
+        assert each.on("safe").judgments["choice"].tolist() == ["yes", "no"]
+        assert each.on("waiting").judgments.empty and each.metadata.empty
