@@ -122,8 +122,8 @@ def set_table(workspace: Workspace, question_set: QuestionSet) -> JudgmentTable:
 def _recorded_table(found: AnsweredSet) -> JudgmentTable:
     if not found.opinions:
         raise CannotCompute(f"“{found.questions.name}” holds questions, but nobody's answers to them.")
-    questions = found.questions.questions
-    opinions = {model: [said.get(one.id, UNASKED) for one in questions] for model, said in found.opinions.items()}
+    keys = found.questions.by_key
+    opinions = {model: [said.get(key, UNASKED) for key in keys] for model, said in found.opinions.items()}
     return opinions_table(found.questions, opinions)
 
 

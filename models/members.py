@@ -30,13 +30,20 @@ class ModelPool:
     warm: WarmModels = field(default_factory=WarmModels)
     failed: dict[str, Reply] = field(default_factory=dict)
 
-    def member(self, name: str, prompting: str = "multiple", with_analysis: bool = True) -> Collaborator:
-        """The stored collaborator called `name`, or else a zero-shot one with this `prompting` and `with_analysis`."""
+    def member(
+        self, name: str, prompting: str = "multiple", with_analysis: bool = True, on: Sequence[Question] = ()
+    ) -> Collaborator:
+        """The stored collaborator called `name`, or else a zero-shot one with this `prompting` and `with_analysis`.
+
+        Opinions that were imported under a model's name stand for it only where they answer a question that it is `on`.
+        """
         if not name.strip():
             raise VoirdireError(
                 "Name a model: a collaborator, a Hugging Face id or folder, ENDPOINT:MODEL or batch:NAME."
             )
         stored = find_collaborator(self.workspace, name)
+        if stored and stored.imported and ("/" in name or ":" in name):
+            stored = stored if any(not o.failure for o in stored_opinions(self.workspace, name, on)) else None
         return stored or Collaborator(name, name, prompting=prompting, with_analysis=with_analysis)
 
     def backend(self, member: Collaborator) -> Backend:

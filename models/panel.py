@@ -227,8 +227,8 @@ class _Shown:
         return {name: list(map(Opinion.restored, opinions, self.orders)) for name, opinions in self.answers.items()}
 
 
-def seat_panel(pool: ModelPool, spec: PanelSpec, set_name: str) -> Panel:
-    """The panel that a `spec` names, asked through `pool`. `set_name` is for the message where it names nobody."""
+def seat_panel(pool: ModelPool, spec: PanelSpec, set_name: str, on: Sequence[Question] = ()) -> Panel:
+    """The panel that a `spec` names, to be asked through `pool` `on` some questions of the set called `set_name`."""
     names = list(spec.collaborators)
     if not names:
         raise VoirdireError(f"The set “{set_name}” has no collaborators yet. Train some, or name models to use.")
@@ -239,11 +239,11 @@ def seat_panel(pool: ModelPool, spec: PanelSpec, set_name: str) -> Panel:
     if strangers := sorted(set(spec.descriptions) - {*names, *spec.zero_shot}):
         raise VoirdireError(f"There is a description for {listing(strangers)}, which is not on this panel.")
 
-    def seated(name: str) -> Collaborator:
-        member = pool.member(name, spec.prompting, spec.with_analysis)
+    def seated(name: str, on: Sequence[Question] = ()) -> Collaborator:
+        member = pool.member(name, spec.prompting, spec.with_analysis, on)
         return member if member.set_name else replace(member, recipe=spec.loading)
 
-    panel = Panel(pool, spec, [seated(name) for name in names], [seated(name) for name in spec.zero_shot])
+    panel = Panel(pool, spec, [seated(name, on) for name in names], [seated(name) for name in spec.zero_shot])
     # An endpoint that is not configured should stop the run before any work.
     for member in (*(member for member in panel.members if not member.imported), *panel.detectives):
         pool.backend(member)

@@ -26,7 +26,7 @@ def run_panel(pool: ModelPool, question_set: QuestionSet, spec: PanelSpec, refer
     if not spec.collaborators:
         spec = replace(spec, collaborators=default_panel(collaborators_for(pool.workspace, question_set)))
     question_set.require(spec.split)
-    panel = seat_panel(pool, spec, question_set.name)
+    panel = seat_panel(pool, spec, question_set.name, question_set.questions)
     passes, dev_passes = planned_passes(panel, question_set)
     answers = panel.work([*passes, *dev_passes])
     dev = Answered(dev_passes[0].questions, answers[-1]) if dev_passes else Answered()
@@ -117,7 +117,7 @@ def spec_of(run: Run) -> PanelSpec:
 def reseated(pool: ModelPool, run: Run) -> Panel:
     """The `run`'s own panel, asked through `pool`. One whose collaborators are no longer what they were is refused."""
     spec = spec_of(run)
-    panel = seat_panel(pool, spec, run.set_name)
+    panel = seat_panel(pool, spec, run.set_name, run.questions)
     recipes = run.settings.get("recipes", {})
     changed = [
         member.name
@@ -142,7 +142,7 @@ def further_passes(panel: Panel, run: Run, repeats: int, shuffles: int) -> tuple
 
 def written_reasons(pool: ModelPool, run: Run, position: int) -> dict[str, str]:
     """Each local detective's reasons by its key, asked through `pool`, on the `run`'s question at `position`."""
-    panel = seat_panel(pool, replace(spec_of(run), descriptions={}), run.set_name)
+    panel = seat_panel(pool, replace(spec_of(run), descriptions={}), run.set_name, run.questions)
     members = {member.name: member for member in panel.detectives}
     case = Case(run.questions[position], [run.answers[name][position] for name in run.collaborators])
     reasons = {}

@@ -9,7 +9,7 @@ from voirdire.cli.output import json_option
 from voirdire.cli.storing import append_option, name_option, show_reading
 from voirdire.core.formats.options import ImportOptions
 from voirdire.core.formats.reading import formats, open_files, read_files
-from voirdire.core.store.readings import store_reading
+from voirdire.core.store.importing import store_reading
 from voirdire.core.store.workspace import Workspace
 
 

@@ -14,9 +14,8 @@ from voirdire.core.formats.options import ImportOptions
 from voirdire.core.formats.question_tables.opinions import opinion_table, read_opinions
 from voirdire.core.formats.reading import open_answered_set
 from voirdire.core.lookup import open_set
-from voirdire.core.store.importing import store_opinions
+from voirdire.core.store.importing import store_opinions, store_reading
 from voirdire.core.store.question_sets import load_set, save_dealt_set
-from voirdire.core.store.readings import store_reading
 from voirdire.core.store.workspace import Workspace
 from voirdire.core.words import listing
 

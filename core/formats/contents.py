@@ -7,7 +7,7 @@ from voirdire.core.panels.opinions import Opinion
 from voirdire.core.panels.questions import QuestionSet
 from voirdire.core.studies.study import Study
 
-# Model -> question id -> its opinion.
+# Model -> a question's key in its set, which is usually its id -> its opinion.
 Opinions = Mapping[str, Mapping[str, Opinion]]
 
 

@@ -18,7 +18,7 @@ from voirdire.core.formats.reader import Files, Reader
 from voirdire.core.formats.readers import readers
 from voirdire.core.formats.table import Table
 from voirdire.core.formats.tables.judgments import read_judgments
-from voirdire.core.panels.questions import QuestionSet, with_unique_ids
+from voirdire.core.panels.questions import QuestionSet, renumbered
 from voirdire.core.studies.study import Study
 from voirdire.core.words import listing
 
@@ -140,7 +140,7 @@ def read_answered_set(sources: Sequence[Source], name: str, options: ImportOptio
         warnings += cautions
     if not questions:
         raise VoirdireError("No question is left to import.")
-    return AnsweredSet(QuestionSet(name, with_unique_ids(questions)), warnings=list(dict.fromkeys(warnings)))
+    return AnsweredSet(QuestionSet(name, renumbered(questions)), warnings=list(dict.fromkeys(warnings)))
 
 
 def open_answered_set(path: Path, name: str | None = None, options: ImportOptions | None = None) -> AnsweredSet:

@@ -1,7 +1,7 @@
 """From a panel's opinions to a run: rank, weigh, and choose the detective, never on a question's own truth."""
 
 import shlex
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from datetime import date
 
@@ -21,6 +21,8 @@ from voirdire.core.panels.questions import SPLITS, Question, QuestionSet
 from voirdire.core.panels.runs import BESIDE, DETECTIVE, NO_READING, Run
 from voirdire.core.panels.voting import no_reading_baseline
 from voirdire.core.words import count, listing
+
+_LEAST_SHARED = 0.8
 
 
 def blank_run(question_set: QuestionSet, questions: list[Question], collaborators: Sequence[str]) -> Run:
@@ -112,18 +114,37 @@ def _with_detective(run: Run, detective: str, why: str = "") -> Run:
     )
 
 
-def imported_run(question_set: QuestionSet, opinions: Answers) -> Run:
-    """A run of imported `opinions`, which cover the `question_set` in order, on test or the last split that has any."""
-    everything = Answered(question_set.questions, opinions)
-    asked = [i for i in range(len(everything.questions)) if any(own[i].is_scored for own in opinions.values())]
-    if not asked:
+def _comparable(shown: Answered, seated: Sequence[str]) -> list[str]:
+    """Those already `seated`, and each other model that leaves most of the shared questions to compare on."""
+    asked = {name: {i for i, one in enumerate(own) if one.is_scored} for name, own in shown.answers.items()}
+    kept: list[str] = []
+    shared = set(range(len(shown.questions)))
+    for name in sorted(asked, key=lambda name: (name not in seated, -len(asked[name]))):
+        if name in seated or not kept or len(shared & asked[name]) >= _LEAST_SHARED * len(shared):
+            kept.append(name)
+            shared &= asked[name]
+    return [name for name in asked if name in kept]
+
+
+def imported_run(question_set: QuestionSet, opinions: Answers, seated: Sequence[str] = ()) -> Run:
+    """A run of imported `opinions`, which cover the `question_set` in order.
+
+    It is on the last split that has any, or on which those `seated` in the run before it can still be compared.
+    """
+    everything, seated = Answered(question_set.questions, opinions), [name for name in seated if name in opinions]
+
+    def answered(split: str, names: Sequence[str], by: Callable[[Iterable[bool]], bool]) -> Answered:
+        rows = [i for i, q in enumerate(everything.questions) if q.split == split]
+        part = Answered(everything.questions, {name: opinions[name] for name in names})
+        return part.take([i for i in rows if by(opinions[name][i].is_scored for name in names)])
+
+    splits = [split for split in SPLITS if answered(split, seated or list(opinions), all if seated else any).questions]
+    if not splits:
         raise VoirdireError(f"No opinions have been imported on the set “{question_set.name}”.")
-    by_split = {
-        split: everything.take([i for i in asked if everything.questions[i].split == split]) for split in SPLITS
-    }
-    split = next(split for split in reversed(SPLITS) if by_split[split].questions)
-    shown, names = by_split[split], list(opinions)
-    dev = by_split["dev"] if split != "dev" and by_split["dev"].known >= FEWEST_QUESTIONS else Answered()
+    split = splits[-1]
+    names = _comparable(answered(split, list(opinions), any), seated)
+    shown, dev = answered(split, names, any), answered("dev", names, all)
+    dev = dev if split != "dev" and dev.known >= FEWEST_QUESTIONS else Answered()
     seats = [word for name in names for word in ("--collaborator", name)]
     run = replace(
         blank_run(question_set, list(shown.questions), names),
@@ -132,4 +153,9 @@ def imported_run(question_set: QuestionSet, opinions: Answers) -> Run:
         imported=names,
         command=shlex.join(["voirdire", "run", question_set.name, *seats, "--split", split]),
     )
+    if others := [name for name in opinions if name not in names]:
+        note = (
+            f"Left out of this comparison, for having opinions on too few of its {split} questions: {listing(others)}."
+        )
+        run = replace(run, notes=[*run.notes, note])
     return composed(run, question_set, dev, names, "")

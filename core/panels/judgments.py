@@ -8,7 +8,7 @@ from voirdire.core.judgments.scales import UNKNOWN
 from voirdire.core.judgments.scales.categories import Categories
 from voirdire.core.judgments.table import JUDGMENTS, Judge, JudgmentTable
 from voirdire.core.panels.opinions import IMPORTED, Answers
-from voirdire.core.panels.questions import LETTERS, Question, QuestionSet
+from voirdire.core.panels.questions import LETTERS, Question, QuestionSet, keys_of
 
 
 def metadata_frame(questions: Sequence[Question]) -> pd.DataFrame:
@@ -41,7 +41,7 @@ def judgment_table(
         synthetic: Whether the questions are.
     """
     items = {
-        "item": [question.id for question in questions],
+        "item": keys_of(questions),
         "text": [question.text for question in questions],
         "context": [question.context for question in questions],
         "truth": [question.right[0] if question.right else UNKNOWN for question in questions],

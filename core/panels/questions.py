@@ -6,10 +6,12 @@ import hashlib
 import json
 import random
 import re
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import chain
+from itertools import count as numbers
 from string import ascii_uppercase
 from typing import Any
 
@@ -135,16 +137,24 @@ def tuples_for_lists(fields: Mapping[str, Any]) -> dict[str, Any]:
     return {name: tuple(value) if isinstance(value, list) else value for name, value in fields.items()}
 
 
-def with_unique_ids(questions: Sequence[Question]) -> tuple[Question, ...]:
-    """The `questions`, where a repeated id gains ~2, ~3 and so on: files for different splits often count alike."""
-    unique: dict[str, Question] = {}
-    for question in questions:
-        name, copy = question.id, 1
-        while name in unique:
-            copy += 1
-            name = f"{question.id}~{copy}"
-        unique[name] = replace(question, id=name)
-    return tuple(unique.values())
+def _numbered(names: Iterable[str]) -> list[str]:
+    """The `names`, where one that is repeated gains ~2, ~3 and so on."""
+    unique: dict[str, None] = {}
+    for name in names:
+        unique[next(one for one in chain([name], (f"{name}~{n}" for n in numbers(2))) if one not in unique)] = None
+    return list(unique)
+
+
+def renumbered(questions: Sequence[Question]) -> tuple[Question, ...]:
+    """The `questions` of several files. Only ids that an import made up, such as test-1, change so as to differ."""
+    names = zip(questions, _numbered(question.id for question in questions), strict=True)
+    return tuple(replace(q, id=name) if re.fullmatch(rf"{q.split}-\d+", q.id) else q for q, name in names)
+
+
+def keys_of(questions: Sequence[Question]) -> list[str]:
+    """What tells the `questions` apart: the id, and the split before it where the user's ids start again in each."""
+    uses = Counter(question.id for question in questions)
+    return _numbered(q.id if uses[q.id] == 1 else f"{q.split}/{q.id}" for q in questions)
 
 
 def digest(value: Any) -> str:
@@ -177,6 +187,10 @@ class QuestionSet:
     def fingerprint(self) -> str:
         """Changes with the questions, but not with their metadata, which no model sees."""
         return digest([{name: getattr(q, name) for name in _FINGERPRINTED} for q in self.questions])[:16]
+
+    @cached_property
+    def by_key(self) -> dict[str, Question]:
+        return dict(zip(keys_of(self.questions), self.questions, strict=True))
 
     def split(self, split: str, limit: int | None = None) -> list[Question]:
         """A split's questions in their own order; with `limit`, always the same random sample of them."""

@@ -24,7 +24,7 @@ DETECTIVE, ALONE, NO_READING = "cluedo", "detective_alone", "no_reading"
 BESIDE = "detective:"  # followed by the model of a zero-shot detective that stands beside the run's own
 
 _LABELS = {
-    "best_collaborator": "Best collaborator",
+    "best_collaborator": "Best collaborator, held out",
     "agreement": "Collaborators' agreement",
     ALONE: "Detective alone",
     DETECTIVE: "Detective",

@@ -10,7 +10,7 @@ from voirdire.core.panels.comparison import method_scores, require_complete
 from voirdire.core.panels.opinions import LOW_ANSWER_MASS
 from voirdire.core.panels.predictions import predicted_positions
 from voirdire.core.panels.runs import ALONE, BESIDE, DETECTIVE, Run
-from voirdire.core.panels.scores import failure_counts
+from voirdire.core.panels.scores import failure_counts, score
 from voirdire.core.words import NO_DIFFERENCE, comparing_verb, count, listing, percent
 
 _GAPS = {"not_asked": "{who} was not asked {number}", "server_failures": "the server of {who} failed on {number}"}
@@ -78,7 +78,8 @@ def how_it_was_fitted(run: Run) -> str:
     if run.dev.known >= FEWEST_QUESTIONS:
         return f"Collaborators were ranked, and methods fitted, on {count(run.dev.known, 'dev question')}."
     if run.ranking:
-        return "Collaborators were ranked on dev. No fitted method saw the answer of a question that it decides."
+        dev = f"only {count(run.dev.known, 'dev question')}" if run.dev.known else "dev"
+        return f"Collaborators were ranked on {dev}. No fitted method saw the answer of a question that it decides."
     if "best_collaborator" not in run.answers:
         return (
             f"The best collaborator and the fitted methods are left out: they need dev questions, or at least "
@@ -90,9 +91,16 @@ def how_it_was_fitted(run: Run) -> str:
     )
 
 
+def _tied_on_dev(run: Run) -> list[str]:
+    scores = {name: score(run.dev.questions, run.dev.answers[name])["f1_macro"] for name in run.ranking}
+    return [name for name in run.ranking if scores[name] == scores[run.ranking[0]]]
+
+
 def cautions(run: Run) -> list[str]:
     """What a reader of the `run`'s figures should know first."""
     found = list(run.notes)
+    if run.dev.known and len(tied := _tied_on_dev(run)) > 1:
+        found.append(f"{' and '.join(tied)} tied on dev. {tied[0]} ranks first only for being listed first.")
     if not run.server_failures and (left_out := len(run.questions) - len(run.compared.questions)):
         gaps = [
             words.format(who=run.label(name), number=f"{number:,}")

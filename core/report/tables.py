@@ -97,6 +97,7 @@ def collaborators_table(collaborators: Iterable[Collaborator]) -> pd.DataFrame:
             {
                 "Collaborator": collaborator.name,
                 "Model and settings": collaborator.describe(),
+                "Dev questions": report.get("dev_questions", 0),
                 "Before tuning": before.get("question_accuracy"),
                 "Question accuracy": after.get("question_accuracy"),
                 "Macro F1": after.get("f1_macro"),

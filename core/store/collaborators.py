@@ -13,6 +13,7 @@ from typing import Any
 
 from voirdire.core.documents import typed
 from voirdire.core.errors import VoirdireError
+from voirdire.core.panels.aggregating import FEWEST_QUESTIONS
 from voirdire.core.panels.opinions import IMPORTED
 from voirdire.core.panels.runs import is_method
 from voirdire.core.store.workspace import Workspace, check_name, naming_damage
@@ -45,6 +46,11 @@ class Collaborator:
         f1: float | None = self.report.get("dev_after", {}).get("f1_macro")
         return f1
 
+    @property
+    def dev_rank(self) -> tuple[bool, float]:
+        """Sorts the best on dev first. A score on a handful of questions comes after all the others."""
+        return self.report.get("dev_questions", 0) < FEWEST_QUESTIONS, -(self.dev_f1 or 0)
+
     def describe(self) -> str:
         """What it is, in words."""
         if self.imported:
@@ -76,7 +82,7 @@ def list_collaborators(workspace: Workspace, set_name: str | None = None) -> lis
     with workspace.read() as db:
         found = [Collaborator.from_record(record) for (record,) in db.execute("select record from collaborators")]
     chosen = [collaborator for collaborator in found if set_name in (None, collaborator.set_name)]
-    return sorted(chosen, key=lambda collaborator: (-(collaborator.dev_f1 or 0), collaborator.name))
+    return sorted(chosen, key=lambda collaborator: (collaborator.dev_rank, collaborator.name))
 
 
 def find_collaborator(workspace: Workspace, name: str) -> Collaborator | None:

@@ -30,21 +30,21 @@ def importing_as(workspace: Workspace, name: str) -> Collaborator:
 def add_opinions(
     workspace: Workspace, question_set: QuestionSet, opinions: Mapping[str, Mapping[str, Opinion]]
 ) -> list[str]:
-    """Store `opinions` on a `question_set`, by model and question id, and return warnings.
+    """Store `opinions` on a `question_set`, by model and question's key, and return warnings.
 
     They join those that the model already has, on this set or others. One on the same question is replaced.
     """
-    by_id, warnings = {question.id: question for question in question_set.questions}, []
+    questions, warnings = question_set.by_key, []
     with workspace.write() as db:
         for name, new in opinions.items():
             collaborator, before = (
                 importing_as(workspace, name),
                 stored_opinions(workspace, name, question_set.questions),
             )
-            after = [new.get(question.id, old) for question, old in zip(question_set.questions, before, strict=True)]
+            after = [new.get(key, old) for key, old in zip(questions, before, strict=True)]
             record = replace(collaborator, set_name=question_set.name, report=_report(question_set, after)).to_record()
             db.table("collaborators").upsert({"name": name, "record": record}, pk="name")
-            rows = {(by_id[key].content_key, key): json.dumps(opinion.to_dict()) for key, opinion in new.items()}
+            rows = {(questions[key].content_key, questions[key].id): json.dumps(o.to_dict()) for key, o in new.items()}
             if lost := _replace_rows(db, name, rows, question_set):
                 warnings.append(f"{count(lost, 'earlier opinion')} of “{name}” gave way to different ones.")
     return warnings
@@ -111,7 +111,7 @@ def opinions_version(workspace: Workspace) -> str:
 def _report(question_set: QuestionSet, opinions: Sequence[Opinion]) -> dict[str, Any]:
     asked = [pair for pair in zip(question_set.questions, opinions, strict=True) if pair[1].is_scored]
     explained = sum(opinion.explains for _, opinion in asked)
-    report: dict[str, Any] = {"explained": explained / max(len(asked), 1)}
+    report: dict[str, Any] = {"explained": explained / max(len(asked), 1), "asked": len(asked)}
     if dev := [(question, opinion) for question, opinion in asked if question.split == "dev" and question.right]:
         questions, answers = zip(*dev, strict=True)
         report["dev_questions"] = len(dev)
@@ -124,7 +124,7 @@ def collaborators_for(workspace: Workspace, question_set: QuestionSet) -> list[C
     """Those made for the `question_set`, and those with imported opinions on it, in the order of their claim to a seat.
 
     Those that mostly explain themselves come first, since a detective has nothing else to check, and then the best on
-    dev. Test answers play no part.
+    dev, where there were enough questions to tell. Test answers play no part.
     """
     opinions = opinions_on(workspace, question_set)
     found = [
@@ -133,15 +133,20 @@ def collaborators_for(workspace: Workspace, question_set: QuestionSet) -> list[C
         if (member.name in opinions if member.imported else member.set_name == question_set.name)
     ]
 
-    def claim(member: Collaborator) -> tuple[bool, float, float, str]:
+    def claim(member: Collaborator) -> tuple[bool, bool, float, float, str]:
         explained = member.report.get("explained", float(member.with_analysis))
-        return explained < 0.5, -(member.dev_f1 or 0), -explained, member.name
+        return explained < 0.5, *member.dev_rank, -explained, member.name
 
     return sorted(found, key=claim)
 
 
 def default_panel(candidates: Sequence[Collaborator]) -> list[str]:
-    """The first three `candidates`, of different base models where there are some, by name in alphabetical order."""
+    """The first three `candidates`, of different base models where there are some, by name in alphabetical order.
+
+    One whose imported opinions cover under half as many questions as another's would leave too few to compare on.
+    """
+    most = max((member.report.get("asked", 0) for member in candidates), default=0)
+    candidates = [member for member in candidates if 2 * member.report.get("asked", most) >= most]
     firsts: dict[str, str] = {}
     for member in candidates:
         firsts.setdefault(member.model or member.name, member.name)

@@ -10,7 +10,7 @@ from sqlite_utils import Database
 from voirdire.core.documents import typed
 from voirdire.core.errors import VoirdireError
 from voirdire.core.examples import EMBEDDED_SETS
-from voirdire.core.panels.questions import Question, QuestionSet, with_unique_ids
+from voirdire.core.panels.questions import Question, QuestionSet, renumbered
 from voirdire.core.store.workspace import Workspace, check_name, naming_damage
 from voirdire.core.words import listing
 
@@ -108,5 +108,5 @@ def _joined(stored: QuestionSet, new: QuestionSet, append: bool) -> QuestionSet:
     present = {(q.split, q.context, q.text, q.candidates) for q in stored.questions}
     if repeated := [q.id for q in new.questions if (q.split, q.context, q.text, q.candidates) in present]:
         raise VoirdireError(f"The set “{stored.name}” already holds these questions: {listing(repeated)}.")
-    questions = with_unique_ids([*stored.questions, *new.questions])
+    questions = renumbered([*stored.questions, *new.questions])
     return replace(stored, questions=questions, synthetic=stored.synthetic or new.synthetic)

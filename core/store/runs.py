@@ -56,13 +56,14 @@ def save_imported_run(workspace: Workspace, question_set: QuestionSet) -> Run:
     """Store the run of all the opinions imported on the `question_set`, in place of the one before. No model is run."""
     name, opinions = imported_run_name(question_set.name), opinions_on(workspace, question_set)
     seated = [member.name for member in collaborators_for(workspace, question_set) if member.imported]
-    run = replace(imported_run(question_set, {member: opinions[member] for member in seated}), name=name)
+    earlier = load_run(workspace, name) if name in run_versions(workspace) else None
     # A run that a job made has settings. One of a deleted set of this name is the only copy of its questions.
-    if name in run_versions(workspace) and not (earlier := load_run(workspace, name)).settings:
-        contents = {question.content_key for question in question_set.questions}
-        if all(question.content_key in contents for question in earlier.questions):
-            return change_run(workspace, name, lambda _: run)
-    return save_run(workspace, run)
+    contents = {question.content_key for question in question_set.questions}
+    if earlier and (earlier.settings or any(question.content_key not in contents for question in earlier.questions)):
+        earlier = None
+    before = earlier.collaborators if earlier and earlier.compared.questions else []
+    run = replace(imported_run(question_set, {member: opinions[member] for member in seated}, before), name=name)
+    return change_run(workspace, name, lambda _: run) if earlier else save_run(workspace, run)
 
 
 def change_run(workspace: Workspace, name: str, change: Callable[[Run], Run]) -> Run:

@@ -25,7 +25,8 @@ def is_main_process() -> bool:
 
 def planned(pool: ModelPool, question_set: QuestionSet, name: str, model: str, recipe: Recipe) -> Collaborator:
     """The adapter's folder follows from what is trained, so a second attempt finds the first one's checkpoint."""
-    if endpoint_and_model(model) or find_collaborator(pool.workspace, model):
+    stored = find_collaborator(pool.workspace, model)
+    if endpoint_and_model(model) or (stored and not stored.imported):
         raise VoirdireError(f"“{model}” cannot be tuned: name a base model by its Hugging Face id or folder.")
     recipe = recipe.suited_to(question_set.labelled("train"))
     model = str(Path(model).resolve()) if Path(model).is_dir() else model

@@ -34,14 +34,20 @@ def split_named(word: str) -> str:
     return _WORDS[word.lower()]
 
 
-def splits_of_rows(columns: Columns, options: ImportOptions, file_split: str | None) -> pd.Series:
-    """The split of each row of the `columns`' table, by the `options`, the row or the `file_split`."""
+def stated_splits(columns: Columns, options: ImportOptions) -> pd.Series:
+    """The split of each row of the `columns`' table, by the `options` or the row; "" where neither gives one."""
     words = columns.text("split").str.lower()
     if options.split:
         if (words != "").any():
-            columns.table.warnings.append(f"Every question goes to {options.split}, whatever its split column says.")
+            columns.table.warnings.append(f"Every row is taken for {options.split}, whatever its split column says.")
         return pd.Series(split_named(options.split), index=words.index)
     columns.refuse(~words.isin(["", *_WORDS]), "split", f"is not one of {listing(SPLITS)}")
-    if file_split is None and (words == "").any():
+    return words.map(_WORDS).fillna("")
+
+
+def splits_of_rows(columns: Columns, options: ImportOptions, file_split: str | None) -> pd.Series:
+    """`stated_splits` of the `columns` under the `options`, with the `file_split` or else test where there is none."""
+    splits = stated_splits(columns, options)
+    if file_split is None and (splits == "").any():
         columns.table.warnings.append("Questions that name no split were put in test.")
-    return words.map(_WORDS).fillna(file_split or "test")
+    return splits.replace("", file_split or "test")

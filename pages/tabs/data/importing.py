@@ -26,9 +26,8 @@ from voirdire.core.formats.tables.columns import Aliases, Columns
 from voirdire.core.formats.tables.roles import USUAL_ROLES, recognised_roles
 from voirdire.core.formats.writers import templates
 from voirdire.core.panels.questions import QuestionSet
-from voirdire.core.store.importing import store_opinions
+from voirdire.core.store.importing import store_opinions, store_reading
 from voirdire.core.store.question_sets import set_versions
-from voirdire.core.store.readings import store_reading
 from voirdire.core.studies.study import Study, describe_size
 from voirdire.core.trees.cohort import select_cohort
 from voirdire.core.trees.engine import sweep
@@ -95,7 +94,7 @@ def _read_questions(sources: list[Source], preview: _Preview) -> Reading:
 
 
 def _read_opinions(sources: list[Source], preview: _Preview, question_set: QuestionSet) -> Reading:
-    preview.inputs, cells = ("answers",), opinions.opinion_table(Files(sources).only, preview.options)
+    preview.inputs, cells = ("split", "answers"), opinions.opinion_table(Files(sources).only, preview.options)
     _note_roles(preview, cells, opinions.ROLES)
     return Reading(AnsweredSet(question_set, *opinions.read_opinions(cells, question_set, preview.options)))
 

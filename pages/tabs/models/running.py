@@ -40,7 +40,7 @@ def _pick_run(question_set: QuestionSet) -> PanelSpec:
 def _offer_run(question_set: QuestionSet, spec: PanelSpec) -> None:
     if spec.collaborators:
         # What would stop the job is said here, before it starts.
-        panel = seat_panel(ModelPool(stored.workspace()), spec, question_set.name)
+        panel = seat_panel(ModelPool(stored.workspace()), spec, question_set.name, question_set.questions)
         passes = list(chain(*planned_passes(panel, question_set)))
         show_estimate([*spec.collaborators, *spec.zero_shot], lambda pool: replace(panel, pool=pool).work(passes))
     if action("Run this panel", primary=bool(spec.collaborators)):

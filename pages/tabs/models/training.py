@@ -1,6 +1,7 @@
 """Train a collaborator, and see the set's collaborators ranked."""
 
 from itertools import count
+from operator import attrgetter
 from pathlib import PurePath
 
 import streamlit as st
@@ -65,7 +66,7 @@ def _ranking(question_set: QuestionSet) -> None:
     others = set(set_versions(workspace)) - {question_set.name}
     strays = [c for c in list_collaborators(workspace) if c.set_name not in others]
     found = {c.name: c for c in (*strays, *collaborators_for(workspace, question_set))}
-    collaborators = dict(sorted(found.items(), key=lambda named: -(named[1].dev_f1 or 0)))
+    collaborators = {member.name: member for member in sorted(found.values(), key=attrgetter("dev_rank"))}
     if not collaborators:
         raise CannotCompute("This set has no collaborators yet. Press Train to make the first.")
     table(collaborators_table(collaborators.values()), "collaborators", question_set.label)

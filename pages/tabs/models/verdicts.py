@@ -5,6 +5,7 @@ import streamlit as st
 from voirdire.core.errors import CannotCompute
 from voirdire.core.examples import EMBEDDED_RUNS
 from voirdire.core.panels.comparison import FILTERS, filtered, opening_position
+from voirdire.core.panels.questions import Question, keys_of
 from voirdire.core.panels.runs import Run
 from voirdire.core.report.verdicts import verdict_html
 from voirdire.core.store.question_sets import set_versions
@@ -58,8 +59,9 @@ def _pick_filter(run: Run) -> list[int]:
 
 
 def _pick_question(run: Run, positions: list[int]) -> int:
-    position_of = {run.questions[position].id: position for position in positions}
-    ids, opening = list(position_of), run.questions[stored.remembered(opening_position, run)].id
+    keys = keys_of(run.questions)
+    position_of = {keys[position]: position for position in positions}
+    ids, opening = list(position_of), keys[stored.remembered(opening_position, run)]
     place = {name: number for number, name in enumerate(ids)}
     chosen = url.choice("question", ids, opening if opening in place and len(ids) == len(run.questions) else None)
     st.selectbox(
@@ -86,8 +88,8 @@ def _pick_layout(run: Run) -> bool:
     return is_stacked
 
 
-def _offer_reasons(whole: Run, question_id: str) -> None:
-    position = next(i for i, question in enumerate(whole.questions) if question.id == question_id)
+def _offer_reasons(whole: Run, question: Question) -> None:
+    position = whole.questions.index(question)
     verdicts = [whole.answers[key][position] for key in whole.zero_shot]
     # Only a local model, which always gives probabilities, can explain a choice that it has already made.
     if whole.name not in EMBEDDED_RUNS and any(v.probabilities and not v.analysis for v in verdicts):
@@ -112,6 +114,6 @@ def show() -> None:
         position = _pick_question(run, positions)
         is_stacked = _pick_layout(run)
     st.html(str(verdict_html(run, position, stacked=is_stacked)))
-    _offer_reasons(whole, run.questions[position].id)
+    _offer_reasons(whole, run.questions[position])
     if run.credit:
         muted(run.credit)
