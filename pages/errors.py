@@ -5,21 +5,21 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from voirdire.core.charts.theme import OUTCOME_COLOURS
 from voirdire.core.errors import CannotCompute
+from voirdire.core.frames import records
 from voirdire.core.report.analyses import first_errors
+from voirdire.core.report.fragments import render
 from voirdire.core.report.tree_card import has_mathematics, tree_html
 from voirdire.core.trees.chains import has_step_truths
 from voirdire.core.trees.counts import OUTCOMES
 from voirdire.core.trees.drilldown import errors_first, matching
 from voirdire.core.trees.engine import describe_setting
 from voirdire.core.trees.reasons import reason_table
-from voirdire.core.words import score, shorten, significant
+from voirdire.core.words import significant
 from voirdire.pages.parts.analysis import show_analysis
 from voirdire.pages.parts.controls.selection import View, select_view
 from voirdire.pages.parts.controls.tagging import tag_editor
-from voirdire.pages.parts.display import components
-from voirdire.pages.parts.display.linked import linked
+from voirdire.pages.parts.display.linked import address, linked
 from voirdire.pages.parts.display.tables import table
 from voirdire.pages.parts.frame import stored, url
 from voirdire.pages.parts.frame.text import explaining_errors, muted, notice
@@ -37,20 +37,9 @@ def _tree_list(view: View, verdicts: pd.DataFrame) -> str | None:
     found = matching(verdicts, view.cohort, search)
     found = found if outcome == "all" else found[found["outcome"] == outcome]
     tree = st.query_params.get("tree") or next(iter(found["tree"]), None)
-    sizes, listed = found["outcome"].value_counts(), found.head(_MOST_LISTED)
-    items = [
-        {
-            "value": row.tree,
-            "detail": shorten(row.claim, 300),
-            "figure": "" if pd.isna(row.score) else score(row.score),
-            "heading": "" if repeated else f"{_HEADINGS[row.outcome]} ({sizes[row.outcome]:,})",
-            "colour": OUTCOME_COLOURS[row.outcome],
-            "current": row.tree == tree,
-        }
-        for row, repeated in zip(listed.itertuples(), listed["outcome"].duplicated(), strict=True)
-    ]
-    in_url = {name: st.query_params.get(name) for name in ("search", "outcome", "math")}
-    components.links("tree", items, {**view.parameters, **in_url})
+    listed, sizes = records(found.head(_MOST_LISTED)), found["outcome"].value_counts()
+    here = address(**view.parameters, **{name: st.query_params.get(name) for name in ("search", "outcome", "math")})
+    linked("list", render("verdict_list.html", listed=listed, sizes=sizes, headings=labels, address=here, current=tree))
     if found.empty:
         muted(f"No {view.study.noun} matches.")
     elif len(found) > len(listed):

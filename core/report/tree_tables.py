@@ -38,7 +38,7 @@ def depths_table(depths: pd.DataFrame, noun: str) -> pd.DataFrame:
 
 
 def chains_table(judges: pd.DataFrame) -> pd.DataFrame:
-    """From the `judges` that `chains_by_judge` gives."""
+    """From the `judges` of `Chains`."""
     columns = {
         "Judge": judges["judge"],
         "Step AUROC": intervals(judges, "step_auroc"),

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from voirdire.core.arrays import Bools, Floats, Ints
+from voirdire.core.arrays import Bools
 from voirdire.core.errors import CannotCompute
 from voirdire.core.frames import records
 from voirdire.core.judgments.auroc import area_under_curve, auroc
@@ -18,7 +18,7 @@ from voirdire.core.trees.counts import Counts
 from voirdire.core.trees.engine import Evaluation
 from voirdire.core.words import count, interval
 
-_NOWHERE = np.iinfo(np.int64).max
+_OF_A_JUDGE = ("steps", "step_auroc", "low", "high", "flawed", "located")
 
 
 @dataclass(frozen=True)
@@ -73,88 +73,45 @@ def has_step_truths(cohort: Cohort) -> bool:
     return bool(cohort.study.steps["step_truth"].notna().to_numpy()[cohort.step_rows].any())
 
 
-def _require_step_truths(cohort: Cohort) -> tuple[Bools, Bools]:
+def _steps(cohort: Cohort) -> pd.DataFrame:
+    """A row a step. `place` rises along each chain; steps without a position stand in the order of the file."""
     if not has_step_truths(cohort):
         raise CannotCompute("No step here has a truth of its own. Import one as `step_truth`, or give the first error.")
-    return step_truths(cohort)
+    (sound, flawed), trees = step_truths(cohort), cohort.tree_of_step
+    place = cohort.study.steps["position"].take(cohort.step_rows).rank(method="first").to_numpy()
+    length = cohort.steps_per_tree[trees]
+    return pd.DataFrame({"tree": trees, "length": length, "place": place, "sound": sound, "flawed": flawed})
 
 
-def _places(cohort: Cohort) -> Ints:
-    """Numbers that rise along each chain. Steps without a position stand in the order of the file."""
-    return np.argsort(np.argsort(cohort.study.steps["position"].to_numpy()[cohort.step_rows], kind="stable"))
+def _in_full(steps: pd.DataFrame) -> pd.DataFrame:
+    return steps[steps.groupby("tree")["place"].transform("size") == steps["length"]]
 
 
-def _first(trees: Ints, places: Ints, tree_count: int) -> Ints:
-    first = np.full(tree_count, _NOWHERE)
-    np.minimum.at(first, trees, places)
-    return first
+def _scored(steps: pd.DataFrame, threshold: float) -> ChainScores:
+    """From some of the `steps`, each with a score. An error is looked for only in a chain that is there in full."""
+    known, whole, area = steps[steps["sound"] | steps["flawed"]], _in_full(steps), None
+    if known["sound"].nunique() == 2:
+        area = auroc(*(known[column].to_numpy() for column in ("score", "sound", "tree")))
+    flagged = whole["score"] <= threshold
+    error, flag = (whole[rows].groupby("tree")["place"].min() for rows in (whole["flawed"], flagged))
+    gap = flag.reindex(error.index) - error
+    outcomes = {"located": gap == 0, "early": gap < 0, "late": gap > 0, "missed": gap.isna()}
+    return ChainScores(area, len(known), len(error), **{name: int(own.sum()) for name, own in outcomes.items()})
 
 
-def score_chains(evaluation: Evaluation) -> ChainScores:
-    """The panel's step scores in `evaluation` against the steps' own truths."""
-    cohort, scores = evaluation.cohort, evaluation.step_scores
-    (sound, flawed), trees, places = _require_step_truths(cohort), cohort.tree_of_step, _places(cohort)
-    known, flagged = sound | flawed, scores <= evaluation.setting.threshold
-    error, flag = (_first(trees[steps], places[steps], len(cohort.trees)) for steps in (flawed, flagged))
-    error, flag = error[error != _NOWHERE], flag[error != _NOWHERE]
-    return ChainScores(
-        step_auroc=auroc(scores[known], sound[known], trees[known]) if sound.any() and flawed.any() else None,
-        steps=int(known.sum()),
-        flawed=len(error),
-        located=int((flag == error).sum()),
-        early=int((flag < error).sum()),
-        late=int(((flag > error) & (flag != _NOWHERE)).sum()),
-        missed=int((flag == _NOWHERE).sum()),
-    )
-
-
-def _area(scores: Floats, true: Bools, false: Bools) -> float:
-    return area_under_curve(scores[true | false], true[true | false]) if true.any() and false.any() else np.nan
-
-
-def chains_by_judge(cohort: Cohort, threshold: float) -> pd.DataFrame:
-    """A row for each judge of `cohort` alone, best step AUROC first, with steps flagged at or below `threshold`.
-
-    Step AUROC is on the steps that the judge rated. The other figures are on the chains that the judge rated in full,
-    each scored by its weakest link.
-    """
-    (sound, flawed), places, names = _require_step_truths(cohort), _places(cohort), list(cohort.study.judges)
-    error = _first(cohort.tree_of_step[flawed], places[flawed], len(cohort.trees))
-    rows: list[dict[str, Any]] = []
-    for judge, own in pd.Series(cohort.credences).groupby(cohort.judge_of_judgment):
-        steps, credences = cohort.step_of_judgment[own.index], own.to_numpy()
-        trees, starts, tree_of, rated = np.unique(cohort.tree_of_step[steps], True, True, True)
-        in_full, flagged = rated == cohort.steps_per_tree[trees], credences <= threshold
-        weakest, flag = (
-            np.minimum.reduceat(credences, starts),
-            _first(tree_of[flagged], places[steps[flagged]], len(trees)),
-        )
-        true, false = cohort.is_true[trees] & in_full, cohort.is_false[trees] & in_full
-        has_error, counts = in_full & (error[trees] != _NOWHERE), Counts.of(weakest > threshold, true, false)
-        known = (sound | flawed)[steps]
-        area = Estimate(np.nan, np.nan, np.nan)
-        if sound[steps].any() and flawed[steps].any():
-            area = auroc(credences[known], sound[steps][known], tree_of[known])
-        rows.append(
-            {
-                "judge": names[judge],
-                "steps": int(known.sum()),
-                "step_auroc": area.value,
-                "low": area.low,
-                "high": area.high,
-                "flawed": int(has_error.sum()),
-                "located": int((has_error & (flag == error[trees])).sum()),
-                "tree_auroc": _area(weakest, true, false),
-                "tp": counts.tp,
-                "fp": counts.fp,
-            }
-        )
-    return pd.DataFrame(rows).sort_values("step_auroc", ascending=False, kind="stable", ignore_index=True)
+def _judge_row(cohort: Cohort, steps: pd.DataFrame, threshold: float) -> dict[str, Any]:
+    """Step AUROC is on the `steps` that one judge scored. A chain that they scored in full counts by its weakest."""
+    found, weakest = _scored(steps, threshold).to_dict(), _in_full(steps).groupby("tree")["score"].min()
+    scores, true, false = weakest.to_numpy(), cohort.is_true[weakest.index], cohort.is_false[weakest.index]
+    area = area_under_curve(scores[true | false], true[true | false]) if true.any() and false.any() else np.nan
+    counts = Counts.of(scores > threshold, true, false)
+    kept = {name: np.nan if found[name] is None else found[name] for name in _OF_A_JUDGE}
+    return {**kept, "tree_auroc": area, "tp": counts.tp, "fp": counts.fp}
 
 
 @dataclass(frozen=True, eq=False)
 class Chains:
-    """The `panel`'s scores beside those of its `judges`, as `chains_by_judge` gives them."""
+    """The `panel`'s scores beside those of its `judges`, each alone and the best step AUROC first."""
 
     panel: ChainScores
     judges: pd.DataFrame
@@ -163,9 +120,12 @@ class Chains:
     @classmethod
     def of(cls, evaluation: Evaluation) -> Chains:
         """At the setting of `evaluation`."""
-        cohort = evaluation.cohort
-        judges = chains_by_judge(cohort, evaluation.setting.threshold)
-        return cls(score_chains(evaluation), judges, cohort.study.provenance)
+        cohort, threshold, steps = evaluation.cohort, evaluation.setting.threshold, _steps(evaluation.cohort)
+        judged, names = steps.take(cohort.step_of_judgment).assign(score=cohort.credences), list(cohort.study.judges)
+        each = judged.reset_index(drop=True).groupby(cohort.judge_of_judgment)
+        judges = pd.DataFrame([{"judge": names[judge], **_judge_row(cohort, own, threshold)} for judge, own in each])
+        judges = judges.sort_values("step_auroc", ascending=False, kind="stable", ignore_index=True)
+        return cls(_scored(steps.assign(score=evaluation.step_scores), threshold), judges, cohort.study.provenance)
 
     @property
     def conclusion(self) -> str:

@@ -25,7 +25,7 @@ SAYS = {
     "unjudged": "has 40 items, and nobody has judged them yet",
 }
 _AUDITS_OWN = r"(?s)<h2>The judges&#39; credences.*?</section>"
-_SHOWN_KEYS = ("title", "text", "name", "ticktext", "note", "noun", "stepNoun", "scoredBy", "dotTitles", "heading")
+_SHOWN_KEYS = ("title", "text", "name", "ticktext", "note", "noun", "stepNoun", "scoredBy", "dotTitles")
 
 
 def tree_words(text):
@@ -59,7 +59,7 @@ def all_words(app):
         words += [*getattr(node, "options", ()), proto.body if node.type in ("markdown", "subheader") else ""]
         if node.type == "bidi_component":
             data = json.loads(proto.json or proto.mixed.json)
-            words += drawn(data | {"name": ""})  # at the top, that is a parameter's
+            words += [*drawn(data), readable(data.get("html", ""))]
     return "\n".join(map(str, words))
 
 

@@ -1,4 +1,4 @@
-"""The parts that are drawn by our own JavaScript: charts, the live explorer, and lists of links."""
+"""The parts that are drawn by our own JavaScript: charts and the live explorer."""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -23,8 +23,7 @@ def component(name: str) -> Any:
     here = Path(__file__).parent
     shared = ["chart.js", *(["explorer.js"] if name == "explorer" else [])]
     own = [(here / file).read_text(encoding="utf-8") for file in ("host.js", f"{name}.js")]
-    css = sheet.read_text(encoding="utf-8") if (sheet := here / f"{name}.css").exists() else None
-    return v2.component(f"voirdire_{name}", js="\n".join([*map(asset, shared), *own]), css=css, isolate_styles=False)
+    return v2.component(f"voirdire_{name}", js="\n".join([*map(asset, shared), *own]), isolate_styles=False)
 
 
 def chart(title: str, figure: go.Figure, key: str = "") -> None:
@@ -50,13 +49,3 @@ def explorer(payload: Mapping[str, str], parameters: Mapping[str, Any]) -> None:
     state = component("explorer")(key="explorer", data=data, on_settled_change=settled, on_opened_change=lambda: None)
     if state.opened:
         navigation.go_to("errors", **{**parameters, **state.opened})
-
-
-def links(key: str, items: Sequence[Mapping[str, Any]], parameters: Mapping[str, url.Value]) -> None:
-    """Links that set `key` beside `parameters` on this page. Each of `items` has a value and a detail, or more."""
-
-    def picked() -> None:
-        url.update(**{**parameters, key: st.session_state[f"links-{key}"]["picked"]})
-
-    data = {"name": key, "items": list(items), "query": urlencode(url.carried(**parameters), doseq=True)}
-    component("links")(key=f"links-{key}", data=data, on_picked_change=picked)
