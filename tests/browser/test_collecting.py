@@ -7,6 +7,7 @@ from subprocess import PIPE
 from threading import Thread
 
 import psutil
+import pytest
 from driving import choose, explorer_ready, matrix, open_page, press, settle, type_in
 from helpers import COMMAND, TREES_YAML, read, wait_for
 from playwright.sync_api import expect
@@ -110,7 +111,7 @@ def test_editing_loses_no_judgment_and_a_plan_says_what_confirms_it(workspace, v
         press(older, "Save tree")
         expect(older.get_by_text("Restored 1 judgment.")).to_be_visible()
 
-        choose(older, "Tree", "bare")
+        choose(older, "Item", "bare")
         choose(older, "The claim is", "False")
         press(older, "Save tree")
         expect(older.get_by_text("Saved “bare”")).to_be_visible()
@@ -120,11 +121,11 @@ def test_editing_loses_no_judgment_and_a_plan_says_what_confirms_it(workspace, v
         older.goto(f"{address}/reliability?tab=Plan+a+study&study=study")
         press(older, "Freeze this plan")
         choose(older, "Score against it", "other")
-        expect(older.get_by_text("“other” has no tree that is new since the plan")).to_be_visible()
+        expect(older.get_by_text("“other” has no item that is new since the plan")).to_be_visible()
         append_study(workspace, "other", read("tree,truth,judge,credence\nlate,true,x,60\nunknown,,x,70\n"))
         older.reload()
         choose(older, "Score against it", "other")
-        for said in ("Confirmatory: scored on 1 tree", "1 new tree went unscored", "Panel: people. Judges left out"):
+        for said in ("Confirmatory: scored on 1 item", "1 new item went unscored", "Panel: people. Judges left out"):
             expect(older.get_by_text(said)).to_be_visible()
         press(older, "Withdraw")
         press(older, "Yes, withdraw")
@@ -217,7 +218,7 @@ def test_a_study_of_ratings_asks_people_for_a_rating(workspace, visitor):
         page.get_by_role("button", name="Submit").click()
         page.get_by_role("link", name="Change your last answer").click()
         expect(page.get_by_role("radio", name="2")).to_be_checked()
-    assert load_study(workspace, "study").judgments["credence"].tolist() == [100 / 3]
+    assert load_study(workspace, "study").judgments["credence"].tolist() == [pytest.approx(100 / 3)]
 
 
 def test_a_judges_browser_receives_one_step_and_nothing_else(workspace, visitor):

@@ -39,7 +39,7 @@ def test_from_upload_to_heatmap_to_a_report_that_works_offline(served, visitor, 
     expect(page.get_by_role("alert")).to_contain_text("no column for: tree")
     choose(page, "Tree", "film")
     choose(page, "Scale", "0:1")
-    expect(page.get_by_text("Found 4 trees, 4 steps, 4 judgments, 1 judge")).to_be_visible()
+    expect(page.get_by_text("Found 4 items, 4 judgments, 1 judge")).to_be_visible()
     expect(page.locator(".heatmaplayer image")).to_be_visible()
     assert "pilot" not in study_versions(workspace)
     press(page, "Import")
@@ -59,7 +59,7 @@ def test_from_upload_to_heatmap_to_a_report_that_works_offline(served, visitor, 
 def test_an_inspect_log_goes_from_upload_to_a_result_with_no_option(served, visitor):
     page = visitor(f"{served[0]}/data?tab=Import")
     upload(page, FIXTURES / "inspect/sums.eval")
-    expect(page.get_by_text("Found 3 trees, 3 steps, 18 judgments, 3 judges (3 models)")).to_be_visible()
+    expect(page.get_by_text("Found 3 items, 18 judgments, 3 judges (3 models)")).to_be_visible()
     press(page, "Import")
     explorer_ready(page)
     page.goto(f"{served[0]}/judges?study=sums")

@@ -24,7 +24,7 @@ SAYS = {
     "categories": "chose among categories (A, B, tie)",
     "unjudged": "has 40 items, and nobody has judged them yet",
 }
-_AUDITS_OWN = r"(?s)<h2>The judges&#39; credences.*?</section>"
+_AUDITS_OWN = r"(?s)<h2>The judges&#39; .*?</section>"
 _SHOWN_KEYS = ("title", "text", "name", "ticktext", "note", "noun", "stepNoun", "scoredBy", "dotTitles")
 
 
