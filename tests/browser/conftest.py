@@ -1,15 +1,43 @@
 import os
+import shutil
 
 import pytest
+from driving import watch
 from playwright.sync_api import expect
 
-from voirdire.benchmarks.browser import chromium, find_chromium
+from voirdire.benchmarks.browser import chromium, find_chromium, serving
 
 PATIENCE = int(os.environ.get("BROWSER_PATIENCE_SECONDS", 120)) * 1000
 expect.set_options(timeout=PATIENCE)
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
+def shared_folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("dashboard")
+
+
+@pytest.fixture
+def home(shared_folder):
+    """The workspace's folder is the shared dashboard's, emptied for each test."""
+    shutil.rmtree(shared_folder / "workspace", ignore_errors=True)
+    return shared_folder / "workspace"
+
+
+@pytest.fixture
+def mirror(shared_folder):
+    """Where the shared dashboard downloads from. Nothing is there until a test makes it a link."""
+    yield shared_folder / "mirror"
+    (shared_folder / "mirror").unlink(missing_ok=True)
+
+
+@pytest.fixture(scope="session")
+def address(shared_folder):
+    """One dashboard for all the tests that need no settings of their own."""
+    with serving(VOIRDIRE_HOME=f"{shared_folder}/workspace", VOIRDIRE_MIRROR=f"{shared_folder}/mirror") as served:
+        yield served
+
+
+@pytest.fixture(scope="module")  # Playwright's event loop must end before another file's tests start their own
 def browser():
     if not find_chromium():
         pytest.skip("There is no Chromium on PATH.")
@@ -32,6 +60,7 @@ def visitor(browser):
         page = context.new_page()
         page.on("pageerror", lambda error: faults.append(error.stack))
         page.on("request", note_request)
+        watch(page)
         page.goto(address)
         return page
 

@@ -45,5 +45,5 @@ def test_a_batch_goes_out_and_comes_back(visitor, workspace, endpoint, tmp_path)
         expect(page.get_by_role("button", name="Read the replies")).to_be_visible()
         settle(page)
         press(page, "Read the replies")
-        expect(page.get_by_text("added 7 model-labelled judgments; 0 failed")).to_be_visible()
+        expect(page.get_by_text("added 7 model-labelled judgments to “trees”; 0 failed")).to_be_visible()
     assert load_study(workspace, "trees").judgments["credence"].tolist() == [80] * 7

@@ -31,106 +31,104 @@ def judge(page, credence, button="Submit"):
         page.get_by_role("button", name=button).click()
 
 
-def test_write_a_tree_have_two_people_judge_it_and_explore(workspace, visitor):
-    with serving() as address:
-        page = visitor(f"{address}/data?tab=Write+trees")
-        type_in(page, "Tree's name", "wet-day")
-        type_in(page, "Root claim", "It rained.")
-        type_in(page, "Source text", "We ran for shelter, and were soaked anyway.")
-        choose(page, "The claim is", "True")
-        page.get_by_test_id("stButtonGroup").get_by_text("2", exact=True).click()
-        press(page, "Add this version")
-        press(page, "Add a subclaim")
-        type_in(page, "Subclaim 1", "They got wet.")
-        type_in(page, "Quotes, one a line", "were drenched", nth=1)
-        expect(page.get_by_text("“were drenched” is not in the source text.")).to_be_visible()
-        type_in(page, "Quotes, one a line", "were soaked", nth=1)
-        page.go_back()
-        settle(page)
-        assert "draft=" not in page.url
-        page.go_forward()
-        page.reload()
-        expect(page.get_by_label("Subclaim 1")).to_have_value("They got wet.")
-        press(page, "Save tree")
-        expect(page.get_by_text("Saved “wet-day” in “my-study”. Depth 1 had no evidence")).to_be_visible()
+def test_write_a_tree_have_two_people_judge_it_and_explore(workspace, address, visitor):
+    page = visitor(f"{address}/data?tab=Write+trees")
+    type_in(page, "Tree's name", "wet-day")
+    type_in(page, "Root claim", "It rained.")
+    type_in(page, "Source text", "We ran for shelter, and were soaked anyway.")
+    choose(page, "The claim is", "True")
+    page.get_by_test_id("stButtonGroup").get_by_text("2", exact=True).click()
+    press(page, "Add this version")
+    press(page, "Add a subclaim")
+    type_in(page, "Subclaim 1", "They got wet.")
+    type_in(page, "Quotes, one a line", "were drenched", nth=1)
+    expect(page.get_by_text("“were drenched” is not in the source text.")).to_be_visible()
+    type_in(page, "Quotes, one a line", "were soaked", nth=1)
+    page.go_back()
+    settle(page)
+    assert "draft=" not in page.url
+    page.go_forward()
+    page.reload()
+    expect(page.get_by_label("Subclaim 1")).to_have_value("They got wet.")
+    press(page, "Save tree")
+    expect(page.get_by_text("Saved “wet-day” in “my-study”. Depth 1 had no evidence")).to_be_visible()
 
-        press(page, "Collect", "tab")
-        type_in(page, "New judges, one name a line", "first\nsecond")
-        type_in(page, "Judgments wanted on each step", "3")
-        type_in(page, "Port", "0")
-        press(page, "Start collecting")
-        expect(page.get_by_text("Invite at least 1 more")).to_be_visible()
-        type_in(page, "Judgments wanted on each step", "2")
-        press(page, "Save judges and target")
-        expect(links := page.get_by_role("cell", name="/judge/")).to_have_count(2)
-        sent = links.all_inner_texts()
-        press(page, "Stop collecting")
-        expect(page.get_by_text("The collection is stopped")).to_be_visible()
-        page.context.grant_permissions(["clipboard-read", "clipboard-write"])
-        press(page, "Copy the link of first")
-        assert page.evaluate("navigator.clipboard.readText()") == sent[0]
-        press(page, "Start collecting")
-        expect(page.get_by_role("button", name="Stop collecting")).to_be_visible()
-        for link, credence in zip(sent, (60, 80), strict=True):
-            judging = visitor(link)
-            for _ in range(2):
-                judge(judging, credence)
-            expect(judging.get_by_text("nothing more for you to judge")).to_be_visible()
-        expect(page.get_by_text("2 of 2 steps have their 2 judgments")).to_be_visible()
+    press(page, "Collect", "tab")
+    type_in(page, "New judges, one name a line", "first\nsecond")
+    type_in(page, "Judgments wanted on each step", "3")
+    type_in(page, "Port", "0")
+    press(page, "Start collecting")
+    expect(page.get_by_text("Invite at least 1 more")).to_be_visible()
+    type_in(page, "Judgments wanted on each step", "2")
+    press(page, "Save judges and target")
+    expect(links := page.get_by_role("cell", name="/judge/")).to_have_count(2)
+    sent = links.all_inner_texts()
+    press(page, "Stop collecting")
+    expect(page.get_by_text("The collection is stopped")).to_be_visible()
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    press(page, "Copy the link of first")
+    assert page.evaluate("navigator.clipboard.readText()") == sent[0]
+    press(page, "Start collecting")
+    expect(page.get_by_role("button", name="Stop collecting")).to_be_visible()
+    for link, credence in zip(sent, (60, 80), strict=True):
+        judging = visitor(link)
+        for _ in range(2):
+            judge(judging, credence)
+        expect(judging.get_by_text("nothing more for you to judge")).to_be_visible()
+    expect(page.get_by_text("2 of 2 steps have their 2 judgments")).to_be_visible()
 
-        open_page(page, "Explore")
-        explorer_ready(page)
-        assert matrix(page) == [1, 0, 0, 0]
-        open_page(page, "Errors")
-        expect(page.get_by_text("I say 80.")).to_have_count(2)
+    open_page(page, "Explore")
+    explorer_ready(page)
+    assert matrix(page) == [1, 0, 0, 0]
+    open_page(page, "Errors")
+    expect(page.get_by_text("I say 80.")).to_have_count(2)
 
-        server = load_collection(workspace, "my-study").server
-        delete_study(workspace, "my-study")
-        wait_for(lambda: not server.is_running())
+    server = load_collection(workspace, "my-study").server
+    delete_study(workspace, "my-study")
+    wait_for(lambda: not server.is_running())
 
 
-def test_editing_loses_no_judgment_and_a_plan_says_what_confirms_it(workspace, visitor):
+def test_editing_loses_no_judgment_and_a_plan_says_what_confirms_it(workspace, address, visitor):
     rows = "t,true,Old,x,60\nbare,true,,x,40\n"
     save_study(workspace, read("tree,truth,claim,judge,credence\n" + rows))
     save_study(workspace, read("tree,truth,judge,credence\nearly,true,x,60\n", "other.csv"))
-    with serving() as address:
-        older, newer = (visitor(f"{address}/data?tab=Write+trees&study=study&tree=t") for _ in range(2))
-        type_in(older, "Source text", "From the older tab.")
-        newer.get_by_label("Root claim").fill("New")
-        press(newer, "Save tree")
-        expect(newer.get_by_text("Not saved yet. Saving retires 1 judgment")).to_be_visible()
-        assert load_study(workspace, "study").retired.empty
-        press(newer, "Retire 1 judgment and save")
-        newer.get_by_text("Retired judgments (1)").click()
-        expect(newer.get_by_role("cell", name="Old", exact=True)).to_be_visible()
+    older, newer = (visitor(f"{address}/data?tab=Write+trees&study=study&tree=t") for _ in range(2))
+    type_in(older, "Source text", "From the older tab.")
+    newer.get_by_label("Root claim").fill("New")
+    press(newer, "Save tree")
+    expect(newer.get_by_text("Not saved yet. Saving retires 1 judgment")).to_be_visible()
+    assert load_study(workspace, "study").retired.empty
+    press(newer, "Retire 1 judgment and save")
+    newer.get_by_text("Retired judgments (1)").click()
+    expect(newer.get_by_role("cell", name="Old", exact=True)).to_be_visible()
 
-        press(older, "Save tree")
-        expect(older.get_by_text("has been changed elsewhere")).to_be_visible()
-        assert load_study(workspace, "study").root_claims == {"t": "New"}
-        press(older, "Go on with my version")
-        press(older, "Save tree")
-        expect(older.get_by_text("Restored 1 judgment.")).to_be_visible()
+    press(older, "Save tree")
+    expect(older.get_by_text("has been changed elsewhere")).to_be_visible()
+    assert load_study(workspace, "study").root_claims == {"t": "New"}
+    press(older, "Go on with my version")
+    press(older, "Save tree")
+    expect(older.get_by_text("Restored 1 judgment.")).to_be_visible()
 
-        choose(older, "Item", "bare")
-        choose(older, "The claim is", "False")
-        press(older, "Save tree")
-        expect(older.get_by_text("Saved “bare”")).to_be_visible()
-        study = load_study(workspace, "study")
-        assert (study.trees["truth"].tolist(), len(study.judgments)) == ([True, False], 2)
+    choose(older, "Item", "bare")
+    choose(older, "The claim is", "False")
+    press(older, "Save tree")
+    expect(older.get_by_text("Saved “bare”")).to_be_visible()
+    study = load_study(workspace, "study")
+    assert (study.trees["truth"].tolist(), len(study.judgments)) == ([True, False], 2)
 
-        older.goto(f"{address}/reliability?tab=Plan+a+study&study=study")
-        press(older, "Freeze this plan")
-        choose(older, "Score against it", "other")
-        expect(older.get_by_text("“other” has no item that is new since the plan")).to_be_visible()
-        append_study(workspace, "other", read("tree,truth,judge,credence\nlate,true,x,60\nunknown,,x,70\n"))
-        older.reload()
-        choose(older, "Score against it", "other")
-        for said in ("Confirmatory: scored on 1 item", "1 new item went unscored", "Panel: people. Judges left out"):
-            expect(older.get_by_text(said)).to_be_visible()
-        press(older, "Withdraw")
-        press(older, "Yes, withdraw")
-        expect(older.get_by_text("Withdrawn on")).to_be_visible()
-        expect(older.get_by_text("Confirmatory")).to_have_count(0)
+    older.goto(f"{address}/reliability?tab=Plan+a+study&study=study")
+    press(older, "Freeze this plan")
+    choose(older, "Score against it", "other")
+    expect(older.get_by_text("“other” has no item that is new since the plan")).to_be_visible()
+    append_study(workspace, "other", read("tree,truth,judge,credence\nlate,true,x,60\nunknown,,x,70\n"))
+    older.reload()
+    choose(older, "Score against it", "other")
+    for said in ("Confirmatory: scored on 1 item", "1 new item went unscored", "Panel: people. Judges left out"):
+        expect(older.get_by_text(said)).to_be_visible()
+    press(older, "Withdraw")
+    press(older, "Yes, withdraw")
+    expect(older.get_by_text("Withdrawn on")).to_be_visible()
+    expect(older.get_by_text("Confirmatory")).to_have_count(0)
 
 
 @contextmanager

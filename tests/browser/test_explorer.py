@@ -69,32 +69,31 @@ def test_from_a_cold_deep_link_to_a_false_positive(workspace, ought, visitor, tm
         assert "exclude=J01" in page.url and not page.get_by_role("cell", name="J01", exact=True).count()
 
 
-def test_one_click_fetches_the_real_study(real_data, visitor):
-    with serving(VOIRDIRE_MIRROR=str(real_data("ought"))) as address:
-        page = visitor(address)
-        explorer_ready(page)
-        expect(page.get_by_text("model-written, model-labelled").first).to_be_visible()
-        press(page, "Get the real Ought study")
-        expect(page.get_by_text("49 trees, 207 steps, 1,552 judgments")).to_be_visible()
-        expect(page.locator("[data-count=tn]")).to_have_text("17")
-        press(page, "Heatmaps")
-        page.get_by_text("Compare the depths").click()
-        expect(page.locator(".vd-heatmaps figure")).to_have_count(6)
+def test_one_click_fetches_the_real_study(real_data, mirror, address, visitor):
+    mirror.symlink_to(real_data("ought"))
+    page = visitor(address)
+    explorer_ready(page)
+    expect(page.get_by_text("model-written, model-labelled").first).to_be_visible()
+    press(page, "Get the real Ought study")
+    expect(page.get_by_text("49 trees, 207 steps, 1,552 judgments")).to_be_visible()
+    expect(page.locator("[data-count=tn]")).to_have_text("17")
+    press(page, "Heatmaps")
+    page.get_by_text("Compare the depths").click()
+    expect(page.locator(".vd-heatmaps figure")).to_have_count(6)
 
 
-def test_users_text_is_literal(workspace, visitor):
+def test_users_text_is_literal(workspace, address, visitor):
     texts = dict.fromkeys(("tree", "judge", "claim", "explanation"), AWKWARD)
     save_study(workspace, read_study(pd.DataFrame([{**texts, "credence": 80, "truth": False}]), AWKWARD))
-    with serving() as address:
-        page = visitor(address)
-        explorer_ready(page)
-        dot = page.locator(".vd-dots .point").first.bounding_box()
-        page.mouse.move(*(centre := (dot["x"] + dot["width"] / 2, dot["y"] + dot["height"] / 2)), steps=2)
-        expect(page.locator(".hovertext")).to_contain_text(AWKWARD)
-        page.mouse.click(*centre)
-        expect(page.locator(".vd-tree h3")).to_have_text(AWKWARD)
-        expect(page.locator(".vd-judgments")).to_contain_text(f"{AWKWARD} {AWKWARD}")
-        for name in ("Errors", "Judges", "Data"):
-            open_page(page, name)
-            expect(page.get_by_test_id("stMain")).to_contain_text(AWKWARD)
-            assert not page.get_by_test_id("stMain").locator("img, .katex, b:text-is('bold')").count()
+    page = visitor(address)
+    explorer_ready(page)
+    dot = page.locator(".vd-dots .point").first.bounding_box()
+    page.mouse.move(*(centre := (dot["x"] + dot["width"] / 2, dot["y"] + dot["height"] / 2)), steps=2)
+    expect(page.locator(".hovertext")).to_contain_text(AWKWARD)
+    page.mouse.click(*centre)
+    expect(page.locator(".vd-tree h3")).to_have_text(AWKWARD)
+    expect(page.locator(".vd-judgments")).to_contain_text(f"{AWKWARD} {AWKWARD}")
+    for name in ("Errors", "Judges", "Data"):
+        open_page(page, name)
+        expect(page.get_by_test_id("stMain")).to_contain_text(AWKWARD)
+        assert not page.get_by_test_id("stMain").locator("img, .katex, b:text-is('bold')").count()

@@ -2,26 +2,12 @@ import re
 from pathlib import Path
 
 import pandas as pd
-import pytest
 from driving import choose, downloaded, explorer_ready, matrix, open_page, press, settle, slider
 from playwright.sync_api import expect
 
-from voirdire.benchmarks.browser import serving
 from voirdire.core.store.studies import load_study, study_versions
-from voirdire.core.store.workspace import Workspace
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
-
-
-@pytest.fixture(scope="module")
-def served(tmp_path_factory):
-    """One server for the module, and its workspace."""
-    home = tmp_path_factory.mktemp("importing")
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("VOIRDIRE_HOME", str(home))
-        patch.setenv("VOIRDIRE_MIRROR", str(home / "no-mirror"))
-        with serving() as address:
-            yield address, Workspace(str(home))
 
 
 def upload(page, *files):
@@ -30,8 +16,7 @@ def upload(page, *files):
     settle(page)
 
 
-def test_from_upload_to_heatmap_to_a_report_that_works_offline(served, visitor, tmp_path):
-    address, workspace = served
+def test_from_upload_to_heatmap_to_a_report_that_works_offline(workspace, address, visitor, tmp_path):
     rows = "a;x;0,9;yes\nb;x;0,7;yes\nc;x;0,6;no\nd;x;0,1;no\n"
     (tmp_path / "pilot.csv").write_text("Pilot\nfilm;rater;probability;gold\n" + rows, encoding="utf-16")
     page = visitor(f"{address}/data?tab=Import")
@@ -56,27 +41,27 @@ def test_from_upload_to_heatmap_to_a_report_that_works_offline(served, visitor, 
         expect(offline.locator("body")).to_contain_text(words)
 
 
-def test_an_inspect_log_goes_from_upload_to_a_result_with_no_option(served, visitor):
-    page = visitor(f"{served[0]}/data?tab=Import")
+def test_an_inspect_log_goes_from_upload_to_a_result_with_no_option(address, visitor):
+    page = visitor(f"{address}/data?tab=Import")
     upload(page, FIXTURES / "inspect/sums.eval")
     expect(page.get_by_text("Found 3 items, 18 judgments, 3 judges (3 models)")).to_be_visible()
     press(page, "Import")
     explorer_ready(page)
-    page.goto(f"{served[0]}/judges?study=sums")
+    page.goto(f"{address}/judges?study=sums")
     expect(page.get_by_text("model_graded_qa (mockllm/strict)").first).to_be_visible()
 
-    page.goto(f"{served[0]}/data?tab=Import")
+    page.goto(f"{address}/data?tab=Import")
     upload(page, FIXTURES / "inspect/quiz-careful.eval", FIXTURES / "inspect/quiz-hasty.json")
     press(page, "Import")
     expect(page).to_have_url(re.compile("/models.*run=quiz-recorded"))
     expect(page.get_by_text("It can only be").first).to_be_visible()
 
 
-def test_a_survey_sheet_goes_from_upload_to_a_result_on_a_phone(served, visitor, tmp_path):
+def test_a_survey_sheet_goes_from_upload_to_a_result_on_a_phone(address, visitor, tmp_path):
     with pd.ExcelWriter(tmp_path / "survey.xlsx") as book:
         pd.DataFrame({"About": ["A pilot."]}).to_excel(book, sheet_name="Read me", index=False)
         pd.read_csv(FIXTURES / "cases/forms.csv").to_excel(book, sheet_name="Form Responses 1", index=False)
-    page = visitor(f"{served[0]}/data?tab=Import", viewport={"width": 390, "height": 844})
+    page = visitor(f"{address}/data?tab=Import", viewport={"width": 390, "height": 844})
     upload(page, tmp_path / "survey.xlsx")
     expect(page.get_by_text("Each row is a judge, named in “Participant”")).to_be_visible()
     expect(page.get_by_role("combobox", name="Sheet")).to_be_visible()

@@ -7,9 +7,7 @@ from driving import explorer_ready, open_page, press, settle, type_in
 from helpers import wait_for
 from playwright.sync_api import expect
 
-from voirdire.benchmarks.browser import serving
 from voirdire.core.store.studies import save_study
-from voirdire.core.store.workspace import Workspace
 from voirdire.pages.parts.frame.navigation import ICONS
 
 OUGHT_DEFAULTS = {"depth": "2", "min_judgments": "4", "percentile": "25", "threshold": "50", "floor": "80"}
@@ -29,11 +27,9 @@ EXTENT_OF_TEXT = """(node) => {
 }"""
 
 
-@pytest.fixture(scope="module")
-def address(ought, tmp_path_factory):
-    save_study(Workspace(home := tmp_path_factory.mktemp("navigation")), ought)
-    with serving(VOIRDIRE_HOME=str(home)) as served:
-        yield served
+@pytest.fixture(autouse=True)
+def stored_study(workspace, ought):
+    save_study(workspace, ought)
 
 
 def tabs_of(page):

@@ -6,7 +6,6 @@ from driving import explorer_ready, matrix, open_page, press, settle, slider
 from playwright.sync_api import expect
 
 from voirdire import ROOT
-from voirdire.benchmarks.browser import serving
 
 IN_BOLD = set(re.findall(r"\*\*(.+?)\*\*", " ".join((ROOT / "docs/demo.md").read_text(encoding="utf-8").split())))
 
@@ -98,11 +97,10 @@ def on_real_data(tourist, page):
     tourist.sees(".vd-verdict", "gemini")
 
 
-def test_the_tour(visitor, real_data, tmp_path):
+def test_the_tour(address, visitor, mirror, real_data):
     # The mirror stands in for GitHub, and is empty until the part that needs no network is over.
-    with serving(VOIRDIRE_MIRROR=str(mirror := tmp_path / "mirror")) as address:
-        tourist = Tourist(page := visitor(address))
-        on_the_embedded_data(tourist, page)
-        mirror.symlink_to(real_data("ought").parent)
-        on_real_data(tourist, page)
+    tourist = Tourist(page := visitor(address))
+    on_the_embedded_data(tourist, page)
+    mirror.symlink_to(real_data("ought").parent)
+    on_real_data(tourist, page)
     assert tourist.used == IN_BOLD

@@ -1,6 +1,5 @@
 """Explore, Errors, Reliability and the report: rules, filters, chains, what is typed, and how they look."""
 
-import os
 import re
 from dataclasses import astuple, replace
 
@@ -11,10 +10,8 @@ from helpers import study_of
 from playwright.sync_api import expect
 
 import voirdire.core as vd
-from voirdire.benchmarks.browser import serving
 from voirdire.core.report.documents import study_report
 from voirdire.core.store.studies import load_study, save_study
-from voirdire.core.store.workspace import Workspace
 from voirdire.core.studies.schema import metadata_text
 from voirdire.core.trees.engine import Setting
 from voirdire.core.trees.simulation import simulate
@@ -29,22 +26,18 @@ def chains():
     return replace(vd.load(pd.DataFrame(rows, columns=columns)), name="chains")
 
 
-@pytest.fixture(scope="module")
-def served(tmp_path_factory):
-    home = Workspace(tmp_path_factory.mktemp("home"))
+@pytest.fixture(autouse=True)
+def stored_studies(workspace):
     topics = simulate(trees=24, name="topics")
     topics = replace(topics, trees=topics.trees.assign(metadata=[metadata_text({"topic": t}) for t in "ab" * 12]))
     # 15 of the 120 true trees stand above 99.9: a recall of 0.125.
     scores = [99.95] * 15 + [99.6 + i / 1000 for i in range(105)] + [99.1 + i / 1000 for i in range(40)]
     crowded = replace(study_of({f"t{i}": (score > 99.5, [score]) for i, score in enumerate(scores)}), name="crowded")
     for study in (topics, crowded, chains()):
-        save_study(home, study)
-    with serving(VOIRDIRE_HOME=os.fspath(home.folder)) as address:
-        yield address, home
+        save_study(workspace, study)
 
 
-def test_a_rule_and_a_filter_follow_to_errors_and_leave_with_the_study(served, visitor):
-    address, home = served
+def test_a_rule_and_a_filter_follow_to_errors_and_leave_with_the_study(workspace, address, visitor):
     page = visitor(f"{address}/?study=topics&threshold=40")
     explorer_ready(page)
     press(page, "Rule")
@@ -57,7 +50,7 @@ def test_a_rule_and_a_filter_follow_to_errors_and_leave_with_the_study(served, v
     expect(slider(page, "Percentile")).to_have_count(0)
     slider(page, "Threshold").fill("70")
     expect(page).to_have_url(re.compile("threshold=70"))
-    expected = vd.evaluate(load_study(home, "topics"), threshold=70, rule="mean", where="topic=a")
+    expected = vd.evaluate(load_study(workspace, "topics"), threshold=70, rule="mean", where="topic=a")
     explorer_ready(page)
     assert tuple(matrix(page)) == astuple(expected.counts)
 
@@ -69,8 +62,8 @@ def test_a_rule_and_a_filter_follow_to_errors_and_leave_with_the_study(served, v
     expect(page.locator(".vd-links h5").first).not_to_have_text("False positives (40)")
 
 
-def test_crowded_scores_can_be_explored_and_certified_and_round_alike(served, visitor):
-    page = visitor(f"{served[0]}/reliability?study=crowded&tab=This setting&threshold=99.9")
+def test_crowded_scores_can_be_explored_and_certified_and_round_alike(address, visitor):
+    page = visitor(f"{address}/reliability?study=crowded&tab=This setting&threshold=99.9")
     expect(page.get_by_role("row", name="Recall")).to_contain_text("0.13 (")
     press(page, "Guarantee", "tab")
     expect(page.get_by_text("precision on new items like these is at least 0.9")).to_be_visible()
@@ -88,8 +81,7 @@ def test_crowded_scores_can_be_explored_and_certified_and_round_alike(served, vi
     expect(page).to_have_url(re.compile(r"threshold=99\.6"))
 
 
-def test_a_search_is_in_the_url_and_a_note_outlasts_another_tree(served, visitor):
-    address, home = served
+def test_a_search_is_in_the_url_and_a_note_outlasts_another_tree(workspace, address, visitor):
     page = visitor(f"{address}/errors?study=topics&tree=sim-01")
     page.get_by_text("Tag this tree with reasons").click()
     type_in(page, "Note", "half a thought")
@@ -102,13 +94,13 @@ def test_a_search_is_in_the_url_and_a_note_outlasts_another_tree(served, visitor
     expect(page.get_by_label("Note", exact=True)).to_have_value("half a thought")
     press(page, "Save tags")
     expect(page.get_by_text("Saved your tags")).to_be_visible()
-    assert load_study(home, "topics").tags["note"].tolist() == ["half a thought"]
+    assert load_study(workspace, "topics").tags["note"].tolist() == ["half a thought"]
     page.reload()
     expect(page.locator(".vd-links a")).to_have_count(9)
 
 
-def test_a_chain_reads_downwards_and_is_typeset_on_request(served, visitor):
-    page = visitor(f"{served[0]}/errors?study=chains")
+def test_a_chain_reads_downwards_and_is_typeset_on_request(address, visitor):
+    page = visitor(f"{address}/errors?study=chains")
     error, flag = page.locator(".first-error"), page.locator(".first-flagged")
     expect(error).to_contain_text("So it is 5.")
     assert error.bounding_box()["y"] < flag.bounding_box()["y"] and not page.locator("math").count()
@@ -119,11 +111,11 @@ def test_a_chain_reads_downwards_and_is_typeset_on_request(served, visitor):
     expect(page.get_by_text("locates the first error in 0 of 1 flawed chain")).to_be_visible()
 
 
-def test_on_a_phone(served, visitor):
-    page = visitor(f"{served[0]}/?study=topics&threshold=0", **PHONE)
+def test_on_a_phone(address, visitor):
+    page = visitor(f"{address}/?study=topics&threshold=0", **PHONE)
     explorer_ready(page)
     assert page.locator(".vd-heatmaps .nsewdrag").first.bounding_box()["width"] > 220
-    page.goto(f"{served[0]}/errors?study=topics&threshold=0")
+    page.goto(f"{address}/errors?study=topics&threshold=0")
     expect(page.locator(".vd-findings")).to_be_visible()
     settle(page)
     assert page.locator(".vd-tree h3").bounding_box()["y"] < 700
@@ -131,8 +123,8 @@ def test_on_a_phone(served, visitor):
     assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth") <= 390
 
 
-def test_a_saved_image_keeps_its_whole_legend(served, visitor, tmp_path):
-    page = visitor(f"{served[0]}/reliability?study=crowded&tab=Guarantee")
+def test_a_saved_image_keeps_its_whole_legend(address, visitor, tmp_path):
+    page = visitor(f"{address}/reliability?study=crowded&tab=Guarantee")
     expect(page.locator(".legend")).to_be_visible()
     # The PNG is this same drawing, made where the page's fonts do not reach.
     image = visitor(downloaded(page, "Save Precision as SVG", tmp_path / "chart.svg").as_uri())

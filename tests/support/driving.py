@@ -1,17 +1,63 @@
 """Using the dashboard as a person does."""
 
 import re
+from pathlib import Path
+from weakref import WeakKeyDictionary
 
+from helpers import wait_for
 from playwright.sync_api import expect
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from voirdire.pages.parts.frame.navigation import ICONS
 
 BACKGROUNDS = {"light": "rgb(255, 255, 255)", "dark": "rgb(17, 22, 29)"}
 
 
+class _Runs:
+    """Follows a page's socket, since the page itself does not show that it has asked for a run until that starts."""
+
+    def __init__(self):
+        self.state, self.finished = "asked", 0
+
+    def follow(self, socket):
+        self.state = "asked"
+        socket.on("framesent", self.sent)
+        socket.on("framereceived", self.received)
+
+    def sent(self, frame):
+        message = BackMsg.FromString(frame)
+        if message.HasField("rerun_script") and not message.rerun_script.is_auto_rerun:
+            self.state = "asked"
+
+    def received(self, frame):
+        message = ForwardMsg.FromString(frame)
+        if message.HasField("new_session") and self.state == "asked":
+            self.state = "running"
+        is_last = message.HasField("script_finished") and message.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN
+        if is_last and self.state == "running":
+            self.state, self.finished = "idle", self.finished + 1
+
+
+_runs = WeakKeyDictionary()
+
+
+def watch(page):
+    """Lets `settle` know what the page is waiting for. Call it before the page opens."""
+    page.add_init_script(path=Path(__file__).with_name("quiet.js"))
+    _runs[page] = runs = _Runs()
+    page.on("websocket", runs.follow)
+
+
 def settle(page):
-    page.wait_for_timeout(300)
-    page.wait_for_selector("[data-testid=stApp][data-test-script-state=notRunning]")
+    """Waits until the page has sent what was done to it, and has drawn the answer."""
+    runs = _runs[page]
+
+    def is_at_rest():
+        finished = runs.finished
+        return page.evaluate("isQuiet()") and (runs.state, runs.finished) == ("idle", finished)
+
+    wait_for(is_at_rest)
     expect(page.get_by_test_id("stSkeleton")).to_have_count(0)  # stands in while a widget's script is fetched
     expect(page.get_by_test_id("stException")).to_have_count(0, timeout=1)
 
