@@ -50,7 +50,7 @@ class _Commands(click.Group):
             if isinstance(error, NeedsDecision):
                 from voirdire.cli.import_options import how_to_decide
 
-                hint = f" To go on, use {how_to_decide(error.decision)}."
+                hint = f" To go on, use {how_to_decide(error)}."
             print(f"Error: {error}{hint}", file=sys.stderr)
             ctx.exit(2)
 

@@ -6,8 +6,8 @@ from typing import Any
 import click
 
 from voirdire.cli.options import Decorator, options_as_object
-from voirdire.core.errors import VoirdireError
-from voirdire.core.formats.options import ALSO_ANSWERED_BY, DECISIONS, EVERY_JUDGE, ImportOptions
+from voirdire.core.errors import NeedsDecision, VoirdireError
+from voirdire.core.formats.options import DECISIONS, EVERY_JUDGE, ImportOptions, ways_on
 
 _QUESTION_DECISIONS = ("answers", "bad_answers")
 
@@ -45,10 +45,11 @@ def _flag(name: str) -> str:
     return _FLAGS[name][0] if name in _FLAGS else "--" + name.replace("_", "-")
 
 
-def how_to_decide(decision: str) -> str:
-    """The flags that answer the question `decision`."""
-    names = ["mapping" if decision == "map" else decision, *ALSO_ANSWERED_BY.get(decision, [])]
-    first, *others = (f"{_flag(n)} {'|'.join(DECISIONS[n][1]) if n in DECISIONS else _FLAGS[n][1]}" for n in names)
+def how_to_decide(question: NeedsDecision) -> str:
+    """The flags that answer the `question`."""
+    names = ["mapping" if name == "map" else name for name in ways_on(question)]
+    values = {name: "|".join(question.readings or DECISIONS[name][1]) for name in names if name in DECISIONS}
+    first, *others = (f"{_flag(name)} {values.get(name) or _FLAGS[name][1]}" for name in names)
     return f"{first} (see also {' and '.join(others)})" if others else first
 
 

@@ -7,6 +7,7 @@ import click
 
 from voirdire.cli.output import show, warn
 from voirdire.core.formats.contents import Reading
+from voirdire.core.frames import records
 from voirdire.core.studies.study import describe_size
 
 name_option = click.option("--name", help="Default: from the file's name.")
@@ -20,4 +21,5 @@ def show_reading(
     """Say what was `done` with a `reading`, with further `warnings`. `as_json` prints counts, and any `defaults`."""
     warn(every := [*reading.warnings, *warnings])
     text = f"{done} “{reading.name}”: {describe_size(reading.size)}.\n{reading.described}".strip()
-    show(as_json, {"name": reading.name, **(defaults or {}), **reading.size, "warnings": every}, text)
+    columns = {"columns": records(reading.account())} if as_json and reading.uses else {}
+    show(as_json, {"name": reading.name, **(defaults or {}), **reading.size, "warnings": every, **columns}, text)

@@ -1,9 +1,9 @@
 """Errors whose message is written for the user."""
 
 import reprlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from pydantic import ValidationError
@@ -18,12 +18,22 @@ class CannotCompute(VoirdireError):
 
 
 class NeedsDecision(VoirdireError):
-    """An import can go on once the user sets the option that `decision` names, perhaps to one of the `columns`."""
+    """An import can go on once the user sets the option that `decision` names, perhaps to one of the `columns`.
 
-    def __init__(self, message: str, decision: str, columns: Sequence[str] = ()) -> None:
+    Other options may `also` do. `readings` show a few judgments as each of the option's values would read them.
+    """
+
+    def __init__(
+        self,
+        message: str,
+        decision: str,
+        columns: Sequence[str] = (),
+        *,
+        also: Sequence[str] = (),
+        readings: Mapping[str, Any] | None = None,
+    ) -> None:
         super().__init__(message)
-        self.decision = decision
-        self.columns = columns
+        self.decision, self.columns, self.also, self.readings = decision, columns, also, readings or {}
 
 
 def first_fault(error: "ValidationError") -> str:

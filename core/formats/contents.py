@@ -1,7 +1,10 @@
 """What a file can turn out to hold."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import pandas as pd
 
 from voirdire.core.panels.opinions import Opinion
 from voirdire.core.panels.questions import QuestionSet
@@ -23,6 +26,15 @@ class AnsweredSet:
 Contents = Study | AnsweredSet
 
 
+class Use(NamedTuple):
+    """What a column was read as, how many of its cells were read, and how many stand for a failure."""
+
+    column: str
+    role: str
+    read: int
+    failed: int = 0
+
+
 @dataclass(frozen=True)
 class Reading:
     """What was found in a file, and how.
@@ -32,12 +44,26 @@ class Reading:
         described: A few sentences on the format, on which column plays which role, and on the scale.
         roles: Role -> its column, where the file is a table.
         depth_given: Whether the file states its steps' depths. If not, an append puts them where they are stored.
+        uses: Of the columns that were read, where the file is a table.
+        cells: That table, with all that was left out.
     """
 
     contents: Contents
     described: str = ""
     roles: Mapping[str, str] = field(default_factory=dict)
     depth_given: bool = True
+    uses: Sequence[Use] = ()
+    cells: pd.DataFrame | None = None
+
+    def account(self) -> pd.DataFrame:
+        """A row for each column of `cells`: its role, and how many cells were read, blank, failed or left out."""
+        cells = pd.DataFrame() if self.cells is None else self.cells
+        uses = pd.DataFrame(self.uses, columns=Use._fields).groupby("column")
+        found = uses.agg({"role": "first", "read": "sum", "failed": "sum"}).reindex(cells.columns.rename("column"))
+        found = found.fillna({"role": "not used", "read": 0, "failed": 0}).astype({"read": int, "failed": int})
+        # A failure's cell is usually blank, and counts once.
+        blank = ((cells == "").sum() - found["failed"]).clip(lower=0)
+        return found.assign(blank=blank, left_out=len(cells) - found["read"] - found["failed"] - blank).reset_index()
 
     @property
     def name(self) -> str:

@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any
 
-from voirdire.core.errors import VoirdireError
+from voirdire.core.errors import NeedsDecision, VoirdireError
 from voirdire.core.judgments.scales import scales
 from voirdire.core.studies.schema import JUDGE_KINDS
 from voirdire.core.words import listing
@@ -38,12 +38,17 @@ DECISIONS: Mapping[str, tuple[str, tuple[str, ...]]] = {
     "bad_answers": ("An answer that is not among the choices", ("skip", "blank")),
 }
 # A question -> the further options that an answer to it may need.
-ALSO_ANSWERED_BY = {
+_ALSO_ANSWERED_BY = {
     "missing": ["scale"],
     "levels": ["missing", "measure"],
     "scale": ["measure"],
     "judge_scales": ["scale"],
 }
+
+
+def ways_on(question: NeedsDecision) -> list[str]:
+    """The options that answer the `question`."""
+    return [question.decision, *question.also, *_ALSO_ANSWERED_BY.get(question.decision, ())]
 
 
 @dataclass(frozen=True)

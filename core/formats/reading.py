@@ -60,7 +60,10 @@ def reading_of(files: Files, reader: Reader, found: Contents | Table) -> Reading
     if not isinstance(found, Table):
         return Reading(found, opening)
     reading = read_judgments(found, files.name or (files.first.stem if files.sources else "study"), files.options)
-    return replace(reading, described=f"{opening} {reading.described}".strip())
+    # What a reader cut from a table that it did not reshape is accounted for too.
+    is_cut = reader.of_tables and found.places is None and found.cells.columns.isin(files.table.cells.columns).all()
+    cells = (files.table if is_cut else found).cells
+    return replace(reading, described=f"{opening} {reading.described}".strip(), cells=cells)
 
 
 def read_files(files: Files) -> Reading:

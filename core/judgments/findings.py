@@ -6,8 +6,10 @@ import numpy as np
 import pandas as pd
 
 from voirdire.core.errors import CannotCompute
+from voirdire.core.judgments.aggregators import leaders
 from voirdire.core.judgments.agreement import agreement_statistic
 from voirdire.core.judgments.audit import BEST_JUDGE, FEWEST_TO_FIT, Audit, unless_thin
+from voirdire.core.judgments.estimation import estimate_share
 from voirdire.core.judgments.reference import of_kind
 from voirdire.core.judgments.subpanels import MARGIN
 from voirdire.core.judgments.trust import trust
@@ -200,6 +202,25 @@ def _beside_the_people(audit: Audit) -> str:
     return f"{text} {replaces}" if replaces else text
 
 
+def corrected_share(audit: Audit) -> str:
+    """For one judge and two categories, where only some items were checked: the share of the one that it names most."""
+    table, said = audit.table, leaders(audit.table.tally())
+    decided = said.sum(axis=1) == 1
+    if audit.panel_size != 1 or table.shape[1] != 2 or table.has_truth[decided].all() or not table.shares_categories:
+        return ""
+    place = int(said[decided].sum(axis=0).argmax())
+    found = estimate_share(said[decided, place], table.right[decided, place], table.has_truth[decided])
+    if not found.looks_random or table.groups.max() + 1 < len(table.items):
+        return ""
+    rate, judge = found.rate, list(table.judges)[table.votes.judges[0]]
+    share = f"{percent(found.judges_only)} of {count(int(decided.sum()), table.noun)}"
+    return (
+        f"{judge} says “{table.categories[place]}” of {share}. If the {found.checked:,} that were checked are a random "
+        f"sample, the true share is about {percent(rate.value)} (95% interval {percent(rate.low)} to "
+        f"{percent(rate.high)})."
+    )
+
+
 def _failings(audit: Audit) -> str:
     clauses = [clause for clause in (unless_thin(lambda: _slice_clause(audit)), _flip_clause(audit)) if clause]
     if not clauses:
@@ -215,7 +236,7 @@ def headline(audit: Audit) -> list[str]:
     except CannotCompute as reason:
         return [str(reason)]
     if audit.reference == "truth":
-        middle = unless_thin(lambda: does_the_panel_help(audit))
+        middle = unless_thin(lambda: corrected_share(audit) or does_the_panel_help(audit))
     elif audit.reference == "people":
         middle = _beside_the_people(audit)
     else:

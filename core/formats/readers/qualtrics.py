@@ -5,8 +5,9 @@ from dataclasses import replace
 
 from voirdire.core.formats.reader import Files, Reader
 from voirdire.core.formats.table import Table, header_key
+from voirdire.core.formats.tables.profile import rated_columns
 from voirdire.core.formats.tables.roles import recognised_roles
-from voirdire.core.formats.tables.surveys import item_columns_of, without_summary_rows
+from voirdire.core.formats.tables.surveys import without_summary_rows
 from voirdire.core.words import count
 
 _BOOKKEEPING = re.compile(
@@ -48,7 +49,8 @@ def _read(files: Files) -> Table:
     elif response and response not in found.values():
         table = replace(table, cells=table.cells.drop(columns=response))
     if "tree" in found and not found.keys() & {"credence", "choice"}:
-        rated = item_columns_of(table, [name for name in table.cells if name not in (*found.values(), response)])
+        others = [name for name in table.cells if name not in (*found.values(), response)]
+        rated = rated_columns(table, others, None, "map")
         roles |= {"credence": rated[0]} if len(rated) == 1 else {}
     return replace(table, roles=roles, is_survey="tree" not in found)
 

@@ -49,4 +49,7 @@ def by_criterion(columns: Columns, options: ImportOptions, read: Callable[[Table
         warnings.append(f"An item has one value of {listing(varying)}: that under its first criterion.")
     first, scales = next(iter(readings.values())), (f"“{one.name}” ({one.scale.noun}s)" for one in study.about.criteria)
     study = replace(study, about=replace(study.about, warnings=list(dict.fromkeys(warnings))))
-    return replace(first, contents=study, described=f"{first.described} The criteria are {listing(scales, 12)}.")
+    uses = [use for reading in readings.values() for use in reading.uses]
+    return replace(
+        first, contents=study, uses=uses, described=f"{first.described} The criteria are {listing(scales, 12)}."
+    )

@@ -8,17 +8,18 @@ from voirdire.core.errors import VoirdireError
 from voirdire.core.formats.contents import Reading
 from voirdire.core.formats.options import ImportOptions, parse_scale
 from voirdire.core.formats.table import Table
+from voirdire.core.formats.tables.account import uses_of
 from voirdire.core.formats.tables.cells import agreed, given, with_settled_names
 from voirdire.core.formats.tables.chains import chain_truths
 from voirdire.core.formats.tables.columns import Columns
 from voirdire.core.formats.tables.criteria import by_criterion
 from voirdire.core.formats.tables.facts import Facts, read_facts
-from voirdire.core.formats.tables.layouts import Layout, is_survey, layout_of
+from voirdire.core.formats.tables.layouts import Layout, proposed
 from voirdire.core.formats.tables.measures import Measured, among, measured, waiting_on
 from voirdire.core.formats.tables.metadata import STEP_PREFIX, metadata_cells, metadata_columns, metadata_key
 from voirdire.core.formats.tables.ratings import judge_kinds, rating_cells, read_ratings, variant_kinds
 from voirdire.core.formats.tables.roles import USUAL_ROLES, judgment_columns
-from voirdire.core.formats.tables.steps import FILE_ORDER, read_steps, step_keys, with_step_ids
+from voirdire.core.formats.tables.steps import FILE_ORDER, read_steps, step_keys
 from voirdire.core.formats.tables.surveys import survey_as_long, without_summary_rows
 from voirdire.core.formats.tables.truths import read_truths
 from voirdire.core.judgments.criterion import Criterion
@@ -31,20 +32,17 @@ from voirdire.core.words import listing
 
 def read_judgments(table: Table, name: str, options: ImportOptions) -> Reading:
     """The study `name` in `table`, as the `options` steer it, and how it was read."""
-    columns, survey = judgment_columns(table.noting(), options), ""
-    if is_survey(columns, options):
-        long, survey = survey_as_long(columns, options)
-        options = replace(options, mapping={}, item_columns=(), decisions={**options.decisions, "layout": "long"})
-        columns = judgment_columns(long, options)
-    columns.require("tree")
-    columns = with_settled_names(_without_summary_rows(columns), options)
-    if columns.text("criterion").nunique() > 1:
-        return by_criterion(columns, options, lambda part, own: read_judgments(part, name, own))
-    columns = with_step_ids(columns)
+    columns, survey = _without_summary_rows(judgment_columns(table.noting(), options)), ""
+    if "tree" in columns and columns.text("criterion").nunique() > 1:
+        return by_criterion(
+            with_settled_names(columns, options), options, lambda part, own: read_judgments(part, name, own)
+        )
+    sheet, layout = columns, proposal = proposed(with_settled_names(columns, options), options)
+    if proposal.kind == "survey":
+        (columns, survey), layout = survey_as_long(sheet, proposal.items), Layout("long")
     columns.refuse(columns.text("tree") == "", "tree", "is blank, but every row needs an item")
     keys = step_keys(columns)
     step_of_row = keys.groupby(STEP_KEY, sort=False).ngroup()
-    layout = layout_of(columns, step_of_row, options)
 
     cells = rating_cells(columns, layout, step_of_row)
     has_steps = bool(keys.drop_duplicates().duplicated(["tree", "depth"]).any())
@@ -76,15 +74,22 @@ def read_judgments(table: Table, name: str, options: ImportOptions) -> Reading:
     sentences += ["Each tree is a chain of steps in order." * study.has_chains]
     sentences += [f"Items with the same “{about.group}” count as one group." if about.group else ""]
     sentences += [f"Kept as metadata: {listing(map(metadata_key, kept))}." if kept else ""]
-    roles = {} if survey else columns.of_role
+    answers = judgments.assign(column=columns.text("tree")[judgments["row"]].array) if survey else judgments
     return Reading(
-        study, " ".join(filter(None, sentences)), roles, depth_given=bool((columns.text("depth") != "").any())
+        study,
+        " ".join(filter(None, sentences)),
+        {} if survey else columns.of_role,
+        depth_given=bool((columns.text("depth") != "").any()),
+        uses=uses_of(sheet, proposal, kept, answers),
     )
 
 
 def _without_summary_rows(columns: Columns) -> Columns:
     is_bare = (columns.text("judge") == "") & (columns.text("claim") == "")
-    return replace(columns, table=without_summary_rows(columns.table, columns.text("tree").where(is_bare, "")))
+    names = columns.text("tree").where(is_bare, "")
+    if "tree" not in columns:
+        names = columns.text("judge") if "judge" in columns else columns.table.cells.iloc[:, 0]
+    return replace(columns, table=without_summary_rows(columns.table, names))
 
 
 def _measured(

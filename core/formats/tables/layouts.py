@@ -1,20 +1,24 @@
 """What a row of a table is: a judgment, an item with a column for each judge, a rater, or a step yet to be judged."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass, field
 
 import pandas as pd
 
 from voirdire.core.errors import NeedsDecision, VoirdireError
 from voirdire.core.formats.options import ImportOptions
-from voirdire.core.formats.table import header_key
-from voirdire.core.formats.tables.columns import Columns, find_column
-from voirdire.core.formats.tables.rated_columns import rated_columns
-from voirdire.core.formats.tables.roles import ROLES
-from voirdire.core.formats.tables.surveys import item_columns
-from voirdire.core.words import listing
+from voirdire.core.formats.table import Table, header_key
+from voirdire.core.formats.tables.columns import Columns, find_column, header_keys
+from voirdire.core.formats.tables.profile import rated_columns, stem
+from voirdire.core.formats.tables.roles import A_MODELS_NAME, ROLES
+from voirdire.core.formats.tables.steps import with_step_ids
+from voirdire.core.words import listing, shorten
 
-_A_QUESTION = re.compile(r"Q[0-9]+(_[0-9]+)?|.*\?|(\S+ ){4}.*")
+_RATER_NAMES = "name your_name full_name username email email_address prolific_id prolific_pid response_id id"
+_A_QUESTION = re.compile(r"Q[0-9]+(_[0-9]+)?|.*\?|(\S+ ){2}.*")
+_SUSPECT = re.compile(r"(?i)^(age|year|time|duration|length|words|tokens|difficulty|level|n)$|your age|how old|years")
+_OF_A_PERSON = r"[^@\s]+@[^@\s]+\.\w+"
 _TO_BE_JUDGED = ("input", "output", "completion", "response", "reference", "target", "expected")
 _BY_JUDGE = re.compile(r"(?i)(step_)?(scores|ratings|credences|rewards)\.")
 _RATING_SUFFIX = re.compile(r"(?i)[\W_]+(score|rating|credence|verdict|choice|label|vote|pred|prediction)$")
@@ -22,52 +26,55 @@ _RATING_SUFFIX = re.compile(r"(?i)[\W_]+(score|rating|credence|verdict|choice|la
 
 @dataclass(frozen=True)
 class Layout:
-    """`kind` is long, wide or unjudged. A wide table has `judges` by column, and perhaps their `explanations`."""
+    """`kind` is long, wide, survey or unjudged.
+
+    A wide table has `judges` by column, and perhaps their `explanations`. A survey has `items`.
+    """
 
     kind: str
     judges: dict[str, str] = field(default_factory=dict)
     explanations: dict[str, str] = field(default_factory=dict)
+    items: tuple[str, ...] = ()
 
 
-def is_survey(columns: Columns, options: ImportOptions) -> bool:
-    """Whether each row of the `columns`' table is a rater, by the `options` or by its looks."""
-    if stated := options.decisions.get("layout"):
-        return stated == "survey"
-    if options.item_columns or columns.table.is_survey:
-        return True
-    if "tree" in columns or "credence" in columns or "choice" in columns:
-        return False
+def proposed(columns: Columns, options: ImportOptions) -> tuple[Columns, Layout]:
+    """The layout that the `options` state or the cells show, and the `columns` with the roles that follow from it."""
+    table, rating = columns.table, columns.of_role.get("credence") or columns.of_role.get("choice")
+    by_columns = "wide" if options.judge_columns else "survey" if options.item_columns or table.is_survey else None
+    stated = options.decisions.get("layout") or by_columns
     raters = columns.text("judge")
-    return "judge" in columns and len(raters) > 1 and raters.is_unique and len(item_columns(columns, options)) > 1
-
-
-def layout_of(columns: Columns, step_of_row: pd.Series, options: ImportOptions) -> Layout:
-    """The layout that the `options` state, or that the `columns` and the rows' steps in `step_of_row` show."""
-    table, stated = columns.table, options.decisions.get("layout")
-    rating = columns.of_role.get("credence") or columns.of_role.get("choice")
-    if options.judge_columns:
-        return _wide(columns, [find_column(table, name) for name in options.judge_columns])
-    if stated == "unjudged":
-        return Layout("unjudged")
-    if stated == "long" or ("judge" in columns and stated is None):
-        columns.require("judge", *([] if rating else ["credence"]))
-        return Layout("long")
-    is_shown = stated is None and ("claim" in columns or "context" in columns)
-    unused = [name for name in columns.unused if not (is_shown and header_key(name) in _TO_BE_JUDGED)]
-    rated = rated_columns(table, unused, columns.text("truth"), "judge_columns")
-    repeated = pd.DataFrame({"step": step_of_row, "variant": columns.text("variant")}).duplicated()
-    if stated == "wide" and (rated or rating):
-        return _wide(columns, [name for name in table.cells if name in (*rated, rating)])
-    if not rating and (len(rated) > 1 or any(map(_BY_JUDGE.match, rated))) and repeated.mean() < 0.5:
-        _refuse_a_survey(columns, rated)
+    if "judge" in columns and not stated:
+        has_own_rows = "tree" not in columns and not rating and 2 * raters.nunique() > len(raters) > 1
+        stated = "survey" if has_own_rows and len(_rated(columns, options, "survey")) > 1 else "long"
+    if stated == "survey":
+        return _survey(columns, _rated(columns, options, stated))
+    if stated in ("long", "unjudged"):
+        columns.require("tree", *(["judge", *([] if rating else ["credence"])] if stated == "long" else []))
+        return with_step_ids(columns), Layout(stated)
+    rated = _rated(columns, options, stated)
+    if not stated and not rating and len(rated) > 1 and _rows_are_raters(columns, rated):
+        return _survey(columns, _rated(columns, options, "survey"))
+    if "tree" not in columns and stated:
+        columns = columns.assign("tree", _key(table, rated))
+    columns.require("tree")
+    columns = with_step_ids(columns)
+    repeated = pd.DataFrame({role: columns.text(role) for role in ("tree", "depth", "step", "variant")}).duplicated()
+    if stated and (rated or rating):
+        return columns, _wide(
+            columns, rated if options.judge_columns else [n for n in table.cells if n in (*rated, rating)]
+        )
+    is_plain = len(rated) > 1 or any(_BY_JUDGE.match(name) or _shares_the_truths(columns, name) for name in rated)
+    if not rating and is_plain and repeated.mean() < 0.5:
+        columns, rated = _with_checked_sample(columns, rated)
+        _warn_of_odd_names(table, rated, "judge")
         table.warnings.append(f"Read as a wide table, with these judges: {listing(rated, 20)}.")
-        return _wide(columns, rated)
+        return columns, _wide(columns, rated)
     if not rated and not repeated.any():
         if rating:
             table.warnings.append(f"There is no judge column, so all the judgments are those of one judge, “{rating}”.")
-            return Layout("long")
+            return columns, Layout("long")
         if any(role in columns for role in ("claim", "context", "truth", "step_truth")):
-            return Layout("unjudged")
+            return columns, Layout("unjudged")
     if len(rated) == 1 and not rating and not repeated.any():
         raise NeedsDecision(
             f"{table.name} has no column for: judge, credence. If “{rated[0]}” holds one judge's ratings, the layout "
@@ -75,20 +82,108 @@ def layout_of(columns: Columns, step_of_row: pd.Series, options: ImportOptions) 
             "layout",
         )
     columns.require("judge", *([] if rating else ["credence"]))
-    return Layout("long")
+    return columns, Layout("long")
 
 
-def _refuse_a_survey(columns: Columns, rated: list[str]) -> None:
-    """Read as a wide table, a survey would be stored with raters as trees and questions as judges."""
-    is_named = "tree" in columns.settled or header_key(columns.of_role["tree"]) in map(
-        header_key, ("tree", *ROLES["tree"].split())
-    )
-    if not is_named and all(_A_QUESTION.fullmatch(name) for name in rated):
-        raise NeedsDecision(
-            f"In {columns.table.name}, {listing(rated, 3)} could be a survey's items, with a row for each rater, or "
-            "the judges of a wide table.",
-            "layout",
+def _rated(columns: Columns, options: ImportOptions, layout: str | None) -> list[str]:
+    """The columns of a survey's items, or else of a wide table's judges, by the user's word or by their cells."""
+    table, is_survey = columns.table, layout == "survey"
+    if named := options.item_columns if is_survey else options.judge_columns:
+        return [find_column(table, name) for name in named]
+    if is_survey:
+        names = [
+            name for name in table.cells if name != columns.of_role.get("judge") and not name.startswith("Unnamed: ")
+        ]
+        rated = rated_columns(table, names, None, "item_columns")
+    else:
+        is_shown = not layout and ("claim" in columns or "context" in columns)
+        names = [name for name in columns.unused if not (is_shown and header_key(name) in _TO_BE_JUDGED)]
+        truth = None if "truth" in columns.settled and "truth" not in columns else columns.text("truth")
+        rated = rated_columns(
+            table, [name for name in names if name not in options.judge_scales], truth, "judge_columns"
         )
+        rated = [name for name in names if name in rated or name in options.judge_scales]
+    return rated
+
+
+def _warn_of_odd_names(table: Table, rated: list[str], each: str) -> None:
+    """A column on the ratings' scale is read, even where it is named unlike the others, or like no rating."""
+    usual, times = Counter(map(stem, rated)).most_common(1)[0]
+    is_patterned = 2 * times > len(rated) > 2
+    if odd := [
+        f"“{n}”" for n in rated if (is_patterned and stem(n) != usual) or _SUSPECT.search(table.labels.get(n, n))
+    ]:
+        table.warnings.append(
+            f"Read as {each}s too, since their cells are on the same scale as the others': {listing(odd)}. If that is "
+            f"wrong, name the {each}s' columns."
+        )
+
+
+def _key(table: Table, rated: list[str]) -> str | None:
+    """The first other column that names most rows differently."""
+    return next((n for n, cells in table.cells.items() if n not in rated and 2 * cells.nunique() > len(cells)), None)
+
+
+def _rows_are_raters(columns: Columns, rated: list[str]) -> bool:
+    """Where nothing tells, this is the one question, with both readings."""
+    table, tree = columns.table, columns.of_role.get("tree")
+    if "tree" in columns.settled or header_key(tree or "") in header_keys("tree", ROLES["tree"]):
+        return False
+    are_questions = 2 * sum(bool(_A_QUESTION.fullmatch(name)) for name in rated) > len(rated)
+    if tree and not (are_questions and columns.of_role.keys().isdisjoint({"truth", "claim", "context"})):
+        return False
+    if any(cells.head(50).str.fullmatch(_OF_A_PERSON).mean() > 0.5 for _, cells in table.cells.items()):
+        return True
+    key, top = tree or _key(table, rated), table.cells.head(2)
+    said = top[rated[:2]].set_axis(top[key] if key else "row " + top.index.astype("str")).stack()
+    drawn = pd.DataFrame([[shorten(text, 40) for text in (*names, cell)] for names, cell in said.items()])
+    readings = {
+        "survey": drawn.set_axis(["Judge", "Item", "Answer"], axis=1)[["Item", "Judge", "Answer"]],
+        "wide": drawn.set_axis(["Item", "Judge", "Answer"], axis=1),
+    }
+    row, heading = drawn.iloc[0, :2]
+    raise NeedsDecision(
+        f"In {table.name}, is each row a rater or an item? As a survey, the rater “{row}” judged the item “{heading}”. "
+        f"As a wide table, the rater “{heading}” judged the item “{row}”.",
+        "layout",
+        readings=readings if key else {"survey": readings["survey"]},
+    )
+
+
+def _survey(columns: Columns, items: list[str]) -> tuple[Columns, Layout]:
+    table = columns.table
+    if not items:
+        raise NeedsDecision(
+            f"{table.name} has no column of ratings. It has: {listing(table.cells, 20)}.", "item_columns"
+        )
+    _warn_of_odd_names(table, items, "item")
+    columns = Columns(table, {"judge": columns.of_role["judge"]} if "judge" in columns else {}).guess(
+        "judge", _RATER_NAMES
+    )
+    if "judge" not in columns and not table.is_survey:
+        columns = columns.assign("judge", _key(table, items))
+    return columns, Layout("survey", items=tuple(items))
+
+
+def _shares_the_truths(columns: Columns, name: str) -> bool:
+    truths, own = (
+        set(cells.str.lower().unique()) - {""} for cells in (columns.text("truth"), columns.table.cells[name])
+    )
+    return bool(truths) and truths <= own
+
+
+def _with_checked_sample(columns: Columns, rated: list[str]) -> tuple[Columns, list[str]]:
+    """Where models answered nearly everything and the one other column is mostly blank, it holds the checks."""
+    filled = (columns.table.cells[rated] != "").mean()
+    models = [name for name in rated if A_MODELS_NAME.search(name) and filled[name] > 0.9]
+    others = [name for name in rated if name not in models]
+    if "truth" in {*columns.of_role, *columns.settled} or not models or len(others) != 1 or filled[others[0]] > 0.5:
+        return columns, rated
+    columns.table.warnings.append(
+        f"“{others[0]}” is filled for only some items, and was read as their truth. If it is one more judge, name the "
+        "judges' columns."
+    )
+    return columns.assign("truth", others[0]), models
 
 
 def _wide(columns: Columns, names: list[str]) -> Layout:

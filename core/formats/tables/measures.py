@@ -18,7 +18,7 @@ from voirdire.core.judgments.scales import Scale, scales
 from voirdire.core.judgments.scales.categories import Categories, category_key
 from voirdire.core.judgments.scales.credence import Credence
 from voirdire.core.judgments.scales.rating import Rating
-from voirdire.core.words import count, listing
+from voirdire.core.words import count, listing, percent
 
 # Narrower than for numbers, since "none" and "unknown" can be categories.
 _NO_CHOICE = ("", "na", "n/a", "#n/a", "nan", "null")
@@ -159,5 +159,6 @@ def _choices(table: Table, ratings: pd.DataFrame, is_stated: bool = False) -> Me
 
 def among(categories: Sequence[str], cells: pd.Series) -> Measured:
     """`cells` that choose among these `categories`."""
-    described = f"The judges chose among {listing((f'“{name}”' for name in categories), 12)}."
+    shares = cells[cells != ""].value_counts(normalize=True)
+    described = f"The judges chose among {listing((f'“{n}” ({percent(shares.get(n, 0))})' for n in categories), 12)}."
     return Measured(Categories(tuple(categories)), cells, described)

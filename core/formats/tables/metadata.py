@@ -9,7 +9,7 @@ from voirdire.core.formats.tables.columns import METADATA_PREFIXES, is_constant
 from voirdire.core.studies.schema import metadata_text
 
 TREE_PREFIX, STEP_PREFIX = METADATA_PREFIXES
-_ROW_NUMBERS = ("index", "level0", "row", "unnamed0", "")
+ROW_NUMBERS = ("index", "level0", "row", "unnamed0", "")
 
 
 def metadata_key(column: str) -> str:
@@ -19,7 +19,7 @@ def metadata_key(column: str) -> str:
 
 def metadata_columns(table: Table, unused: Sequence[str], groups: pd.Series) -> list[str]:
     """Those of the `unused` columns of `table` that hold something, and are constant within each of the `groups`."""
-    names = [name for name in unused if header_key(name) not in _ROW_NUMBERS]
+    names = [name for name in unused if header_key(name) not in ROW_NUMBERS]
     return [name for name in names if (table.cells[name] != "").any() and is_constant(table.cells[name], groups)]
 
 
@@ -34,6 +34,6 @@ def metadata_cells(table: Table, names: Sequence[str], groups: pd.Series) -> lis
 def metadata_of_rows(table: Table, unused: Sequence[str]) -> dict[int, dict[str, str]]:
     """By row of `table`, what its `unused` columns hold."""
     found: dict[int, dict[str, str]] = {}
-    for row, column, cell in table.filled([n for n in unused if header_key(n) not in _ROW_NUMBERS]).itertuples():
+    for row, column, cell in table.filled([n for n in unused if header_key(n) not in ROW_NUMBERS]).itertuples():
         found.setdefault(row, {})[metadata_key(column)] = cell
     return found

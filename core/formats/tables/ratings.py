@@ -1,6 +1,5 @@
 """The judgments in a table: a row for each, with no repeat, and the kinds of their judges."""
 
-import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -13,15 +12,11 @@ from voirdire.core.formats.tables.cells import agreed
 from voirdire.core.formats.tables.columns import Columns, numbers
 from voirdire.core.formats.tables.layouts import Layout
 from voirdire.core.formats.tables.measures import Measured
-from voirdire.core.formats.tables.roles import VARIANT_HEADERS
+from voirdire.core.formats.tables.roles import A_MODELS_NAME, VARIANT_HEADERS
 from voirdire.core.studies.schema import JUDGE_KINDS, JUDGMENT_KEY
 from voirdire.core.words import count, listing
 
 _KIND_WORDS = {"human": "person", "people": "person", "llm": "model", "ai": "model", "synthetic": "simulated"}
-_A_MODELS_NAME = re.compile(
-    r"(?i)(?<![a-z])(?:(?:chat)?gpt|llm|llama|gemini|mi[sx]tral|qwen|deepseek|smollm|model)(?![a-z])"
-    r"|(?<![a-z])(?:claude|gemma|phi|palm|falcon|grok|granite)[\W_]?(?:[0-9]|opus|sonnet|haiku)"
-)
 
 
 def rating_cells(columns: Columns, layout: Layout, step_of_row: pd.Series) -> pd.DataFrame:
@@ -118,7 +113,7 @@ def judge_kinds(columns: Columns, layout: Layout, judges: list[str], options: Im
         of_judge = agreed(columns, "judge_kind", kinds.mask(kinds == ""), columns.text("judge"), "judge", options)
         in_file = of_judge.dropna().to_dict()
     found = {judge: stated.get(judge) or default or in_file.get(judge, "") for judge in judges}
-    if suspects := [judge for judge, kind in found.items() if not kind and _A_MODELS_NAME.search(judge)]:
+    if suspects := [judge for judge, kind in found.items() if not kind and A_MODELS_NAME.search(judge)]:
         if layout.kind == "wide":
             found |= dict.fromkeys(suspects, "model")
             table.warnings.append(f"By their names, these judges were taken for models: {listing(suspects)}.")

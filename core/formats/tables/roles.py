@@ -71,6 +71,10 @@ VARIANT_HEADERS = {
 _VARIANTS = " ".join(VARIANT_HEADERS.values())
 _GUESSED = ("context", "failure", "tokens", "criterion", "group")
 _FEWEST_GROUPS = 5
+A_MODELS_NAME = re.compile(
+    r"(?i)(?<![a-z])(?:(?:chat)?gpt|llm|llama|gemini|mi[sx]tral|qwen|deepseek|smollm|model)(?![a-z])"
+    r"|(?<![a-z])(?:claude|gemma|phi|palm|falcon|grok|granite)[\W_]?(?:[0-9]|opus|sonnet|haiku)"
+)
 GUESSED_HEADERS = header_keys(
     "label reasoning", _TREES, _JUDGES, _CHOICES, _ANSWERS, _STEPS, STEP_TRUTHS, _CLAIMS, _CONTEXTS, _VARIANTS
 )

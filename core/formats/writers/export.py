@@ -11,8 +11,7 @@ from voirdire.core.formats.study_json import write_study_json
 from voirdire.core.formats.table import header_key, last_part
 from voirdire.core.formats.tables.columns import known_headers
 from voirdire.core.formats.tables.facts import fact_cells
-from voirdire.core.formats.tables.metadata import STEP_PREFIX, TREE_PREFIX, metadata_key
-from voirdire.core.formats.tables.rated_columns import names_no_rating
+from voirdire.core.formats.tables.metadata import ROW_NUMBERS, STEP_PREFIX, TREE_PREFIX, metadata_key
 from voirdire.core.formats.tables.roles import GUESSED_HEADERS, ROLES
 from voirdire.core.formats.writers.xlsx import xlsx_bytes
 from voirdire.core.studies.study import Study
@@ -40,9 +39,7 @@ def csv_bytes(frame: pd.DataFrame) -> bytes:
 def _is_taken(key: str) -> bool:
     """Whether a reader would give a column of this name a role, or drop it."""
     names = {header_key(key), header_key(last_part(key))}
-    return (
-        bool(names & (known_headers(ROLES, {}) | GUESSED_HEADERS)) or names_no_rating(key) or key != metadata_key(key)
-    )
+    return bool(names & {*known_headers(ROLES, {}), *GUESSED_HEADERS, *ROW_NUMBERS}) or key != metadata_key(key)
 
 
 def study_table(study: Study) -> pd.DataFrame:

@@ -7,10 +7,11 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from voirdire.core.errors import NeedsDecision, VoirdireError
-from voirdire.core.formats.options import ALSO_ANSWERED_BY, DECISIONS, EVERY_JUDGE, ImportOptions
+from voirdire.core.formats.options import DECISIONS, EVERY_JUDGE, ImportOptions, ways_on
 from voirdire.core.formats.reading import formats
 from voirdire.core.formats.table import Table
 from voirdire.core.panels.questions import SPLITS
+from voirdire.core.report.fragments import table_html
 from voirdire.core.studies.schema import JUDGE_KINDS
 from voirdire.pages.parts.display.tables import table
 from voirdire.pages.parts.frame.text import muted, notice
@@ -19,6 +20,7 @@ Result = TypeVar("Result")
 _UNUSED = "(not used)"
 _WIDTH = 220
 _SHOWN_COLUMNS = 12
+_READINGS = {"survey": "Each row is a rater", "wide": "Each row is an item"}
 
 # Option -> its label and its choices. Those of "sheet", "format" and the lists come from the file.
 _CHOSEN: dict[str, tuple[str, Sequence[str]]] = {
@@ -97,8 +99,8 @@ class Upload:
 
     def ask(self, question: NeedsDecision) -> None:
         """From now on, `answers` draws the inputs that answer this `question`."""
-        if question.decision in (*_CHOSEN, *_LISTED, *_TYPED) and question.decision != "sheet":
-            self._memory["asked"] |= dict.fromkeys((question.decision, *ALSO_ANSWERED_BY.get(question.decision, ())))
+        names = [name for name in ways_on(question) if name in (*_CHOSEN, *_LISTED, *_TYPED) and name != "sheet"]
+        self._memory["asked"] |= dict.fromkeys(names)
 
     def input(self, name: str) -> None:
         """The input for the option `name`. Left empty, it leaves the matter to the file."""
@@ -119,8 +121,13 @@ class Upload:
         # The slot is always there, so that the inputs below it keep their places.
         with st.empty():
             if fault:
-                is_question = isinstance(fault, NeedsDecision) and fault.decision in self._memory["asked"]
+                is_question = isinstance(fault, NeedsDecision) and set(ways_on(fault)) & set(self._memory["asked"])
                 notice(str(fault), "warning" if is_question else "error")
+        with st.container(horizontal=True, gap="large"):
+            for value, drawn in fault.readings.items() if isinstance(fault, NeedsDecision) else ():
+                with st.container(border=True, width=2 * _WIDTH):
+                    st.html(str(table_html(drawn)))
+                    st.button(_READINGS[value], on_click=st.session_state.update, args=[{self._key("layout"): value}])
         with st.container(horizontal=True):
             for name in self._memory["asked"]:
                 self.input(name)

@@ -161,6 +161,9 @@ def _show_preview(upload: Upload, read: Callable[[_Preview], Reading], on_set: s
 
 
 def _show_details(preview: _Preview, found: Contents) -> None:
+    if preview.reading and preview.reading.uses:
+        headings = {"role": "Read as", "read": "Cells read", "left_out": "Left out"}
+        table(preview.reading.account().rename(columns=lambda name: headings.get(name, name.capitalize())), "columns")
     if preview.charts:
         for column, (title, figure) in zip(st.columns(2, gap="large"), preview.charts.items(), strict=False):
             with column:

@@ -154,7 +154,9 @@ def test_a_survey_is_not_stored_transposed():
     text = "id,Q1,Q2,Q3\n1,80,20,60\n2,70,30,65\n"
     assert asked(text) == "layout"
     assert read(text, decisions={"layout": "survey"}).trees["tree"].tolist() == ["Q1", "Q2", "Q3"]
-    study = read("rater,age,gate,lamp\nann,34,80,20\nbo,51,70,30\ntruth,,yes,no\n")
+    text = "rater,age,gate,lamp\nann,34,80,20\nbo,51,70,30\ntruth,,yes,no\n"
+    assert "same scale as the others': “age”" in " ".join(read(text).about.warnings)
+    study = read(text, item_columns=["gate", "lamp"])
     assert (study.trees["truth"].tolist(), list(study.judges)) == ([True, False], ["ann", "bo"])
 
 
