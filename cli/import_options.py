@@ -48,7 +48,7 @@ def _flag(name: str) -> str:
 def how_to_decide(question: NeedsDecision) -> str:
     """The flags that answer the `question`."""
     names = ["mapping" if name == "map" else name for name in ways_on(question)]
-    values = {name: "|".join(question.readings or DECISIONS[name][1]) for name in names if name in DECISIONS}
+    values = {name: "|".join(question.values or DECISIONS[name][1]) for name in names if name in DECISIONS}
     first, *others = (f"{_flag(name)} {values.get(name) or _FLAGS[name][1]}" for name in names)
     return f"{first} (see also {' and '.join(others)})" if others else first
 

@@ -20,7 +20,7 @@ class CannotCompute(VoirdireError):
 class NeedsDecision(VoirdireError):
     """An import can go on once the user sets the option that `decision` names, perhaps to one of the `columns`.
 
-    Other options may `also` do. `readings` show a few judgments as each of the option's values would read them.
+    Other options may `also` do. Where only some `values` fit, `readings` may show a few judgments as each reads them.
     """
 
     def __init__(
@@ -30,10 +30,12 @@ class NeedsDecision(VoirdireError):
         columns: Sequence[str] = (),
         *,
         also: Sequence[str] = (),
+        values: Sequence[str] = (),
         readings: Mapping[str, Any] | None = None,
     ) -> None:
         super().__init__(message)
         self.decision, self.columns, self.also, self.readings = decision, columns, also, readings or {}
+        self.values = values or list(self.readings)
 
 
 def first_fault(error: "ValidationError") -> str:

@@ -26,7 +26,12 @@ def show() -> None:
     if isinstance(subject.source, Study):  # only a study has people
         tabs["People and models"] = partial(agreement.people_and_models, subject, subject.source)
     if subject.view:
-        tabs["Disputed steps"] = partial(trees.disputed_steps, subject.view)
+        tabs[f"Disputed {subject.view.study.step_noun}s"] = partial(trees.disputed_steps, subject.view)
         tabs["Without one judge"] = partial(trees.without_one_judge, subject.view)
-    otherwise = {"Disputed steps": "Items", "People and models": "Agreement", "Fewer judges": "Panel"}
+    otherwise = {
+        "Disputed steps": "Disputed items" if "Disputed items" in tabs else "Items",
+        "Disputed items": "Items",
+        "People and models": "Agreement",
+        "Fewer judges": "Panel",
+    }
     url.tabs(tabs, renamed={**otherwise, "Without one judge": "Fewer judges" if "Fewer judges" in tabs else "Panel"})

@@ -10,7 +10,8 @@ import pandas as pd
 from voirdire.core.errors import VoirdireError
 from voirdire.core.formats.contents import AnsweredSet, Contents, Reading
 from voirdire.core.formats.files.archives import members
-from voirdire.core.formats.files.source import MOST_UNPACKED_BYTES, Source, require_at_most
+from voirdire.core.formats.files.limits import Allowance
+from voirdire.core.formats.files.source import Source
 from voirdire.core.formats.options import ImportOptions
 from voirdire.core.formats.question_tables.questions import question_table, read_questions
 from voirdire.core.formats.question_tables.splits import name_and_split
@@ -87,10 +88,11 @@ def open_files(path: Path, name: str | None = None, options: ImportOptions | Non
         paths = _data_files(path, "*") or _data_files(path, "*/*")
         if not paths:
             raise VoirdireError(f"The folder {path} holds no data file.")
-        require_at_most(f"The folder {path}", sum(file.stat().st_size for file in paths), MOST_UNPACKED_BYTES, "bytes")
+        within = Allowance(f"The folder {path}", size := sum(file.stat().st_size for file in paths))
+        within.count("files", size)
     else:
-        paths = [path]
-    files = Files([Source.open(file) for file in paths], name, options)
+        paths, within = [path], None
+    files = Files([Source.open(file, within) for file in paths], name, options)
     reader = _recognising(files, of_tables=False)
     if reader and reader.companions:
         beside = {file for own in paths for file in own.parent.glob(reader.companions)} - set(paths)

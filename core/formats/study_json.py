@@ -12,7 +12,7 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, create_model
 
 from voirdire.core.errors import VoirdireError, as_damage
-from voirdire.core.formats.files.source import MOST_LEVELS
+from voirdire.core.formats.files.limits import MOST_LEVELS
 from voirdire.core.frames import records
 from voirdire.core.studies.about import About
 from voirdire.core.studies.integrity import check_study

@@ -14,9 +14,10 @@ import pandas as pd
 from voirdire.core.errors import VoirdireError
 from voirdire.core.formats.files.archives import members
 from voirdire.core.formats.files.grids import SPACES, grid_of, text_grid
+from voirdire.core.formats.files.limits import MOST_COLUMNS, MOST_ROWS, Allowance, require_at_most
 from voirdire.core.formats.files.nested import Record, cell_text, flattened, json_rows, unnested
 from voirdire.core.formats.files.parquet import parquet_frame
-from voirdire.core.formats.files.source import MOST_COLUMNS, MOST_ROWS, Source, require_at_most
+from voirdire.core.formats.files.source import Source
 from voirdire.core.formats.files.workbooks import sheet_grids
 from voirdire.core.words import count, listing, shorten
 
@@ -124,7 +125,7 @@ def _from_source(source: Source, expected: Expected, sheet: str | None) -> Table
     if source.kind == "parquet":
         return _from_frame(source.name, parquet_frame(source), expected)
     if source.kind == "json":
-        table = _from_nested(source.name, json_rows(source), expected)
+        table = _from_nested(source.name, json_rows(source), expected, source.allowance)
     elif source.kind == "text":
         table = _from_grid(source.name, source.remembered("grid", lambda: text_grid(source)), expected.known)
     else:
@@ -196,8 +197,8 @@ def _unique(names: Sequence[str]) -> list[str]:
     return list(unique)
 
 
-def table_of(name: str, records: Iterable[Mapping[str, Any]]) -> Table:
-    """A table with a row for each of the flat `records`, numbered from 1. `name` is its file's."""
+def table_of(name: str, records: Iterable[Mapping[str, Any]], allowance: Allowance | None = None) -> Table:
+    """A table with a row for each of the flat `records`, numbered from 1. `name` and `allowance` are its file's."""
     keys: dict[str, Any] = {}
 
     def rows() -> Iterator[list[str]]:
@@ -206,13 +207,13 @@ def table_of(name: str, records: Iterable[Mapping[str, Any]]) -> Table:
             require_at_most(name, len(keys), MOST_COLUMNS, "columns")
             yield [cell_text(record[key]) if key in record else "" for key in keys]
 
-    if (grid := grid_of(name, rows())).empty:
+    if (grid := grid_of(name, rows(), allowance)).empty:
         raise VoirdireError(f"{name} has no rows.")
     cells = grid.reindex(columns=range(len(keys)), fill_value="")
     return Table(name, cells.set_axis(_unique([cell_text(key).strip() for key in keys]), axis=1))
 
 
-def _from_nested(name: str, records: Iterable[Record], expected: Expected) -> Table:
+def _from_nested(name: str, records: Iterable[Record], expected: Expected, allowance: Allowance | None = None) -> Table:
     numbers: list[int] = []
 
     def rows() -> Iterator[Record]:
@@ -223,7 +224,7 @@ def _from_nested(name: str, records: Iterable[Record], expected: Expected) -> Ta
                 numbers.append(number)
                 yield row
 
-    table = table_of(name, rows())
+    table = table_of(name, rows(), allowance)
     if len(numbers) == numbers[-1]:
         return table
     return replace(table, places=pd.Series([f"record {number}" for number in numbers], range(1, len(numbers) + 1)))

@@ -37,7 +37,7 @@ class Dependence:
 
 def _panel_outcomes(scoring: Scoring) -> pd.DataFrame:
     outcomes = scoring.outcomes[scoring.table.on_panel[scoring.outcomes["judge"].to_numpy()]]
-    return outcomes[["judge"]].assign(item=outcomes.index, error=scoring.yardstick.errors(outcomes).to_numpy()).dropna()
+    return outcomes[["item", "judge"]].assign(error=scoring.yardstick.errors(outcomes).to_numpy()).dropna()
 
 
 def _pair_products(items: Ints, strata: Ints, errors: Floats) -> tuple[Floats, Floats]:

@@ -71,7 +71,9 @@ class Scoring:
         columns = {"hit": self.hits, "value": table.values, "expected": self.expected}
         means = {name: known_means(cells, values[rows], len(first)) for name, values in columns.items()}
         items = table.item_of[rows[first]]
-        return pd.DataFrame({"judge": table.judge_of[rows[first]], "group": table.groups[items], **means}, items)
+        return pd.DataFrame(
+            {"item": items, "judge": table.judge_of[rows[first]], "group": table.groups[items], **means}, items
+        )
 
     @cached_property
     def _rows_by_judge(self) -> dict[int, Ints]:
@@ -80,6 +82,10 @@ class Scoring:
     def outcomes_of(self, judge: int) -> pd.DataFrame:
         """Those of the judge at position `judge`."""
         return self.outcomes.take(self._rows_by_judge.get(judge, []))
+
+    def hits_by_item(self, judge: int) -> Floats:
+        """What the judge at position `judge` earns on each item; NaN where it has no score."""
+        return np.asarray(self.outcomes_of(judge)["hit"].reindex(self.table.items.index).to_numpy())
 
     def take(self, rows: Ints) -> Scoring:
         """On the items at the positions `rows`."""

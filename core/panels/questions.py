@@ -15,6 +15,7 @@ from itertools import count as numbers
 from string import ascii_uppercase
 from typing import Any
 
+from voirdire.core.documents import typed
 from voirdire.core.errors import VoirdireError
 from voirdire.core.words import count, listing, shorten
 
@@ -120,6 +121,11 @@ class Question:
     def to_dict(self) -> dict[str, Any]:
         """The stored form, for JSON."""
         return {name: getattr(self, name) for name in _STORED}
+
+    @classmethod
+    def from_dict(cls, fields: Mapping[str, Any]) -> Question:
+        """From `fields` as `to_dict` gives them."""
+        return typed(cls, fields)
 
 
 def without_letters(candidates: Sequence[str]) -> tuple[str, ...]:

@@ -32,5 +32,4 @@ AUDIT_GLOSSARY = {
     "Advantage": "The chance that the model matches the other people at least as well as a left-out person does.",
     "Can replace a person": "Whether the model beats at least half of the people in the alternative annotator test.",
     "Brier on conditional steps": "The same on steps whose subclaims were to be assumed true, as the expert did not.",
-    "Accepted": "Trees whose score lies above the threshold.",
 }

@@ -186,7 +186,7 @@ def alpha_table(alphas: pd.DataFrame) -> pd.DataFrame:
     columns: Columns = {
         "Depth": lambda row: row.depth,
         "Alpha": lambda row: row.note or decimal(row.alpha, 3),
-        "Trees": lambda row: row.trees,
+        "Items": lambda row: row.trees,
     }
     return _table(alphas, columns)
 
@@ -209,8 +209,8 @@ def credences_table(statistics: pd.DataFrame) -> pd.DataFrame:
 def disputed_table(steps: pd.DataFrame) -> pd.DataFrame:
     """From `judges.most_disputed`'s `steps`."""
     columns: Columns = {
-        "Tree": lambda row: row.tree,
-        "Step": lambda row: row.step,
+        "Item": lambda row: row.tree,
+        "Step": lambda row: row.step * (row.step != "root"),
         "Claim": lambda row: row.claim,
         "Judgments": lambda row: row.judgments,
         "Spread": lambda row: decimal(row.spread, 1),
@@ -222,7 +222,7 @@ def disputed_table(steps: pd.DataFrame) -> pd.DataFrame:
 
 
 _VERDICTS: Columns = {
-    "Trees": lambda row: row.trees,
+    "Items": lambda row: row.trees,
     "Accepted": lambda row: row.accepted,
     "Precision": lambda row: _if_known(row.precision, decimal),
     "Accuracy": lambda row: _if_known(row.accuracy, decimal),

@@ -68,12 +68,6 @@ def _covered_steps(study: Study, selection: Selection, metadata: pd.DataFrame, t
     return np.asarray(covered & matching_rows(metadata, selection.where))
 
 
-def _groups(study: Study) -> pd.Series:
-    """Each tree's group. One that has none is a group of its own, which holds its steps."""
-    named = study.metadata.get(study.about.group, pd.Series("", study.metadata.index))
-    return ("group " + named).where(named != "", "tree " + named.index)
-
-
 def _judges(study: Study, selection: Selection, present: Ints) -> dict[str, Judge]:
     names, seated = list(study.judges), JUDGED_BY[selection.panel or ""]
     judges = {}
@@ -117,7 +111,7 @@ def study_table(
         "context": study.trees["context"].take(study.tree_of_step[step_rows]).array,
         "evidence": (steps["evidence"] + rebuttals).str.strip(),
         "tree": steps["tree"],
-        "group": _groups(study).take(study.tree_of_step[step_rows]).array,
+        "group": study.groups[study.tree_of_step[step_rows]].astype(str),
         "position": steps["position"],
         "truth": truths[step_rows],
         "value": values[step_rows],
@@ -155,7 +149,7 @@ def _whole_trees(steps: JudgmentTable, study: Study, sizes: Ints) -> JudgmentTab
     trees = study.trees.set_index("tree").loc[names]
     items = {
         "item": names.array,
-        "group": _groups(study)[names].array,
+        "group": study.groups[pd.Index(study.trees["tree"]).get_indexer(names)].astype(str),
         "text": [study.root_claims.get(name, "") for name in names],
         "context": trees["context"].array,
         "truth": trees["truth"].to_numpy(int, na_value=UNKNOWN),

@@ -81,7 +81,7 @@ def credence_against_expert(cohort: Cohort, judge: str | None = None) -> pd.Data
     frame = _judgment_frame(cohort).dropna(subset="expert")
     frame = frame if judge is None else frame[frame["judge"] == judge]
     if frame.empty:
-        raise CannotCompute("Calibration needs an expert's credence, or a truth, for the steps that were judged.")
+        raise CannotCompute("Calibration needs an expert's credence, or a truth, for what was judged.")
     bins = frame.groupby(["conditional", (frame["credence"] // 20).clip(upper=4).rename("bin")])
     return bins.agg(
         credence=("credence", "mean"), expert=("expert", "mean"), judgments=("expert", "size")
@@ -94,7 +94,9 @@ def most_disputed(cohort: Cohort, most: int = 25) -> pd.DataFrame:
     spread = credences.agg(judgments="size", spread="std", lowest="min", median="median", highest="max")
     spread = spread[spread["spread"] > 0].nlargest(most, "spread")
     if spread.empty:
-        raise CannotCompute("No step has two different credences, so there is no disagreement to show.")
+        raise CannotCompute(
+            f"No {cohort.study.step_noun} has two different credences, so there is no disagreement to show."
+        )
     steps = cohort.study.steps.iloc[cohort.step_rows[spread.index]][["tree", "step", "claim"]].reset_index(drop=True)
     return steps.join(spread.reset_index(drop=True))
 
@@ -150,9 +152,9 @@ def people_and_models(cohort: Cohort, setting: Setting) -> pd.DataFrame:
     for selection in panels.values():
         trees = select_cohort(study, selection, trees).trees
     if not trees:
-        raise CannotCompute("No tree at this depth has been judged in full by both people and models.")
+        raise CannotCompute(f"No {study.noun} at this depth has been judged in full by both people and models.")
     if not cohort.narrowed(trees).has_truth.any():
-        raise CannotCompute("None of these trees has a known truth, so the panels' verdicts cannot be scored.")
+        raise CannotCompute(f"None of these {study.noun}s has a known truth, so the panels cannot be scored.")
 
     alone = {
         model: replace(base, panel="models", excluded_judges=tuple(judge for judge in study.judges if judge != model))

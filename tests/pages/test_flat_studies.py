@@ -24,7 +24,6 @@ SAYS = {
     "categories": "chose among categories (A, B, tie)",
     "unjudged": "has 40 items, and nobody has judged them yet",
 }
-_ALPHA_SECTION = r"(?s)<h2>(Alpha|The judges&#39; credences)</h2>.*?</section>"  # its table has a column "Trees"
 _SHOWN_KEYS = ("title", "text", "name", "ticktext", "note", "noun", "stepNoun", "scoredBy", "dotTitles")
 
 
@@ -89,7 +88,7 @@ def test_commands_speak_of_items(workspace, tmp_path, name):
     text = "\n".join(result.output for result in results)
     assert SAYS[name] in text and "“copy”: 40 items" in text
     if report.exists():
-        text += readable(re.sub(_ALPHA_SECTION, "", report.read_text(encoding="utf-8")))
+        text += readable(report.read_text(encoding="utf-8"))
     assert report.exists() == (name != "unjudged")
     assert tree_words(text) == []
 

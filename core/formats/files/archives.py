@@ -10,7 +10,8 @@ from typing import IO
 import pyarrow
 
 from voirdire.core.errors import VoirdireError
-from voirdire.core.formats.files.source import MOST_BYTES, MOST_UNPACKED_BYTES, Source, require_at_most
+from voirdire.core.formats.files.limits import MOST_BYTES, require_at_most
+from voirdire.core.formats.files.source import GZIP, Source, gunzipped
 
 _ZSTANDARD = 93
 # What zipfile and the decompressors raise on a damaged, encrypted or exotic file.
@@ -18,11 +19,13 @@ _DAMAGE = (zipfile.BadZipFile, zlib.error, OSError, EOFError, ValueError, Runtim
 
 
 def opened(source: Source) -> zipfile.ZipFile:
-    """The zip file in `source`."""
+    """The zip file in `source`, if its members are within the allowance."""
     try:
-        return zipfile.ZipFile(io.BytesIO(source.data))
+        archive = zipfile.ZipFile(io.BytesIO(source.data))
     except _DAMAGE as error:
         raise VoirdireError(f"{source.name} is a damaged zip file or workbook ({error}).") from error
+    source.allowance.count(("zip", source.folder, source.name), sum(one.file_size for one in archive.infolist()))
+    return archive
 
 
 def _stream(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> IO[bytes]:
@@ -36,9 +39,8 @@ def _stream(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> IO[bytes]:
     return stream
 
 
-def member_source(source: Source, archive: zipfile.ZipFile, name: str) -> Source:
-    """The member `name` of the `archive` that was opened from `source`."""
-    member, path = archive.getinfo(name), PurePosixPath(name)
+def _unpacked(source: Source, archive: zipfile.ZipFile, name: str) -> bytes:
+    member = archive.getinfo(name)
     require_at_most(source.name, member.file_size, MOST_BYTES, "bytes once unpacked")
     try:
         with _stream(archive, member) as stream:
@@ -47,7 +49,13 @@ def member_source(source: Source, archive: zipfile.ZipFile, name: str) -> Source
             raise zipfile.BadZipFile("a checksum does not match")
     except _DAMAGE as error:
         raise VoirdireError(f"{name} in {source.name} cannot be unpacked ({error}).") from error
-    return Source(path.name, data, path.parent.name)
+    return data
+
+
+def member_source(source: Source, archive: zipfile.ZipFile, name: str) -> Source:
+    """The member `name` of the `archive` that was `opened` from `source`."""
+    path = PurePosixPath(name)
+    return Source(path.name, _unpacked(source, archive, name), path.parent.name, source.allowance)
 
 
 def members(source: Source) -> list[Source]:
@@ -58,5 +66,7 @@ def members(source: Source) -> list[Source]:
     files = [m for m in archive.infolist() if not m.is_dir() and not PurePosixPath(m.filename).name.startswith(".")]
     if not files:
         raise VoirdireError(f"{source.name} is empty.")
-    require_at_most(source.name, sum(file.file_size for file in files), MOST_UNPACKED_BYTES, "bytes once unpacked")
+    for file in files:  # all are measured before any is kept
+        if (data := _unpacked(source, archive, file.filename)).startswith(GZIP):
+            gunzipped(PurePosixPath(file.filename).name, data, source.allowance, keep=False)
     return [member_source(source, archive, file.filename) for file in files]

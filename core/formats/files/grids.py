@@ -20,7 +20,8 @@ from pyarrow import compute
 
 from voirdire.core.arrays import Ints
 from voirdire.core.errors import VoirdireError
-from voirdire.core.formats.files.source import MOST_COLUMNS, MOST_ROWS, MOST_UNPACKED_BYTES, Source, require_at_most
+from voirdire.core.formats.files.limits import MOST_COLUMNS, MOST_ROWS, Allowance, require_at_most
+from voirdire.core.formats.files.source import Source
 
 MOST_EMPTY_CELLS = 100_000_000
 SPACES = "".join(filter(str.isspace, map(chr, range(0x3001)))) + "\ufeff\u200b"
@@ -45,8 +46,10 @@ def _block(rows: Sequence[Sequence[str]], numbers: Ints, guarded: bool) -> Any:
     return pyarrow.table(block)
 
 
-def grid_of(name: str, rows: Iterable[Sequence[str]], *, guarded: bool = False) -> pd.DataFrame:
-    """The grid of the file `name`. Only a batch of its `rows` is held at a time.
+def grid_of(
+    name: str, rows: Iterable[Sequence[str]], allowance: Allowance | None = None, *, guarded: bool = False
+) -> pd.DataFrame:
+    """The grid of the file `name`. Only a batch of its `rows` is held at a time, within its `allowance`.
 
     `guarded` undoes the apostrophe that our exports put before text that a spreadsheet would run.
     """
@@ -57,7 +60,7 @@ def grid_of(name: str, rows: Iterable[Sequence[str]], *, guarded: bool = False) 
         require_at_most(name, numbers.max(initial=0), MOST_ROWS, "rows")
         texts = list(filter(None, chain.from_iterable(batch)))
         height, characters, filled = height + len(numbers), characters + sum(map(len, texts)), filled + len(texts)
-        require_at_most(name, characters, MOST_UNPACKED_BYTES, "characters")  # a workbook can repeat one long text
+        (allowance or Allowance(name)).count(("texts", name), characters)  # one long text can be repeated
         blocks.append(_block(list(filter(any, batch)), numbers, guarded))
         places.update(blocks[-1].column_names[1:])
         require_at_most(name, len(places), MOST_COLUMNS, "columns")

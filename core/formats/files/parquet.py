@@ -9,7 +9,8 @@ import pyarrow.compute
 from pyarrow.parquet import ParquetFile
 
 from voirdire.core.errors import VoirdireError
-from voirdire.core.formats.files.source import MOST_COLUMNS, MOST_ROWS, MOST_UNPACKED_BYTES, Source, require_at_most
+from voirdire.core.formats.files.limits import MOST_COLUMNS, MOST_ROWS, require_at_most
+from voirdire.core.formats.files.source import Source
 
 _BYTES_PER_VALUE = 8
 _ROWS_MEASURED_AT_ONCE = 64
@@ -55,7 +56,7 @@ def parquet_frame(source: Source) -> pd.DataFrame:
         require_at_most(source.name, file.metadata.num_rows, MOST_ROWS, "rows")
         require_at_most(source.name, file.metadata.num_columns, MOST_COLUMNS, "columns")
         for size in _unpacked_sizes(source.data):
-            require_at_most(source.name, unpacked := unpacked + size, MOST_UNPACKED_BYTES, "bytes once unpacked")
+            source.allowance.count(("parquet", source.name), unpacked := unpacked + size)
         table = file.read()
         table.validate(full=True)
         frame = table.to_pandas(ignore_metadata=True, integer_object_nulls=True)

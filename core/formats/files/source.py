@@ -1,4 +1,4 @@
-"""A file's name and bytes, wherever they came from, and the limits on what is read."""
+"""A file's name and bytes, wherever they came from."""
 
 from __future__ import annotations
 
@@ -16,15 +16,11 @@ from pathlib import Path
 from typing import Any, TextIO, TypeVar
 
 from voirdire.core.errors import VoirdireError
-
-MOST_BYTES = 1_000_000_000
-MOST_ROWS = 10_000_000
-MOST_COLUMNS = 2_000
-MOST_UNPACKED_BYTES = 2_000_000_000
-MOST_LEVELS = 50
+from voirdire.core.formats.files.limits import MOST_BYTES, Allowance, require_at_most
 
 Result = TypeVar("Result")
 
+GZIP = b"\x1f\x8b"
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 _KINDS = "CSV, TSV, XLSX, JSON, JSON Lines, Parquet or YAML"
 # The first line stays, empty, so that row numbers hold.
@@ -34,19 +30,17 @@ _OPENS_AS_JSON = re.compile(rb'[\xef\xbb\xbf\xfe\xff]*(```\w*)?\s*(\[\s*)?\{\s*"
 _NOT_SPACE = re.compile(r"\S")
 
 
-def require_at_most(name: str, number: int, limit: int, unit: str) -> None:
-    """Refuse the file `name` if its `number` of `unit` is over the `limit`."""
-    if number > limit:
-        raise VoirdireError(f"{name} has more than {limit:,} {unit}, which is the limit. Split it.")
-
-
-def _gunzipped(name: str, data: bytes) -> bytes:
+def gunzipped(name: str, data: bytes, allowance: Allowance, *, keep: bool = True) -> bytes:
+    """What the gzipped `data` of the file `name` holds. It is measured against the `allowance` before it is kept."""
+    part = "gzip", name, zlib.crc32(data)
     try:
-        # Measured before it is kept, so that a file that is refused takes no memory.
         with gzip.open(io.BytesIO(data)) as stream:
             while stream.read(2**20):
+                allowance.count(part, stream.tell())
                 require_at_most(name, stream.tell(), MOST_BYTES, "bytes once unpacked")
-        return gzip.decompress(data)
+            size = stream.tell()
+            stream.seek(0)
+            return stream.read(size * keep)
     except (OSError, EOFError, zlib.error) as error:
         raise VoirdireError(f"{name} is a damaged gzip file ({error}).") from error
 
@@ -55,28 +49,34 @@ def _gunzipped(name: str, data: bytes) -> bytes:
 class Source:
     """A file, unpacked if it was gzipped. `folder` is the name of the one that held it, where that is known.
 
-    `warnings` says what was assumed in reading it as text, once that has been done.
+    `warnings` says what was assumed in reading it as text, once that has been done. `within` is the allowance of the
+    archive or the folder that it came from.
     """
 
     name: str
     data: bytes
     folder: str = ""
+    within: Allowance | None = field(default=None, compare=False)
     warnings: list[str] = field(default_factory=list, init=False, compare=False)
     _parsed: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     def __post_init__(self) -> None:
         require_at_most(self.name, len(self.data), MOST_BYTES, "bytes")
-        if self.data.startswith(b"\x1f\x8b"):
-            object.__setattr__(self, "data", _gunzipped(self.name, self.data))
+        if self.data.startswith(GZIP):
+            object.__setattr__(self, "data", gunzipped(self.name, self.data, self.allowance))
             object.__setattr__(self, "name", re.sub(r"(?i)\.gz(ip)?$", "", self.name))
 
+    @cached_property
+    def allowance(self) -> Allowance:
+        return self.within or Allowance(self.name, len(self.data))
+
     @classmethod
-    def open(cls, path: str | Path) -> Source:
-        """The file at `path`."""
+    def open(cls, path: str | Path, within: Allowance | None = None) -> Source:
+        """The file at `path`, which may lie `within` a folder's allowance."""
         path = Path(path)
         try:
             require_at_most(path.name, path.stat().st_size, MOST_BYTES, "bytes")
-            return cls(path.name, path.read_bytes(), path.resolve().parent.name)
+            return cls(path.name, path.read_bytes(), path.resolve().parent.name, within)
         except OSError as error:
             raise VoirdireError(f"{path} cannot be read: {error.strerror}.") from error
 

@@ -12,17 +12,36 @@ import pandas as pd
 from voirdire.core.errors import NeedsDecision, VoirdireError
 from voirdire.core.formats.files.archives import opened
 from voirdire.core.formats.files.grids import grid_of
-from voirdire.core.formats.files.source import MOST_ROWS, MOST_UNPACKED_BYTES, Source, require_at_most
+from voirdire.core.formats.files.limits import MOST_ROWS, require_at_most
+from voirdire.core.formats.files.source import Source
 from voirdire.core.words import listing
+
+_BYTES_PER_CELL = 100
+_WIDEST_ROW = 16_384  # Excel's own limit
+
+
+def _count_cells(source: Source) -> None:
+    """openpyxl makes an object of every cell and row that a sheet spells out, be it empty or not."""
+    archive = opened(source)
+    for name in archive.namelist():
+        cells = rows = 0
+        with archive.open(name) as stream:
+            while "worksheets/" in name and (part := stream.read(2**20)):
+                cells += sum(part.count(opening + b"c" + end) for opening in (b"<", b":") for end in (b" ", b"/"))
+                cells, rows = (
+                    cells + part.count(b"<c>"),
+                    rows + part.count(b"row ") + part.count(b"row>") + part.count(b"row/"),
+                )
+                source.allowance.count(("cells", source.name, name), _BYTES_PER_CELL * (cells + rows))
+                require_at_most(source.name, cells // (rows + 1), _WIDEST_ROW, "cells in a row")
 
 
 @contextmanager
 def _workbook(source: Source) -> Iterator[Any]:
     import openpyxl
 
-    unpacked = sum(member.file_size for member in opened(source).infolist())
-    require_at_most(source.name, unpacked, MOST_UNPACKED_BYTES, "bytes once unpacked")
     try:
+        _count_cells(source)
         with warnings.catch_warnings(action="ignore"):
             yield openpyxl.load_workbook(io.BytesIO(source.data), read_only=True, data_only=True)
     except VoirdireError:
@@ -60,7 +79,7 @@ def sheet_grids(source: Source, sheet: str | None = None) -> dict[str, pd.DataFr
                 sheets = listing(book.sheetnames)
                 raise NeedsDecision(f"{source.name} has no sheet “{sheet}”. It has: {sheets}.", "sheet")
             wanted = [s for s in book.worksheets if s.title == sheet or (not sheet and s.sheet_state == "visible")]
-            grids = {page.title: grid_of(source.name, _rows(source.name, page)) for page in wanted}
+            grids = {page.title: grid_of(source.name, _rows(source.name, page), source.allowance) for page in wanted}
         return {title: grid for title, grid in grids.items() if len(grid)}
 
     return source.remembered(("sheets", sheet), parse)

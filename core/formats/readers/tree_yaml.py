@@ -8,7 +8,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_valida
 
 from voirdire.core.documents import typed
 from voirdire.core.errors import NeedsDecision, VoirdireError, as_damage
-from voirdire.core.formats.files.source import MOST_LEVELS, require_at_most
+from voirdire.core.formats.files.limits import MOST_LEVELS, require_at_most
 from voirdire.core.formats.reader import Files, Reader
 from voirdire.core.studies.about import About
 from voirdire.core.studies.study import Study

@@ -80,6 +80,7 @@ def proposed(columns: Columns, options: ImportOptions) -> tuple[Columns, Layout]
             f"{table.name} has no column for: judge, credence. If “{rated[0]}” holds one judge's ratings, the layout "
             "is wide; if nobody has judged yet, it is unjudged.",
             "layout",
+            values=("wide", "unjudged"),
         )
     columns.require("judge", *([] if rating else ["credence"]))
     return columns, Layout("long")

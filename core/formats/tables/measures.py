@@ -149,7 +149,8 @@ def _choices(table: Table, ratings: pd.DataFrame, is_stated: bool = False) -> Me
         raise NeedsDecision(
             f"{place_of(table, ratings, cells != '')} is one of {len(spellings):,} different texts. Name the column "
             "that holds the credences or choices, or set the measure to choice if these are the answers.",
-            "map",
+            "measure",
+            also=("map",) if ratings["column"].nunique() == 1 else (),
         )
     spelt = {
         text: usual.setdefault(category_key(text), re.sub(r"^(-?[0-9]+)[.,]0+$", r"\1", text)) for text in spellings

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from voirdire.core.formats.files.source import MOST_LEVELS
+from voirdire.core.formats.files.limits import MOST_LEVELS
 from voirdire.core.formats.options import ImportOptions
 from voirdire.core.formats.tables import chains
 from voirdire.core.formats.tables.cells import agreed, given, without_decimals

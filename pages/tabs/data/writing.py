@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from voirdire.core.formats.files.source import MOST_LEVELS
+from voirdire.core.formats.files.limits import MOST_LEVELS
 from voirdire.core.frames import records
 from voirdire.core.store.studies import update_study
 from voirdire.core.store.tree_edits import stored_outline

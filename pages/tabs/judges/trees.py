@@ -17,7 +17,9 @@ def disputed_steps(view: View) -> None:
     """The steps of this `view` on which credences lie furthest apart."""
     steps = remembered(judges.most_disputed, view.cohort)
     trees = steps["tree"].unique()
-    if tree := st.selectbox("Open a tree", trees, None, placeholder="Read what its judges said", width=320):
+    if tree := st.selectbox(
+        f"Open one {view.study.noun}", trees, None, placeholder="Read what its judges said", width=320
+    ):
         navigation.go_to("errors", **view.parameters, tree=tree)
     table(tables.disputed_table(steps), "disputed-steps", view.study.provenance)
 
@@ -28,5 +30,5 @@ def without_one_judge(view: View) -> None:
     verdicts = remembered(judges.without_each_judge, view.cohort, view.setting)
     most = judges.MOST_JUDGES_LEFT_OUT
     whom = f"each of the {most} busiest judges" if len(verdicts) > most else "each judge"
-    muted(f"The same trees at {describe_setting(view.cohort, view.setting)}, without {whom} in turn.")
+    muted(f"The same {view.study.noun}s at {describe_setting(view.cohort, view.setting)}, without {whom} in turn.")
     table(tables.without_one_table(verdicts), "without-one-judge", view.study.provenance)

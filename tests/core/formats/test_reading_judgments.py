@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from voirdire.core.errors import NeedsDecision, VoirdireError
-from voirdire.core.formats.files import grids, source, workbooks
+from voirdire.core.formats.files import grids, limits, source
 from voirdire.core.formats.reading import read_study_file
 from voirdire.core.formats.writers import templates
 from voirdire.core.formats.writers.export import study_bytes
@@ -128,7 +128,7 @@ def test_limits_refuse_clearly(monkeypatch):
     with pytest.raises(VoirdireError, match="more than 50 levels"):
         read("tree,step,parent,judge,credence\n" + chain)
     for module, limit, content, unit in (
-        (workbooks, "MOST_UNPACKED_BYTES", VARIANTS["XLSX under a title"], "bytes once unpacked"),
+        (limits, "_MOST_UNPACKED_BYTES", VARIANTS["XLSX under a title"], "bytes once unpacked"),
         (grids, "MOST_ROWS", CLEAN, "rows"),
         (source, "MOST_BYTES", CLEAN, "bytes"),
     ):

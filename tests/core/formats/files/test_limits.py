@@ -2,7 +2,9 @@
 
 import gzip
 import io
+import json
 import tracemalloc
+import zipfile
 
 import openpyxl
 import pyarrow
@@ -12,7 +14,7 @@ from helpers import read
 from openpyxl.styles import Font
 
 from voirdire.core.errors import VoirdireError
-from voirdire.core.formats.files import parquet, source
+from voirdire.core.formats.files import limits, source
 
 
 def peak_megabytes(content, name):
@@ -41,7 +43,7 @@ def test_trailing_commas_cost_nothing():
 
 @pytest.mark.parametrize("how", ["dictionary", "nested", "prefixes"])
 def test_a_parquet_file_is_measured_as_it_unpacks(monkeypatch, how):
-    monkeypatch.setattr(parquet, "MOST_UNPACKED_BYTES", 1_000_000)
+    monkeypatch.setattr(limits, "_MOST_UNPACKED_BYTES", 1_000_000)
     texts, buffer = ["x" * 10_000] * 200, io.BytesIO()
     options = {"use_dictionary": False, "column_encoding": "DELTA_BYTE_ARRAY"} if how == "prefixes" else {}
     pyarrow.parquet.write_table(pyarrow.table({"claim": [texts] if how == "nested" else texts}), buffer, **options)
@@ -75,3 +77,49 @@ def test_a_tree_has_at_most_fifty_levels():
     nested = "{claim: c, rebutting_claims: [" * 50 + "{claim: c}" + "]}" * 50
     with pytest.raises(VoirdireError, match="more than 50 levels"):
         read(f"trees: [{{tree: t, claim: c, depths: {{1: {nested.replace('claim: c, ', '', 1)}}}}}]", "t.yaml")
+
+
+def zipped(members):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for name, data in members.items():
+            archive.writestr(name, data)
+    return buffer.getvalue()
+
+
+def workbook_with(rows):
+    book, buffer = openpyxl.Workbook(), io.BytesIO()
+    book.active["A1"] = "text"
+    book.save(buffer)
+    parts = {name: zipfile.ZipFile(buffer).read(name) for name in zipfile.ZipFile(buffer).namelist()}
+    sheet = "xl/worksheets/sheet1.xml"
+    parts[sheet] = parts[sheet].replace(b"</sheetData>", rows + b"</sheetData>")
+    return zipped(parts)
+
+
+def parquet_of_one_long_text():
+    column, buffer = pyarrow.DictionaryArray.from_arrays([0] * 1900, ["x" * 1_000_000]), io.BytesIO()
+    pyarrow.parquet.write_table(pyarrow.table({"claim": column}), buffer, store_schema=False, compression="zstd")
+    return buffer.getvalue()
+
+
+SMALL_BUT_VAST = {
+    "members.zip": lambda: zipped(dict.fromkeys(("a.csv.gz", "b.csv.gz"), gzip.compress(bytes(2**20)) * 150)),
+    "row.xlsx": lambda: workbook_with(b"<row>" + b"<c/>" * 20_000_000 + b"</row>"),
+    "rows.xlsx": lambda: workbook_with(b"<row/>" * 5_000_000),
+    "dictionary.parquet": parquet_of_one_long_text,
+    "nested.json": lambda: json.dumps([{"claim": "x" * 100_000, "all": [{"judge": "j", "score": 1}] * 4000}]).encode(),
+}
+
+
+@pytest.mark.parametrize("name", SMALL_BUT_VAST)
+def test_a_small_file_that_stands_for_a_vast_one_is_refused_before_it_is_kept(name):
+    content, held = SMALL_BUT_VAST[name](), pyarrow.default_memory_pool().max_memory()
+    tracemalloc.start()
+    with pytest.raises(
+        VoirdireError, match=r"more than [\d,]+ (bytes once unpacked|cells in a row), which is the limit"
+    ):
+        read(content, name)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak + pyarrow.default_memory_pool().max_memory() - held < 50e6
