@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -61,6 +61,11 @@ class Table:
     places: pd.Series | None = None
     is_survey: bool = False
     described: str = ""
+
+    @cached_property
+    def blanks(self) -> pd.Series:
+        """A column that holds nothing."""
+        return pd.Series("", index=self.cells.index, dtype="str")
 
     def row_name(self, row: int) -> str:
         """Where the user finds this `row`."""

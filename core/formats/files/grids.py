@@ -25,7 +25,7 @@ from voirdire.core.formats.files.source import Source
 
 MOST_EMPTY_CELLS = 100_000_000
 SPACES = "".join(filter(str.isspace, map(chr, range(0x3001)))) + "\ufeff\u200b"
-_ROWS_PER_BATCH = 4_000
+_ROWS_PER_BATCH = 2_000
 _SAMPLE_CHARACTERS = 60_000
 csv.field_size_limit(2**31 - 1)
 

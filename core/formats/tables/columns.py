@@ -122,8 +122,7 @@ class Columns:
 
     def text(self, role: str) -> pd.Series:
         """The cells of `role`; all blank if it has no column."""
-        cells = self.table.cells
-        return cells[self.of_role[role]] if role in self else pd.Series("", index=cells.index, dtype="str")
+        return self.table.cells[self.of_role[role]] if role in self else self.table.blanks
 
     def refuse(self, bad: pd.Series, role: str, complaint: str, decision: str | None = None) -> None:
         """If any cell of `role` is `bad`, name the first with the `complaint`; `decision` is the way on."""

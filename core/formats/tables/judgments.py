@@ -45,7 +45,7 @@ def read_judgments(table: Table, name: str, options: ImportOptions) -> Reading:
     step_of_row = keys.groupby(STEP_KEY, sort=False).ngroup()
 
     cells = rating_cells(columns, layout, step_of_row)
-    has_steps = bool(keys.drop_duplicates().duplicated(["tree", "depth"]).any())
+    has_steps = "step" in columns and bool(keys.drop_duplicates().duplicated(["tree", "depth"]).any())
     role = "" if layout.kind != "long" or survey else "credence" if "credence" in columns else "choice"
     facts = read_facts(columns)
     if layout.kind == "unjudged" and not facts.measure:

@@ -62,8 +62,9 @@ def measured(table: Table, ratings: pd.DataFrame, options: ImportOptions, role: 
     100 and 0, since only credences add up to a verdict on a tree.
     """
     cells = without_missing(ratings["cell"], options)
-    as_choices = ratings.assign(cell=cells.mask(cells.str.lower().isin(_NO_CHOICE), ""))
-    ratings = ratings.assign(cell=cells.mask(is_missing(cells) | is_no_opinion(cells), ""))
+    distinct = cells.drop_duplicates()
+    as_choices = ratings.assign(cell=cells.mask(cells.isin(distinct[distinct.str.lower().isin(_NO_CHOICE)]), ""))
+    ratings = ratings.assign(cell=cells.mask(cells.isin(distinct[is_missing(distinct) | is_no_opinion(distinct)]), ""))
     given = ratings["cell"][ratings["cell"] != ""]
     stated = _stated(options)
     if stated and not stated.is_fitted:

@@ -129,7 +129,7 @@ def judgment_columns(table: Table, options: ImportOptions) -> Columns:
     if "judge" in columns or "credence" in columns or "choice" in columns:
         columns = columns.guess("explanation", "reasoning")
     pairs = pd.DataFrame({"step": steps, "judge": columns.text("judge")})
-    if "duplicates" not in options.decisions and pairs.duplicated().any():
+    if "duplicates" not in options.decisions:
         columns = columns.guess("variant", _VARIANTS, lambda cells: _tells_repeats_apart(cells, pairs, columns))
     return columns
 
@@ -140,6 +140,8 @@ def _is_prose(cells: pd.Series) -> bool:
 
 def _tells_repeats_apart(cells: pd.Series, pairs: pd.DataFrame, columns: Columns) -> bool:
     """Without a judge column, the repeated rows may as well be those of judges under a name that is not known."""
+    if not pairs.duplicated().any():
+        return False
     is_the_only_change = "judge" in columns or all(is_constant(columns.table.cells[c], cells) for c in _words(columns))
     return is_the_only_change and not pairs.assign(variant=cells).duplicated().any()
 

@@ -47,7 +47,7 @@ def step_keys(columns: Columns) -> pd.DataFrame:
         depths = numbers(columns.text("depth"))
         columns.refuse(~depths.isin(range(MOST_LEVELS + 1)), "depth", f"is not a whole number from 0 to {MOST_LEVELS}")
         keys["depth"] = depths.astype("int64")
-    elif keys.drop_duplicates()["tree"].duplicated().any():
+    elif "step" in columns and keys.drop_duplicates()["tree"].duplicated().any():
         keys["depth"] = 2
     return keys
 
