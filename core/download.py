@@ -2,12 +2,12 @@
 
 import hashlib
 import os
+import time
 from collections.abc import Callable
-from itertools import islice
 from pathlib import Path
 
 from voirdire.core.datasets import datasets
-from voirdire.core.datasets.dataset import Dataset
+from voirdire.core.datasets.dataset import GITHUB, Dataset
 from voirdire.core.errors import VoirdireError
 from voirdire.core.formats.contents import AnsweredSet, Contents
 from voirdire.core.formats.files.source import Source
@@ -17,10 +17,10 @@ from voirdire.core.store.question_sets import load_set, set_versions
 from voirdire.core.store.studies import load_study, save_study, study_versions
 from voirdire.core.store.workspace import Workspace
 from voirdire.core.studies.study import Study
-from voirdire.core.words import listing
 
 # Far more than any of these files; what is cut off fails its checksum.
-_CHUNK_BYTES, _MOST_CHUNKS = 2**16, 2**13
+_MOST_BYTES = 2**29
+_PATIENT_SECONDS, _FEWEST_BYTES_A_SECOND = 20, 1000
 
 
 def download(
@@ -65,17 +65,20 @@ def _stored_set(workspace: Workspace, found: AnsweredSet) -> AnsweredSet:
 
 def _fetch(dataset: Dataset, path: str, mirror: str | None) -> Source:
     file, places = path.rpartition("/")[2], [f"{dataset.url}/{path}"]
+    owner, repository, commit, whole_path = places[0].removeprefix(f"{GITHUB}/").split("/", 3)
     if mirror:
         # A mirror holds the files as their repository does or side by side, perhaps in a folder named for the set.
+        tails = (path, file, whole_path)
         folders = ("", f"{dataset.folder or dataset.name}/", f"{dataset.name}/")
-        places = list(dict.fromkeys(f"{mirror.rstrip('/')}/{f}{tail}" for tail in (path, file) for f in folders))
+        places = list(
+            dict.fromkeys(f"{mirror.rstrip('/')}/{f}{tail}" for tail in tails for f in folders)
+        )
     try:
         data = _first_found(places)
     except OSError as error:
-        addresses = listing((f"{dataset.url}/{path}" for path in dataset.checksums), 3)
         raise VoirdireError(
-            f"{path} could not be fetched from {mirror or 'GitHub'} ({error}). Get {addresses} on another machine, "
-            f"or a copy of their repository, and run: voirdire download {dataset.name} --from FOLDER."
+            f"{whole_path} could not be fetched from {'the mirror' if mirror else 'GitHub'}: {error}. Try again, or copy "
+            f"github.com/{owner}/{repository} at {commit[:7]} and run: voirdire download {dataset.name} --from FOLDER"
         ) from error
     if hashlib.sha256(data).hexdigest() != dataset.checksums[path]:
         raise VoirdireError(f"{path} does not match its published checksum, so nothing was imported.")
@@ -83,19 +86,36 @@ def _fetch(dataset: Dataset, path: str, mirror: str | None) -> Source:
 
 
 def _first_found(places: list[str]) -> bytes:
-    import requests
-
     for place in places:
         if not place.startswith(("http://", "https://")):
             if Path(place).expanduser().is_file():
                 return Path(place).expanduser().read_bytes()
-            continue
-        try:
-            with requests.get(place, timeout=(10, 60), stream=True) as response:
-                if response.ok:
-                    return b"".join(islice(response.iter_content(_CHUNK_BYTES), _MOST_CHUNKS))
-                if response.status_code != 404:
-                    raise OSError(f"the server answered {response.status_code}")
-        except requests.RequestException as error:
-            raise OSError("no connection") from error
+        elif (data := _received(place)) is not None:
+            return data
     raise OSError("not found")
+
+
+def _received(address: str) -> bytes | None:
+    """None where the server has no such file. Any other fault is an OSError that says it in a few words."""
+    import requests
+    import urllib3
+
+    data, started = bytearray(), time.monotonic()
+    try:
+        with requests.get(address, timeout=_PATIENT_SECONDS, stream=True) as response:
+            if response.status_code == 404:
+                return None
+            if not response.ok:
+                raise OSError(f"the server answered {response.status_code}")
+            # `read1` does not wait for a full chunk, so a server that drips is noticed too.
+            while len(data) < _MOST_BYTES and (chunk := response.raw.read1(2**16, decode_content=True)):
+                data += chunk
+                if time.monotonic() - started > _PATIENT_SECONDS + len(data) / _FEWEST_BYTES_A_SECOND:
+                    raise OSError("it timed out")
+    except (requests.Timeout, urllib3.exceptions.TimeoutError) as error:
+        raise OSError("it timed out") from error
+    except requests.RequestException as error:
+        raise OSError("no connection") from error
+    except urllib3.exceptions.HTTPError as error:
+        raise OSError("it was cut off") from error
+    return bytes(data)

@@ -1,12 +1,16 @@
 import shutil
+import socket
 import threading
+import time
 from collections import Counter
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from statistics import mode
 
 import pytest
+from app_pages import labelled, shown
 from helpers import TREES_YAML, cli, cli_error, read
 from sklearn.metrics import roc_auc_score
 
@@ -35,11 +39,63 @@ def test_download_verifies_imports_and_opens_first(workspace, mirror, tmp_path):
     assert "checksum" in cli_error("download", "ought", "--from", mirror[1])
 
 
-def test_offline_the_message_says_what_to_get(mirror):
+class Faltering(SimpleHTTPRequestHandler):
+    """Gives Ought's first file whole, and fails on the second in the way that the server's `fault` names."""
+
+    def log_message(self, *_):
+        pass
+
+    def do_GET(self):
+        fault = self.server.fault
+        if self.path.endswith("/data.json"):
+            return super().do_GET()
+        if fault != "silent":
+            self.send_response(403 if fault == "forbidden" else 200)
+            self.send_header(*("Server", "x") if fault == "short" else ("Content-Length", 10**6))
+            self.end_headers()
+        with suppress(ConnectionError):
+            for _ in range(100 if fault == "dripping" else fault != "silent"):
+                self.wfile.write(b"x")
+                time.sleep(0.1)
+        return time.sleep(3 if fault in ("silent", "stalled") else 0)
+
+
+@pytest.mark.parametrize(
+    ("fault", "said"),
+    [
+        ("refused", "no connection"),
+        ("forbidden", "the server answered 403"),
+        ("silent", "timed out"),
+        ("stalled", "timed out"),
+        ("dripping", "timed out"),
+        ("cut", "cut off"),
+        ("short", "checksum"),
+    ],
+)
+def test_a_failed_download_says_why_in_short_and_stores_nothing(workspace, mirror, tmp_path, monkeypatch, fault, said):
     server, address = mirror
-    server.RequestHandlerClass = lambda connection, *_: connection.close()
-    message = cli_error("download", "ought", "--from", address)
-    assert "arguments-2020-01/data.json" in message and "--from FOLDER" in message
+    monkeypatch.setattr("voirdire.core.download._PATIENT_SECONDS", 1)
+    server.fault, server.RequestHandlerClass = fault, partial(Faltering, directory=tmp_path / "mirror")
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        address = f"http://127.0.0.1:{deaf.getsockname()[1]}" if fault == "refused" else address
+        message = cli_error("download", "ought", "--from", address)
+    assert said in message and len(message) < 250
+    assert "ought" not in studies.study_versions(workspace) and not any(workspace.subfolder("downloads").iterdir())
+
+
+def test_the_copy_that_the_message_asks_for_is_enough(real_data, tmp_path):
+    message = cli_error("download", "ought", "--from", tmp_path)
+    assert "copy github.com/oughtinc/data at 8ecdfdb and run: voirdire download ought --from FOLDER" in message
+    shutil.copytree(real_data("ought"), tmp_path / "arguments-2020-01", copy_function=shutil.copyfile)
+    assert cli("download", "ought", "--from", tmp_path, "--json")["judgments"] == 2783
+
+
+def test_on_the_data_page_the_message_stands_outside_the_cards():
+    app = labelled(shown("data").button, "Get LLMBar").click().run()
+    [message] = [html.proto.body for html in app.main.get("html") if "could not be fetched" in html.proto.body]
+    assert len(message) < 350
+    assert not any("could not" in html.proto.body for column in app.columns for html in column.get("html"))
 
 
 def test_mmlu_downloads_from_a_folder(workspace, real_data):

@@ -21,17 +21,18 @@ def _open(dataset: Dataset) -> None:
         open_stored(stored.study(dataset.name), dataset.page)
 
 
-def _card(dataset: Dataset, is_stored: bool) -> None:
+def _card(dataset: Dataset, is_stored: bool) -> bool:
+    """Whether the user asked to fetch it."""
     with st.container(border=True, height="stretch", gap="xsmall", key=f"dataset-{dataset.name}"):
         st.markdown(f"**{dataset.title}**")
         paragraph(dataset.shows)
         muted(f"{dataset.size}. {dataset.credit}. {dataset.licence}.")
         st.space("stretch")
         if not is_stored:
-            if action(f"Get {dataset.title}", icon=":material/download:"):
-                download_dataset(dataset.name)
-        elif st.button(f"Open {dataset.title}", icon=":material/arrow_forward:"):
+            return action(f"Get {dataset.title}", icon=":material/download:")
+        if st.button(f"Open {dataset.title}", icon=":material/arrow_forward:"):
             _open(dataset)
+        return False
 
 
 @explaining_errors()
@@ -41,6 +42,10 @@ def show(*, of_questions: bool) -> None:
     muted("Each is fetched from its authors' repository, checked, and opened.")
     names = set_versions(stored.workspace()) if of_questions else study_names()
     found = [dataset for dataset in datasets().values() if (dataset.page == "models") == of_questions]
+    above = st.container()  # a card is too narrow for a message
     for column, dataset in zip(st.columns(len(found)), found, strict=True):
         with column:
-            _card(dataset, dataset.name in names)
+            is_wanted = _card(dataset, dataset.name in names)
+        if is_wanted:
+            with above:
+                download_dataset(dataset.name)
