@@ -10,7 +10,7 @@ from voirdire.core.lookup import set_reference
 from voirdire.core.store.jobs import Job
 from voirdire.core.store.workspace import Workspace
 from voirdire.core.words import count
-from voirdire.models.jobs.batch_files import awaited_requests, requests_file
+from voirdire.models.jobs.batch_files import awaited_requests, requests_file, why_split
 from voirdire.models.jobs.control import start_job
 from voirdire.models.jobs.kinds import read_spec
 from voirdire.models.jobs.spec import JobSpec
@@ -50,12 +50,11 @@ def show_outcome(job: Job, as_json: bool) -> None:
 def _show_batch(job: Job, as_json: bool) -> None:
     workspace = Workspace()
     requests, file = awaited_requests(workspace, job.id), requests_file(workspace, job.id)
-    if len({request.body["model"] for request in requests}) > 1:
-        warn(
-            [f"The file names several models, and a Batch API takes one. Use: voirdire jobs split {job.id} --together"]
-        )
+    if why := why_split(requests):
+        warn([f"{why} Use: voirdire jobs split {job.id} --together"])
     text = (
         f"Job {job.id} wrote {count(len(requests), 'request')} to {file}\n"
-        f"When the replies are back: voirdire jobs answer {job.id} FILE"
+        f"When the replies are back: voirdire jobs answer {job.id} FILE\n"
+        f"To finish without them: voirdire jobs resume {job.id} --skip-failed"
     )
     show(as_json, {"job": job.id, "state": job.state, "requests": str(file), "awaited": len(requests)}, text)

@@ -70,15 +70,14 @@ def _fetch(dataset: Dataset, path: str, mirror: str | None) -> Source:
         # A mirror holds the files as their repository does or side by side, perhaps in a folder named for the set.
         tails = (path, file, whole_path)
         folders = ("", f"{dataset.folder or dataset.name}/", f"{dataset.name}/")
-        places = list(
-            dict.fromkeys(f"{mirror.rstrip('/')}/{f}{tail}" for tail in tails for f in folders)
-        )
+        places = list(dict.fromkeys(f"{mirror.rstrip('/')}/{f}{tail}" for tail in tails for f in folders))
     try:
         data = _first_found(places)
     except OSError as error:
         raise VoirdireError(
-            f"{whole_path} could not be fetched from {'the mirror' if mirror else 'GitHub'}: {error}. Try again, or copy "
-            f"github.com/{owner}/{repository} at {commit[:7]} and run: voirdire download {dataset.name} --from FOLDER"
+            f"{whole_path} could not be fetched from {'the mirror' if mirror else 'GitHub'}: {error}. Try again, or "
+            f"copy github.com/{owner}/{repository} at {commit[:7]} and run: "
+            f"voirdire download {dataset.name} --from FOLDER"
         ) from error
     if hashlib.sha256(data).hexdigest() != dataset.checksums[path]:
         raise VoirdireError(f"{path} does not match its published checksum, so nothing was imported.")

@@ -8,6 +8,7 @@ from voirdire.core.judgments.scales.categories import Categories
 from voirdire.core.judgments.scales.credence import Credence
 
 CONTEXT = "\x00context\x00"
+_MOST_TOKENS = 10**9
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,13 @@ class Reply(Judgment):
     """A judgment as a back end gives it. Its value, or `choice`, is a position among the prompt's labels."""
 
     value: int | None = None
+
+    def __post_init__(self) -> None:
+        """Whatever a server sent, this can be stored and printed. JSON allows half a surrogate pair, and any number."""
+        super().__post_init__()
+        for name in ("explanation", "raw", "failure"):
+            object.__setattr__(self, name, getattr(self, name).encode(errors="replace").decode())
+        object.__setattr__(self, "tokens", self.tokens if 0 <= self.tokens < _MOST_TOKENS else 0)
 
     @property
     def choice(self) -> int | None:

@@ -1,12 +1,16 @@
 """How long work tells the outside how it is going, and what it needs."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 
 class Progress:
-    """Reports nothing; a job overrides it. With `skips_failed`, the user has chosen to do without a server's gaps."""
+    """Reports nothing; a job overrides it. With `skips_failed`, the user has chosen to do without a server's gaps.
+
+    `given_up` has the ids of the batch requests that are no longer waited for.
+    """
 
     skips_failed = False
+    given_up: Collection[str] = ()
 
     def stage(self, name: str, total: int = 0, done: int = 0) -> None:
         """A new stage of `total` units begins, of which `done` were finished earlier."""

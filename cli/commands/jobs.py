@@ -18,7 +18,9 @@ from voirdire.models.live import serve_verdicts
 
 _job_argument = click.argument("job_id", metavar="ID", type=int)
 _skip_failed_option = click.option(
-    "--skip-failed", is_flag=True, help="Finish without the requests that a server still fails. They are never scored."
+    "--skip-failed",
+    is_flag=True,
+    help="Finish without the requests that a server still fails or a batch still lacks. They are never scored.",
 )
 
 
@@ -80,7 +82,7 @@ def _answer(job_id: int, files: tuple[Path, ...], skip_failed: bool, as_json: bo
 @click.option("--to", "folder", type=click.Path(file_okay=False, path_type=Path), help="Default: beside the requests.")
 @json_option
 def _split(job_id: int, size: int | None, apart: bool, folder: Path | None, as_json: bool) -> None:
-    """Write the requests that a job awaits in parts, each for one model."""
+    """Write the requests that a job awaits in parts, each for one model and within the Batch API's caps."""
     workspace = Workspace()
     parts = split_requests(awaited_requests(workspace, job_id), size, apart)
     if folder is None:

@@ -1,4 +1,4 @@
-"""The requests that jobs have written to batch files, and the responses that came back. A finished job has none."""
+"""What a job keeps between the rounds of a batch: its requests, their responses, and what has failed so far."""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -49,7 +49,10 @@ def _select(workspace: Workspace, condition: str, value: object) -> list[BatchRe
 def _response(stored: str | None) -> Response | None:
     if stored is None:
         return None
-    status, payload = json.loads(stored)
+    try:
+        status, payload = json.loads(stored)
+    except RecursionError:  # it was first read with more of the stack to spare
+        return 200, None
     return status, payload
 
 
@@ -96,7 +99,22 @@ def save_responses(workspace: Workspace, responses: Mapping[str, Response]) -> i
         return sum(db.execute(statement, [json.dumps(r), custom_id]).rowcount > 0 for custom_id, r in responses.items())
 
 
+def held_failures(workspace: Workspace, job_id: int) -> dict[str, dict[str, Any]]:
+    """The fields of the failed replies on which the job `job_id` built its last round, by their cache keys."""
+    with workspace.read() as db:
+        rows = db.execute("select digest, reply from job_failures where job = ?", [job_id])
+        return {key: json.loads(reply) for key, reply in rows}
+
+
+def hold_failures(workspace: Workspace, job_id: int, failures: Mapping[str, Mapping[str, Any]]) -> None:
+    """Keep the fields of `failures`, by their cache keys, until the job `job_id` is done."""
+    with workspace.write() as db:
+        rows = [(job_id, key, json.dumps(reply)) for key, reply in failures.items()]
+        db.conn.executemany("insert or replace into job_failures values (?, ?, ?)", rows)
+
+
 def forget_requests(workspace: Workspace, job_id: int) -> None:
     """The job `job_id` is done: its answers are in the cache, and its failures must not outlive it."""
     with workspace.write() as db:
         db.execute("delete from batch_requests where job = ?", [job_id])
+        db.execute("delete from job_failures where job = ?", [job_id])

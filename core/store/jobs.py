@@ -7,7 +7,7 @@ import time
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import pandas as pd
 import psutil
@@ -118,6 +118,13 @@ def update_job(workspace: Workspace, job_id: int, **changes: Any) -> None:
     assignments = ", ".join(f"{column} = ?" for column in changes)
     with workspace.write() as db:
         db.execute(f"update jobs set {assignments} where id = ? and state != 'cancelled'", [*changes.values(), job_id])
+
+
+def follow_rename(db: Database, what: Literal["study", "set", "run"], name: str, new_name: str) -> None:
+    """Have every job whose spec or result speaks of `what` by its old `name` use the `new_name`."""
+    for column in ("spec", "result"):
+        statement = f"update jobs set {column} = json_set({column}, ?, ?) where json_extract({column}, ?) = ?"
+        db.execute(statement, [f"$.{what}", new_name, f"$.{what}", name])
 
 
 def record_loss(workspace: Workspace, job_id: int, series: str, step: int, loss: float) -> None:

@@ -11,6 +11,7 @@ from voirdire.core.documents import typed
 from voirdire.core.errors import VoirdireError
 from voirdire.core.examples import EMBEDDED_SETS
 from voirdire.core.panels.questions import Question, QuestionSet, renumbered
+from voirdire.core.store.jobs import follow_rename
 from voirdire.core.store.workspace import Workspace, check_name, naming_damage
 from voirdire.core.words import listing
 
@@ -58,13 +59,14 @@ def save_dealt_set(workspace: Workspace, question_set: QuestionSet, seed: int = 
 
 
 def rename_set(workspace: Workspace, name: str, new_name: str) -> None:
-    """Give the set called `name` its `new_name`, in its runs and collaborators too."""
+    """Give the set called `name` its `new_name`, in its runs, collaborators and jobs too."""
     new_name = check_name(new_name)
     with workspace.write() as db:
         _require_stored(db, name)
         if new_name in EMBEDDED_SETS or _read(db, new_name):
             raise VoirdireError(f"There is already a question set called “{new_name}”.")
         db.execute("update question_sets set name = ? where name = ?", [new_name, name])
+        follow_rename(db, "set", name, new_name)
         for table, column in (("collaborators", "record"), ("runs", "run")):
             db.execute(
                 f"update {table} set {column} = json_set({column}, '$.set_name', ?) "

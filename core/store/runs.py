@@ -14,6 +14,7 @@ from voirdire.core.examples import EMBEDDED_RUNS
 from voirdire.core.panels.composing import imported_run
 from voirdire.core.panels.questions import QuestionSet
 from voirdire.core.panels.runs import Run
+from voirdire.core.store.jobs import follow_rename
 from voirdire.core.store.opinions import collaborators_for, opinions_on
 from voirdire.core.store.workspace import Workspace, check_name, naming_damage
 from voirdire.core.words import listing
@@ -78,6 +79,7 @@ def change_run(workspace: Workspace, name: str, change: Callable[[Run], Run]) ->
             "update runs set name = ?, run = ?, version = ? where name = ?",
             [run.name, json.dumps(run.to_dict()), uuid.uuid4().hex, name],
         )
+        follow_rename(db, "run", name, run.name)
     return run
 
 

@@ -17,6 +17,7 @@ from sqlite_utils import Database
 from voirdire.core.errors import VoirdireError
 from voirdire.core.examples import EMBEDDED_STUDIES
 from voirdire.core.frames import conform
+from voirdire.core.store.jobs import follow_rename
 from voirdire.core.store.study_rows import insert_rows, read_part, write_study
 from voirdire.core.store.workspace import Workspace, check_name
 from voirdire.core.studies.schema import JUDGE_KINDS, TAGS, UNRECORDED_ARRIVAL
@@ -90,10 +91,11 @@ def update_study(workspace: Workspace, name: str, change: Callable[[Study], Stud
 
 
 def rename_study(workspace: Workspace, name: str, new_name: str) -> None:
-    """Call the study `name` by `new_name`. Its judges' links stay valid."""
+    """Call the study `name` by `new_name`. Its judges' links and its jobs stay valid."""
     with writing_study(workspace, name) as (db, key):
         _require_free(db, check_name(new_name))
         db.execute("update studies set name = ? where key = ?", [check_name(new_name), key])
+        follow_rename(db, "study", name, check_name(new_name))
 
 
 def delete_study(workspace: Workspace, name: str) -> None:

@@ -9,7 +9,7 @@ from voirdire.core.panels.questions import digest, tuples_for_lists
 from voirdire.core.store.replies import cache_replies, cached_replies
 from voirdire.core.store.workspace import Workspace
 from voirdire.models.backends.base import Backend, Prompt, Reply
-from voirdire.models.backends.rounds import AwaitingReplies
+from voirdire.models.backends.rounds import AwaitingReplies, request_id
 from voirdire.models.progress import SILENT, Progress
 
 # Replies were paid for under these names. A new field of Prompt joins a key only through `Backend.also_reads`.
@@ -31,7 +31,7 @@ def _stored_reply(fields: Mapping[str, Any]) -> Reply:
 class Asker:
     """A back end behind the cache. `model` is its name in the cache's list.
 
-    Failures are never stored. `failed` holds them while one job lasts, so that it tells one story of each prompt.
+    Failures are never cached. `failed` holds them while one job lasts, so that it tells one story of each prompt.
     """
 
     workspace: Workspace
@@ -52,7 +52,13 @@ class Asker:
                 for batch in self.backend.respond(missing):
                     replies |= self._keep({missing[position].key: reply for position, reply in batch.items()})
             except AwaitingReplies as awaiting:
-                raise AwaitingReplies([replace(request, stage=stage) for request in awaiting.requests]) from None
+                key_of, given_up = {request_id(p.key): p.key for p in missing}, self.progress.given_up
+                lost = {key_of[r.custom_id]: r.why_again for r in awaiting.requests if r.custom_id in given_up}
+                replies |= self._keep(
+                    {key: Reply(failure=why or "no reply came back", failure_kind=SERVER) for key, why in lost.items()}
+                )
+                if wanted := [replace(r, stage=stage) for r in awaiting.requests if r.custom_id not in given_up]:
+                    raise AwaitingReplies(wanted) from None
             if faults := [replies[p.key].failure for p in missing if replies[p.key].failure_kind == SERVER]:
                 self.progress.server_failed(self.model, faults)
         return [replies[key] for key in keys]
@@ -62,7 +68,7 @@ class Asker:
         keys = [cache_key(self.backend, prompt, self.repeat) for prompt in prompts]
         distinct = _distinct(keys, prompts)
         replies = {key: self.failed[key] for key in distinct if key in self.failed}
-        for key, fields in cached_replies(self.workspace, list(distinct)).items():
+        for key, fields in cached_replies(self.workspace, [key for key in distinct if key not in replies]).items():
             # Earlier versions stored failures, and read some replies that are no answer as one.
             if not fields.get("failure"):
                 reply = self.backend.reread(distinct[key], _stored_reply(fields))

@@ -6,6 +6,12 @@ from typing import TypeVar
 from voirdire.core.store.batches import BatchRequest
 
 T = TypeVar("T")
+_ID_LENGTH = 24
+
+
+def request_id(key: str) -> str:
+    """Part of the cache `key`: it tells nothing, and is the same in any workspace."""
+    return key[:_ID_LENGTH]
 
 
 class AwaitingReplies(Exception):

@@ -1,5 +1,6 @@
 """A job's requests as OpenAI batch files, whole or in parts, and the files of replies that come back."""
 
+import io
 import json
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -13,8 +14,11 @@ from voirdire.core.formats.files.source import Source
 from voirdire.core.store import batches, jobs
 from voirdire.core.store.batches import BatchRequest, Response
 from voirdire.core.store.workspace import Workspace
-from voirdire.core.words import count
-from voirdire.models.backends.chat.completions import field
+from voirdire.core.words import count, listing
+from voirdire.models.backends.chat.completions import ending, field
+
+# What OpenAI's Batch API takes in one file.
+_MOST_REQUESTS, _MOST_BYTES = 50_000, 200_000_000
 
 
 def batch_bytes(requests: Iterable[BatchRequest]) -> bytes:
@@ -36,11 +40,14 @@ def await_replies(workspace: Workspace, job_id: int, requests: Sequence[BatchReq
     for request in requests:
         first = distinct.get(request.custom_id, request)
         distinct[request.custom_id] = replace(first, groups=tuple(dict.fromkeys([*first.groups, *request.groups])))
+    sent = batches.request_ids(workspace, job_id)
     batches.set_open_requests(workspace, job_id, list(distinct.values()))
     file = requests_file(workspace, job_id)
     file.parent.mkdir(exist_ok=True)
     file.write_bytes(batch_bytes(batches.open_requests(workspace, job_id)))
     awaited = f"Waiting for the replies to {count(len(distinct), 'request')}."
+    if sent and (new := [request.stage for request in distinct.values() if request.custom_id not in sent]):
+        awaited += f" New, as they build on the last replies: {len(new):,} ({listing(dict.fromkeys(new), 3)})."
     if again := Counter(request.why_again for request in distinct.values() if request.why_again):
         awaited += f" Asked again: {again.total():,} ({again.most_common(1)[0][0].rstrip('.')})."
     return awaited
@@ -57,7 +64,7 @@ def awaited_requests(workspace: Workspace, job_id: int) -> list[BatchRequest]:
 def split_requests(
     requests: Sequence[BatchRequest], size: int | None = None, apart: bool = True
 ) -> list[list[BatchRequest]]:
-    """The `requests` in parts of even length, each for one model, as a Batch API demands, and of at most `size`.
+    """The `requests` in even parts of at most `size`, each for one model and within the caps of a Batch API.
 
     With `apart`, no part holds two prompts about one item, tree or question, and each holds one stage of
     the work only: whoever reads a part for the detective alone has seen no collaborator's opinion.
@@ -65,22 +72,36 @@ def split_requests(
     stages = defaultdict(list)
     for request in requests:
         stages[request.body["model"], request.stage if apart else ""].append(request)
-    return [part for _, stage in sorted(stages.items()) for part in _dealt(stage, size or len(stage), apart)]
+    size = min(size or _MOST_REQUESTS, _MOST_REQUESTS)
+    return [part for _, stage in sorted(stages.items()) for part in _dealt(stage, size, apart)]
+
+
+def why_split(requests: Sequence[BatchRequest]) -> str:
+    """Why a Batch API would refuse the `requests` in one file; "" if it would not."""
+    caps = f"one model, {_MOST_REQUESTS:,} requests and {_MOST_BYTES // 10**6} MB"
+    is_too_much = len(split_requests(requests, apart=False)) > 1
+    return f"This is too much for one file of OpenAI's Batch API, which takes {caps}." if is_too_much else ""
 
 
 def _dealt(requests: list[BatchRequest], size: int, apart: bool) -> list[list[BatchRequest]]:
     """Dealt like cards, a group after a group, passing over a part that is full or already holds the group."""
     sizes = Counter(group for request in requests for group in request.groups if apart)
-    parts: list[list[BatchRequest]] = [[] for _ in range(max([ceil(len(requests) / size), *sizes.values()]))]
+    weights = {request.custom_id: len(batch_bytes([request])) for request in requests}
+    fewest = max(ceil(len(requests) / size), ceil(sum(weights.values()) / _MOST_BYTES), *sizes.values())
+    parts: list[list[BatchRequest]] = [[] for _ in range(fewest)]
+    loads: Counter[int] = Counter()
     holders: dict[str, set[int]] = defaultdict(set)
     turn = 0
     for request in sorted(requests, key=lambda request: request.groups):
         barred = {number for group in request.groups if apart for number in holders[group]}
         turns = ((turn + step) % len(parts) for step in range(len(parts)))
-        turn = next((number for number in turns if number not in barred and len(parts[number]) < size), len(parts))
+        weight = weights[request.custom_id]
+        roomy = (number for number in turns if len(parts[number]) < size and loads[number] + weight <= _MOST_BYTES)
+        turn = next((number for number in roomy if number not in barred), len(parts))
         if turn == len(parts):
             parts.append([])
         parts[turn].append(request)
+        loads[turn] += weight
         for group in request.groups:
             holders[group].add(turn)
         turn += 1
@@ -132,9 +153,9 @@ def take_replies(workspace: Workspace, job_id: int, files: Iterable[tuple[str, b
 
 
 def _lines(name: str, data: bytes) -> Iterator[tuple[int, Any]]:
-    with Source(name, data).stream(verbatim=True) as stream:
-        lines = list(stream)
-    for number, written in enumerate(lines, 1):
+    # Half a character in one reply must not decide how the others are read.
+    data = Source(name, data).data
+    for number, written in enumerate(io.StringIO(data.decode(json.detect_encoding(data), "replace"), None), 1):
         try:
             line = json.loads(written, strict=False)
         except (ValueError, RecursionError):
@@ -157,5 +178,4 @@ def _response(line: Any) -> Response | None:
 
 
 def _is_complete(response: Response) -> bool:
-    first = field(response[1], "choices", 0)
-    return first is not None and field(first, "finish_reason") not in ("length", "error")
+    return field(response[1], "choices", 0) is not None and ending(response[1]) == "finished"

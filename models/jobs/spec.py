@@ -22,11 +22,12 @@ class JobSpec(ABC, Generic[Result]):
 
     Specs are stored, so a field is never renamed, and a new one has a default that means what older jobs meant.
     A job stops at the first server failure that outlasts its retries, unless it `keeps_partial_results`.
-    Either way it is then incomplete.
+    Either way it is then incomplete. A partial result is discarded at the next attempt, unless the job `supersedes` it.
     """
 
     job_kind: ClassVar[str]
     keeps_partial_results: ClassVar[bool] = False
+    supersedes: ClassVar[bool] = False
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
@@ -48,6 +49,10 @@ class JobSpec(ABC, Generic[Result]):
 
     def discard(self, workspace: Workspace, result: Result) -> None:
         """Remove the partial `result` of an incomplete attempt from the `workspace`, before the job is tried again."""
+
+    def supersede(self, workspace: Workspace, partial: Result, result: Result) -> Result:
+        """Have a later attempt's `result` take the place of a `partial` one in the `workspace`, and return it."""
+        return result
 
     def to_dict(self) -> dict[str, Any]:
         """As it is stored."""

@@ -13,8 +13,9 @@ from contextlib import suppress
 from filelock import Timeout
 
 from voirdire.core.errors import VoirdireError
-from voirdire.core.store import jobs
-from voirdire.core.store.batches import forget_requests
+from voirdire.core.judgments.failures import SERVER
+from voirdire.core.panels.questions import tuples_for_lists
+from voirdire.core.store import batches, jobs
 from voirdire.core.store.workspace import Workspace
 from voirdire.core.words import count
 from voirdire.models.backends.rounds import AwaitingReplies
@@ -22,6 +23,7 @@ from voirdire.models.jobs.batch_files import await_replies
 from voirdire.models.jobs.control import machine_lock
 from voirdire.models.jobs.kinds import read_spec
 from voirdire.models.members import ModelPool
+from voirdire.models.messages import Reply
 from voirdire.models.progress import Progress
 
 _SECONDS_BETWEEN_LINES = 15
@@ -96,7 +98,8 @@ class JobProgress(Progress):
 def work_job(workspace: Workspace, job_id: int, *, echo: bool = True, skip_failed: bool = False) -> jobs.Job:
     """Work the job `job_id` until it is done, incomplete or awaits a batch, and return it. A failure is raised.
 
-    With `echo`, its log goes to standard error too. With `skip_failed`, it ends without what a server still fails.
+    With `echo`, its log goes to standard error too. With `skip_failed`, it does without what a server still fails
+    and without the replies to a batch that it has already written.
     """
     with workspace.write() as db:  # waits for the transaction that created the job
         job = jobs.job_in(db, job_id)
@@ -123,26 +126,36 @@ def work_job(workspace: Workspace, job_id: int, *, echo: bool = True, skip_faile
 
 def _attempt(workspace: Workspace, job: jobs.Job, progress: JobProgress, skip_failed: bool) -> None:
     spec = read_spec(job.kind, job.spec)
-    progress.skips_failed = skip_failed
-    progress.stops_at_faults = not (spec.keeps_partial_results or skip_failed)
-    if job.result:
+    # Asked again, a prompt that failed might get another reply, and what was built on it would need another round.
+    failed = {
+        key: Reply(**tuples_for_lists(fields)) for key, fields in batches.held_failures(workspace, job.id).items()
+    }
+    progress.given_up = batches.request_ids(workspace, job.id) if skip_failed else ()
+    progress.skips_failed = skip_failed or any(reply.failure_kind == SERVER for reply in failed.values())
+    progress.stops_at_faults = not (spec.keeps_partial_results or progress.skips_failed)
+    if job.result and not spec.supersedes:
         spec.discard(workspace, job.result)
-    jobs.update_job(workspace, job.id, state="running", result=None)
-    result, requests = None, []
+        jobs.update_job(workspace, job.id, result=None)
+    jobs.update_job(workspace, job.id, state="running", title=spec.title)
+    requests = []
     try:
-        result = json.dumps(spec.work(ModelPool(workspace, progress)))
+        result = spec.work(ModelPool(workspace, progress, failed=failed))
+        if partial := jobs.load_job(workspace, job.id).result:
+            result = spec.supersede(workspace, partial, result)
+        jobs.update_job(workspace, job.id, result=json.dumps(result))
     except AwaitingReplies as awaiting:
         requests = awaiting.requests
     except _Incomplete:
         pass
-    if progress.faults and not skip_failed:  # no batch goes out either, since it may depend on what is missing
-        jobs.update_job(workspace, job.id, state="incomplete", result=result, error=progress.why_incomplete)
+    if progress.faults and not progress.skips_failed:  # no batch goes out, since it may depend on what is missing
+        jobs.update_job(workspace, job.id, state="incomplete", error=progress.why_incomplete)
     elif requests:
+        batches.hold_failures(workspace, job.id, {key: vars(reply) for key, reply in failed.items()})
         progress.stage(await_replies(workspace, job.id, requests))
         jobs.update_job(workspace, job.id, state="awaiting")
     else:
-        jobs.update_job(workspace, job.id, state="done", result=result)
-        forget_requests(workspace, job.id)
+        jobs.update_job(workspace, job.id, state="done")
+        batches.forget_requests(workspace, job.id)
 
 
 def cause_of(error: BaseException) -> str | None:

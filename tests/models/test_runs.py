@@ -13,7 +13,9 @@ from stub_endpoint import prompt_of
 from voirdire.cli import main
 from voirdire.core.examples import EMBEDDED_RUNS
 from voirdire.core.panels.comparison import stability_frame
-from voirdire.core.store.runs import load_run, run_versions
+from voirdire.core.store.jobs import load_job
+from voirdire.core.store.question_sets import rename_set
+from voirdire.core.store.runs import load_run, rename_run, run_versions
 from voirdire.models.backends.base import Backend, Capabilities, Reply
 from voirdire.models.jobs.control import start_job
 from voirdire.models.jobs.kinds.reasons import ReasonsJob
@@ -233,3 +235,49 @@ def test_a_panel_that_answers_in_batches_takes_two_rounds_and_no_needless_reques
         state = cli("jobs", "answer", state["job"], replies, "--json")
     # First the collaborator on dev and test with the detective alone, and then the detective with the opinions.
     assert sizes == [10 + 3 + 3, 3] and state["methods"]["cluedo"]["question_accuracy"] == 1
+
+
+def answered(state, tmp_path, *flags, lost=lambda prompt: False):
+    requests = [request for request in requests_in(state["requests"]) if not lost(prompt_of(request["body"]))]
+    replies = write_lines(tmp_path / "replies.jsonl", answer_lines(requests, rightly))
+    return cli("jobs", "answer", state["job"], replies, *flags, "--json")
+
+
+def test_what_one_round_does_without_is_not_asked_in_the_next(workspace, quiz, tmp_path):
+    quiz(dev=0, test=4)
+    state = cli("run", "quiz", "batch:one", "--detective=batch:boss", "--no-alone", "--json")
+    state = answered(state, tmp_path, "--skip-failed", lost=lambda prompt: "test 3?" in prompt)
+    assert "build on the last replies: 3 (The detective weighs the opinions)" in load_job(workspace, 1).stage
+    result = answered(state, tmp_path)
+    assert (result["compared"], result["methods"]["batch:one"]["failed"]) == (3, 0)
+    assert "incomplete" not in result["finding"]
+
+
+def test_a_run_can_be_finished_with_no_reply_at_all(quiz):
+    quiz(dev=0, test=2)
+    state = cli("run", "quiz", "batch:one", "--detective=batch:boss", "--json")
+    assert cli("jobs", "resume", state["job"], "--skip-failed", "--json")["compared"] == 0
+
+
+def test_a_batch_outlasts_a_renamed_set_and_a_collaborator_that_would_now_answer(workspace, endpoint, quiz, tmp_path):
+    quiz(dev=0, test=4)
+    endpoint.reply = lambda body: "Who can say?" if "test 3?" in prompt_of(body) else rightly(body)
+    state = cli("run", "quiz", "stub:one", "--detective=batch:boss", "--json")
+    rename_set(workspace, "quiz", "exam")
+    endpoint.reply = rightly
+    cli("run", "exam", "stub:one", "--detective=none")
+    result = answered(state, tmp_path)
+    assert (result["run"], result["methods"]["stub:one"]["failed"]) == ("exam-test-2", 1)
+
+
+def test_an_incomplete_run_stays_until_a_later_attempt_replaces_it(workspace, endpoint, quiz):
+    quiz(dev=0, test=4)
+    endpoint.reply = lambda body: (400, {"message": "Down."}) if "test 3?" in prompt_of(body) else rightly(body)
+    assert CliRunner().invoke(main, ["run", "quiz", "stub:one"]).exit_code == 1
+    rename_run(workspace, "quiz-test-1", "mine")
+    endpoint.reply = lambda _: (401, {"message": "Expired."})
+    assert "refused the key" in cli_error("jobs", "resume", 1)
+    assert load_run(workspace, "mine").server_failures == 1
+    endpoint.reply = rightly
+    assert cli("jobs", "resume", 1, "--json")["run"] == "mine"
+    assert list(run_versions(workspace)) == ["mine", *EMBEDDED_RUNS] and not load_run(workspace, "mine").server_failures

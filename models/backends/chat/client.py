@@ -138,9 +138,10 @@ class Conversation:
             usual = _SECONDS if attempt.budget <= TOKEN_BUDGETS[0] else _SECONDS_TO_THINK
             body = request_body(self.model, prompt, attempt)
             response = await connection.send(body, number_setting("VOIRDIRE_TIMEOUT", usual))
-            outcome = server_fault(response.payload)
             if response.status:
                 outcome = read_response(self.model, prompt, attempt, response.status, response.payload)
+            else:
+                outcome = server_fault(response.payload)
             tokens += outcome.reply.tokens
             if outcome.fatal:
                 raise VoirdireError(self._why_stopped(outcome, response.status))

@@ -13,6 +13,14 @@ from voirdire.models.parsing import parse_reply
 
 _BEFORE_THE_ANSWER = re.compile(r"(?:\A|answer\W*(?:is\b)?)\W*\Z", re.IGNORECASE)
 _MARKS = " \n(*\"'"
+# What a `finish_reason` means. Any other, such as vLLM's "abort", is the server's breaking off.
+_ENDINGS = {
+    "finished": r"|(?:stop|eos|end_|complete|finish|normal|tool_|function_call|refusal).*",
+    "limit": r"length|max_\w*tokens",
+    "loop": r"repetition",
+    "window": r"model_length|model_context_window_exceeded",
+    "filter": r"content_filter.*|safety|recitation|sensitive",
+}
 
 
 def field(value: Any, *path: str | int) -> Any:
@@ -25,6 +33,12 @@ def field(value: Any, *path: str | int) -> Any:
     return value
 
 
+def ending(completion: Any) -> str:
+    """Why the `completion` ended: "finished", "limit" (of tokens), "loop", "window", "filter" or "aborted"."""
+    reason = str(field(completion, "choices", 0, "finish_reason") or "").lower()
+    return next((name for name, pattern in _ENDINGS.items() if re.fullmatch(pattern, reason)), "aborted")
+
+
 def reread(prompt: Prompt, cached: Reply) -> Reply:
     """The `cached` reply to `prompt` as today's parser reads it. Log-probabilities go with the choice they were of."""
     reply = replace(parse_reply(prompt, cached.raw, cached.cut_off), tokens=cached.tokens)
@@ -35,13 +49,11 @@ def reread(prompt: Prompt, cached: Reply) -> Reply:
 def read_completion(prompt: Prompt, completion: Any) -> Reply | None:
     """The reply to `prompt` in a server's `completion`, or None if that is no chat completion."""
     first = field(completion, "choices", 0)
-    message, stopped_by = field(first, "message"), field(first, "finish_reason")
-    if not isinstance(message, dict) and stopped_by not in ("length", "content_filter"):
+    message, stopped_by = field(first, "message"), ending(completion)
+    if not isinstance(message, dict) and stopped_by == "finished":
         return None
-    reply = parse_reply(
-        prompt, _text(field(message, "content")), stopped_by in ("length", "model_length", "content_filter")
-    )
-    if reply.failure and stopped_by == "content_filter":
+    reply = parse_reply(prompt, _text(field(message, "content")), stopped_by != "finished")
+    if reply.failure and stopped_by == "filter":
         reply = replace(reply, failure="the provider's filter withheld it", failure_kind=NOT_ASKED, cut_off=False)
     elif reply.failure and (refusal := field(message, "refusal")):
         reply = replace(reply, failure=f"refused: {shorten(str(refusal), 200)}")
@@ -57,8 +69,7 @@ def _text(content: Any) -> str:
     if isinstance(content, list):
         texts = [chunk.get("text") for chunk in content if field(chunk, "type") in ("text", "output_text")]
         content = "".join(text for text in texts if isinstance(text, str))
-    # Half of a surrogate pair is valid JSON, and cannot be stored or printed.
-    return content.encode(errors="replace").decode() if isinstance(content, str) else ""
+    return content if isinstance(content, str) else ""
 
 
 def _label_probabilities(tokens: Any, labels: Sequence[str], choice: int) -> tuple[float, ...]:
@@ -72,4 +83,4 @@ def _label_probabilities(tokens: Any, labels: Sequence[str], choice: int) -> tup
             written += token["token"]
     except (LookupError, TypeError, AttributeError, OverflowError):
         return ()
-    return tuple(round(value / sum(odds), 6) for value in odds) if sum(odds) > 0 else ()
+    return tuple(round(value / sum(odds), 6) for value in odds) if 0 < sum(odds) < math.inf else ()

@@ -12,7 +12,7 @@ from voirdire.models.backends.endpoints import setting
 
 # Each is tried when the one before ran out. A reasoning model's limit covers its thinking too.
 TOKEN_BUDGETS = (700, 8000, 32000)
-_EFFORTS = ("none", "minimal", "low", "medium", "high", "xhigh")
+_EFFORTS = ("none", "minimal", "low", "medium", "high", "xhigh", "max")
 
 
 @dataclass(frozen=True)

@@ -12,12 +12,11 @@ from voirdire.models.backends.chat.outcomes import read_response
 from voirdire.models.backends.chat.requests import Attempt, ChatModel, request_body
 from voirdire.models.backends.endpoints import configured_endpoints, endpoint_and_model
 from voirdire.models.backends.registry import Seat, register_backend
-from voirdire.models.backends.rounds import AwaitingReplies
+from voirdire.models.backends.rounds import AwaitingReplies, request_id
 
 # A round may take a day, so the first request leaves room to think, and has nothing that is often refused.
 _FIRST_BUDGET = 4000
 _LEFT_OUT = ("max_tokens", "logprobs")
-_ID_LENGTH = 24
 
 
 def _claims(model: str) -> bool:
@@ -43,8 +42,7 @@ class BatchBackend(Backend):
         return digest(["batch", self.model.name, self.model.settings])
 
     def respond(self, prompts: Sequence[Prompt]) -> Iterator[dict[int, Reply]]:
-        # An id is part of the cache key: it tells nothing, and is the same in any workspace.
-        ids = [prompt.key[:_ID_LENGTH] for prompt in prompts]
+        ids = [request_id(prompt.key) for prompt in prompts]
         known = known_requests(self.workspace, ids)
         left_out = (*_LEFT_OUT, "temperature") if self.model.reasoning_effort else _LEFT_OUT
         replies, wanted = {}, []

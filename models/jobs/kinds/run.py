@@ -7,7 +7,7 @@ from voirdire.core.lookup import open_set
 from voirdire.core.panels.comparison import method_scores
 from voirdire.core.panels.questions import QuestionSet
 from voirdire.core.report.findings import cautions, does_the_detective_help
-from voirdire.core.store.runs import delete_run, load_run, run_versions, save_run
+from voirdire.core.store.runs import delete_run, load_run, rename_run, run_versions, save_run
 from voirdire.core.store.workspace import Workspace
 from voirdire.models.jobs.score_text import score_text
 from voirdire.models.jobs.spec import JobSpec
@@ -45,17 +45,24 @@ def stored_run(pool: ModelPool, question_set: QuestionSet, panel: PanelSpec, ref
 @dataclass(frozen=True)
 class StoresRun(JobSpec[RunResult]):
     keeps_partial_results = True
+    supersedes = True
 
     def describe(self, result: RunResult) -> str:
         lines = [f"Stored the run “{result['run']}”: {result['title']}.", score_text(result["methods"])]
         return "\n".join([*lines, result.get("finding", "")]).rstrip()
 
-    def discard(self, workspace: Workspace, result: RunResult) -> None:
-        # The name may have gone to another run since, which stays.
-        if result["run"] in run_versions(workspace):
-            run = load_run(workspace, result["run"])
-            if run.server_failures and run.title == result["title"]:
-                delete_run(workspace, run.name)
+    def supersede(self, workspace: Workspace, partial: RunResult, result: RunResult) -> RunResult:
+        # If it was deleted, its name may have gone to another run since, which stays.
+        name = partial["run"]
+        if name == result["run"] or name not in run_versions(workspace):
+            return result
+        if (
+            not (run := load_run(workspace, name)).server_failures
+            or run.title != load_run(workspace, result["run"]).title
+        ):
+            return result
+        delete_run(workspace, name)
+        return {**result, "run": rename_run(workspace, result["run"], name).name}
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ import streamlit as st
 from voirdire.core.store.batches import BatchRequest, open_requests
 from voirdire.core.store.jobs import Job
 from voirdire.core.words import count
-from voirdire.models.jobs.batch_files import batch_bytes, part_files, split_requests, take_replies
+from voirdire.models.jobs.batch_files import batch_bytes, part_files, split_requests, take_replies, why_split
 from voirdire.models.jobs.control import resume_job
 from voirdire.pages.parts.controls.actions import action
 from voirdire.pages.parts.display.tables import download
@@ -27,8 +27,8 @@ def _archive(parts: Sequence[Sequence[BatchRequest]]) -> bytes:
 
 def _offer(job: Job, requests: Sequence[BatchRequest]) -> None:
     muted("Take the requests to OpenAI's Batch API, to vLLM's run-batch or to any reader. They hold no truth.")
-    if len({request.body["model"] for request in requests}) > 1:
-        muted("They name several models, and a Batch API takes one: split them into parts.")
+    if why := why_split(requests):
+        muted(f"{why} Take them in parts.")
     with st.container(horizontal=True):
         download("Requests", f"job-{job.id}-requests.jsonl", lambda: batch_bytes(requests), f"requests-{job.id}")
         with st.popover("In parts", key=f"split-{job.id}"):

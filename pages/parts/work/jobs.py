@@ -49,8 +49,8 @@ def _buttons(job: Job) -> None:
     if job.state in RESUMABLE and action("Resume", key=f"resume-{job.id}"):
         resume_job(workspace, job.id)
         st.rerun()
-    about = "Try once more, and end without what the server still fails. That is never scored."
-    if job.state == "incomplete" and action("Finish without them", key=f"skip-{job.id}", help=about):
+    about = "Go on without the requests that are still unanswered or fail once more. They are never scored."
+    if job.state in PAUSED and action("Finish without them", key=f"skip-{job.id}", help=about):
         resume_job(workspace, job.id, skip_failed=True)
         st.rerun()
 

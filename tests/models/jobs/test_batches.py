@@ -1,6 +1,8 @@
+import inspect
 import json
 import random
 import re
+import sys
 from pathlib import Path
 
 import pytest
@@ -12,8 +14,8 @@ from stub_endpoint import prompt_of
 
 from voirdire.core.store.batches import BatchRequest
 from voirdire.core.store.jobs import load_job
-from voirdire.core.store.studies import load_study
-from voirdire.models.jobs.batch_files import split_requests
+from voirdire.core.store.studies import load_study, rename_study
+from voirdire.models.jobs.batch_files import batch_bytes, split_requests, why_split
 
 
 @pytest.fixture
@@ -86,8 +88,6 @@ def test_the_wrong_file_is_refused_and_the_job_still_waits(workspace, sent, tmp_
     foreign = answer_lines([{"custom_id": "other", "body": {}}], lambda _: "Answer: 1")
     assert "another job's" in cli_error("jobs", "answer", sent["job"], write_lines(tmp_path / "a.jsonl", foreign))
     (tmp_path / "b.jsonl").write_bytes(b"PK\x03\x04\xff\n[1]\n")
-    assert "not text" in cli_error("jobs", "answer", sent["job"], tmp_path / "b.jsonl")
-    (tmp_path / "b.jsonl").write_text("[1]\n")
     assert "custom_id" in cli_error("jobs", "answer", sent["job"], tmp_path / "b.jsonl")
     assert cli("judge", "trees", "--model=batch:big", "--json")["job"] == sent["job"]
     cli("jobs", "cancel", sent["job"])
@@ -128,3 +128,58 @@ def test_an_endpoint_called_batch_is_an_endpoint(endpoint, trees, monkeypatch):
     monkeypatch.setenv("VOIRDIRE_ENDPOINT_BATCH_URL", endpoint.url)
     endpoint.reply = lambda _: "Answer: 70"
     assert cli("judge", trees, "--model=batch:big", "--json")["judgments"] == 7
+
+
+@pytest.mark.parametrize(("lengths", "sizes"), [([1] * 50_001, [25_001, 25_000]), ([120, 1, 120, 1], [2, 2])])
+def test_parts_keep_to_the_batch_apis_caps(lengths, sizes):
+    texts = {length: "x" * (10**6 * length if length > 1 else 1) for length in lengths}
+    requests = [BatchRequest(str(n), {"model": "m", "text": texts[length]}, {}) for n, length in enumerate(lengths)]
+    parts = split_requests(requests, 60_000, apart=False)
+    assert list(map(len, parts)) == sizes and all(len(batch_bytes(part)) <= 200_000_000 for part in parts)
+    assert "50,000 requests and 200 MB" in why_split(requests) and not why_split(requests[:2])
+
+
+@pytest.mark.parametrize(
+    ("usual", "odd"),
+    [
+        (b"Nice", rb"Nice \ud83d"),
+        (b"Nice", rb"Nice \\ud83d"),
+        (b"Nice", b"Nice \xed\xa0\xbd \xf0\x9f"),
+        (b": 24}", b": 1" + b"0" * 30 + b"}"),
+        (b": 24}", b": 1e30}"),
+    ],
+)
+def test_no_content_blocks_a_batch(workspace, sent, tmp_path, usual, odd):
+    lines = answer_lines(requests_in(sent["requests"]), lambda _: '{"reasons": "Nice, é", "answer": 70}')
+    written = "\n".join(json.dumps(line, ensure_ascii=False) for line in lines).encode()
+    (tmp_path / "a.jsonl").write_bytes(written.replace(usual, odd, 1))
+    assert cli("jobs", "answer", sent["job"], tmp_path / "a.jsonl", "--json")["judgments"] == 7
+    assert (load_study(workspace, "trees").judgments["explanation"] == "Nice, é").sum() >= 6
+
+
+def test_no_depth_of_nesting_blocks_a_batch(sent, tmp_path):
+    first, *rest = map(json.dumps, answer_lines(requests_in(sent["requests"]), lambda _: "Answer: 70"))
+    head = first.partition('"body"')[0]
+    spare = sys.getrecursionlimit() - len(inspect.stack(0))
+    for depth in range(spare - 10, spare - 40, -3):
+        (tmp_path / "a.jsonl").write_text("\n".join([f'{head}"body": {"[" * depth}{"]" * depth}}}}}', *rest]))
+        assert cli("jobs", "answer", sent["job"], tmp_path / "a.jsonl", "--json")["awaited"] == 1
+
+
+def test_an_aborted_reply_gives_way_to_a_whole_one(workspace, sent, tmp_path):
+    requests = requests_in(sent["requests"])
+    [aborted] = answer_lines(requests[:1], lambda _: "Answer: 7")
+    aborted["response"]["body"]["choices"][0]["finish_reason"] = "abort"
+    lines = [aborted, *answer_lines(requests, lambda _: "Answer: 70")]
+    cli("jobs", "answer", sent["job"], write_lines(tmp_path / "a.jsonl", lines))
+    assert set(load_study(workspace, "trees").judgments["credence"]) == {70}
+
+
+def test_a_batch_is_finished_without_what_failed_or_never_came(workspace, sent, tmp_path):
+    lines = answer_lines(requests_in(sent["requests"]), lambda _: "Answer: 70")[1:]
+    lines[0]["response"] = {"status_code": 500, "body": {"error": {"message": "Down."}}}
+    said = cli("jobs", "answer", sent["job"], write_lines(tmp_path / "a.jsonl", lines))
+    rename_study(workspace, "trees", "wood")
+    result = cli(*said.rpartition("voirdire ")[2].split(), "--json")
+    assert (result["study"], result["judgments"], result["failures"]) == ("wood", 5, {"server": 2})
+    assert cli("judge", "wood", "--model=batch:big", "--json")["awaited"] == 2
