@@ -6,7 +6,7 @@ COMPILE := $(if $(PYTHONDONTWRITEBYTECODE),--compile,--no-compile)
 INSTALL := $(BIN)/pip install $(COMPILE) --constraint constraints.txt --editable
 REQUIREMENTS := requirements.txt constraints.txt pyproject.toml
 
-.PHONY: run install setup check test lint bench screenshots check-installs
+.PHONY: run install setup check test lint bench screenshots check-installs check-logs
 
 run: install
 	$(BIN)/voirdire serve $(ARGS)
@@ -52,3 +52,10 @@ screenshots: setup
 # Slow: each of three new environments gets all the dependencies.
 check-installs: setup
 	$(BIN)/pytest tests/browser/check_installs.py $(ARGS)
+
+# Has the real tools write the tests' logs and exports again. Inspect cannot be installed beside the pinned packages.
+check-logs: setup
+	$(PYTHON) -m venv .venv/log-writers
+	.venv/log-writers/bin/pip install $(COMPILE) --requirement tests/fixtures/log-writers.txt
+	for script in tests/fixtures/*/write_*.py; do .venv/log-writers/bin/python $$script || exit; done
+	$(BIN)/pytest tests/core/formats/readers

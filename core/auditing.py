@@ -128,9 +128,17 @@ def _recorded_table(found: AnsweredSet) -> JudgmentTable:
 
 
 def open_audited(
-    workspace: Workspace, reference: str, options: ImportOptions | None = None, *, words: bool = True
+    workspace: Workspace,
+    reference: str,
+    options: ImportOptions | None = None,
+    *,
+    words: bool = True,
+    warn: Callable[[list[str]], object] = list,
 ) -> Audited:
-    """The `workspace`'s study (`words` or not), run or set named `reference`; else that file, read with `options`."""
+    """The `workspace`'s study (`words` or not), run or set named `reference`; else that file, read with `options`.
+
+    A study carries its warnings. Those of a file of opinions go to `warn`.
+    """
     if is_run(workspace, reference):
         return load_run(workspace, reference)
     studies, sets = study_versions(workspace), set_versions(workspace)
@@ -142,7 +150,10 @@ def open_audited(
     if reference in studies:
         return load_study(workspace, reference, words=words)
     found = read_files(open_files(Path(reference), options=options)).contents
-    return found if isinstance(found, Study) else _recorded_table(found)
+    if isinstance(found, Study):
+        return found
+    warn(found.warnings)
+    return _recorded_table(found)
 
 
 def _narrowed(table: JudgmentTable, where: Where, excluded: Collection[str]) -> JudgmentTable:

@@ -107,7 +107,7 @@ def audit_command(
     as_json: bool,
 ) -> None:
     """Say whom to trust, and where they fail, in a study, a run, a set with opinions, or a file of judgments."""
-    source = open_audited(Workspace(), name, options, words=False)
+    source = open_audited(Workspace(), name, options, words=False, warn=warn)
     audit = audit_of(source, selection, threshold, reference)
     if isinstance(source, Study):
         warn(source.about.warnings)
