@@ -110,11 +110,11 @@ class Columns:
 
     def require(self, *roles: str) -> None:
         """Stop unless each of the `roles` has a column, and the table has rows."""
+        if self.table.cells.empty:
+            raise VoirdireError(f"{self.table.name} has a header but no rows.")
         if missing := [role for role in roles if role not in self]:
             columns = listing((f"“{name[:30]}”" for name in self.table.cells), 20)
             raise NeedsDecision(f"{self.table.name} has no column for: {listing(missing)}. It has: {columns}.", "map")
-        if self.table.cells.empty:
-            raise VoirdireError(f"{self.table.name} has a header but no rows.")
 
     def place(self, row: int, role: str) -> str:
         """The cell of `role` in `row`, as a message names it."""

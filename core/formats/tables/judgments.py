@@ -149,7 +149,7 @@ def _add_metadata(
 def _warn_of_gaps(columns: Columns, layout: Layout, trees: pd.DataFrame, rated_rows: pd.Series) -> None:
     table = columns.table
     if "truth" not in trees and "category" not in trees:
-        table.warnings.append("There is no truth column, so verdicts can be shown but not scored.")
+        table.warnings.append("There is no truth column, so judges can be scored only against one another.")
     if layout.kind == "unjudged":
         table.warnings.append("There are no judgments yet. Collect them from people, or have a model judge them.")
     unrated = table.cells.drop(index=rated_rows)

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 import pandas as pd
 
 from voirdire.core.formats.tables.columns import numbers
+from voirdire.core.judgments.scales.categories import category_key
 
 _NEITHER_AGREE = "Neutral/Neither agree nor disagree/Neither agree or disagree/Neither disagree nor agree/Undecided"
 _NEITHER_LIKELY = "Neutral/Neither likely nor unlikely/Neither unlikely nor likely/As likely as not/Unsure/Not sure"
@@ -45,8 +46,8 @@ _LABELLED_NUMBER = r"^(-?[0-9]{1,3})\s*[-–=:.()\s][^0-9]*[^\W0-9][^0-9]*$|^[^0
 
 
 def plain_words(text: str) -> str:
-    """`text` without its case, spacing and underscores."""
-    return " ".join(text.replace("_", " ").replace("’", "'").casefold().split())
+    """`text` without what tells no two categories apart, or underscores."""
+    return category_key(text.replace("_", " ").replace("’", "'"))
 
 
 def is_no_opinion(cells: pd.Series) -> pd.Series:

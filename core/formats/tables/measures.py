@@ -95,6 +95,11 @@ def measured(table: Table, ratings: pd.DataFrame, options: ImportOptions, role: 
             "number, nor are most of the others. List the words from low to high, or set the measure to choice.",
             "levels",
         )
+    if levels and not is_whole and len(strays := [w for w in given.unique() if plain_words(w) not in number_of]) < 3:
+        table.warnings.append(
+            f"The answers look like ratings, but were read as categories because of “{'” and “'.join(strays)}”. To "
+            "read ratings, name that as missing, or list the scale's words from low to high."
+        )
     return _choices(table, as_choices, role == "choice")
 
 

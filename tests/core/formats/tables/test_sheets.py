@@ -143,3 +143,10 @@ def test_every_column_and_every_cell_is_accounted_for():
 def test_an_item_on_which_all_agree_stays(words):
     a, b, c = words
     assert shape(read(f"Rater,Q1,Q2,Q3\nx,{a},{c},{b}\ny,{b},{c},{a}\nz,{a},{c},{a}\n")) == (3, 3)
+
+
+def test_a_stray_word_does_not_turn_ratings_into_categories_in_silence():
+    text = (SHEETS / "forms-with-id.csv").read_text()
+    assert read(text.replace("Neutral", "Neutral.", 1)).fingerprint == read(text).fingerprint
+    assert "as categories because of “Meh”" in " ".join(read(stray := text.replace("Neutral", "Meh", 1)).about.warnings)
+    assert read(stray, missing=["Meh"]).scale == read(text).scale
