@@ -26,8 +26,10 @@ def control_value(value: Mapping[str, Any]) -> tuple[str, str]:
     if field is None or value.keys() & _OF_REGIONS:
         return "", ""
     given = value[field] if isinstance(value[field], list) else [value[field]]
-    parts = [" > ".join(map(cell_text, part)) if isinstance(part, list) else cell_text(part) for part in given]
-    return _FIELDS[field], " + ".join(sorted(parts)) if _FIELDS[field] == "choice" else "\n".join(parts)
+    parts = [" > ".join(map(cell_text, part)) if isinstance(part, list) else cell_text(part).strip() for part in given]
+    return _FIELDS[field], " + ".join(sorted(parts, key=str.casefold)) if _FIELDS[field] == "choice" else "\n".join(
+        parts
+    )
 
 
 def control_roles(file: str, controls: Mapping[str, str], mapping: Mapping[str, str]) -> dict[str, str]:

@@ -268,6 +268,5 @@ def _table(
     known = [name for key in _TRUTHS if (name := TREE_PREFIX + key) in cells and is_yes_or_no(cells[name])]
     if known and "truth" not in cells and "truth" not in mapping:
         roles["truth"], described = known[0], f"{described} The truth is “{known[0]}”."
-    return Table(
-        table.name, cells.drop(columns="place"), warnings, roles=roles, places=cells["place"], described=described
-    )
+    places = cells["place"].str.removeprefix(f"{table.name}, ")
+    return Table(table.name, cells.drop(columns="place"), warnings, roles=roles, places=places, described=described)

@@ -9,8 +9,9 @@ from typing import Any
 from voirdire.core.errors import VoirdireError, as_damage
 from voirdire.core.formats.contents import AnsweredSet
 from voirdire.core.formats.files.archives import member_source, opened
+from voirdire.core.formats.files.limits import require_at_most
 from voirdire.core.formats.files.nested import cell_text
-from voirdire.core.formats.files.source import Source, require_at_most
+from voirdire.core.formats.files.source import Source
 from voirdire.core.formats.reader import Files, Reader
 from voirdire.core.formats.readers.evaluation_logs import log_contents
 from voirdire.core.formats.readers.logs import Log, Sample, Score, Total
@@ -160,7 +161,7 @@ def _sample(record: Mapping[str, Any], text: Callable[[Any], str], only_scorer: 
         picked = _picked(text(score.get("answer")), said, choices) if choices and score.get("answer") != "" else []
         scores |= {name: void or part for name, part in _scores(scorer, score, text, picked)}
     return Sample(
-        id=str(record["id"]),
+        id=cell_text(record["id"]),
         input=text(record["input"]),
         output=said,
         epoch=int(record.get("epoch", 1)),

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from voirdire.core.errors import VoirdireError, as_damage
-from voirdire.core.formats.files.nested import flattened
+from voirdire.core.formats.files.nested import cell_text, flattened
 from voirdire.core.formats.reader import Files, Reader
 from voirdire.core.formats.readers.annotations import control_roles, control_value
 from voirdire.core.formats.table import Table, header_key, table_of
@@ -41,7 +41,7 @@ def _judges(
             notes["annotation", _TRUTH] += 1
             yield "", "", annotation
         else:
-            yield "annotator" if name is None else str(name), "person", annotation
+            yield "annotator" if name is None else cell_text(name), "person", annotation
     for prediction in task.get("predictions") or []:
         if isinstance(prediction, dict):
             yield str(prediction.get("model_version") or "model"), "model", prediction
@@ -56,7 +56,7 @@ def _results(annotation: Mapping[str, Any], controls: dict[str, str]) -> Iterato
         if role:
             name = f"result.{result['from_name']}" if result["from_name"] in _OWN_COLUMNS else result["from_name"]
             controls[name] = role
-            yield name, result.get("item_index"), text
+            yield name, None if result.get("item_index") is None else int(result["item_index"]), text
 
 
 def _item(task: Mapping[str, Any], number: int, index: int | None, controls: Mapping[str, str]) -> dict[str, Any]:
@@ -66,7 +66,7 @@ def _item(task: Mapping[str, Any], number: int, index: int | None, controls: Map
         for key, value in task["data"].items()
     }
     cells = {f"data.{key}" if key in (*controls, *_OWN_COLUMNS) else key: v for key, v in flattened(data).items()}
-    return {"task": f"{task.get('id', number)}{'' if index is None else f', item {index}'}", **cells}
+    return {"task": f"{cell_text(task.get('id', number))}{'' if index is None else f', item {index}'}", **cells}
 
 
 def _table(files: Files) -> Table:

@@ -69,6 +69,12 @@ def _metrics(line: Line) -> list[str]:
     return list(line.get("metrics") or [key for key in line if key not in _NO_METRICS and not key.endswith("_hash")])
 
 
+def _values(line: Line) -> dict[str, str]:
+    """Each metric that is one value, as text. Whatever is no finite number is blank."""
+    texts = {name: cell_text(line.get(name)) for name in _metrics(line) if not isinstance(line.get(name), list | dict)}
+    return {name: "" if Score(text).number is None else text for name, text in texts.items()}
+
+
 def _scorer(metric: str, filter_name: str) -> str:
     return metric if filter_name in ("none", "") else f"{metric} ({filter_name})"
 
@@ -78,9 +84,7 @@ def _generation(line: Line) -> Sample:
     (prompt, rest), reply = [*_requests(line)[0], None][:2], line["filtered_resps"][0]
     output, answer = (rest, "") if isinstance(rest, str) else (line["resps"][0][0], cell_text(reply))
     scores = {
-        metric: Score(cell_text(line[metric]), f"Read as: {answer}" * bool(answer), answer)
-        for metric in _metrics(line)
-        if isinstance(line.get(metric, ""), int | float | None)
+        metric: Score(value, f"Read as: {answer}" * bool(answer), answer) for metric, value in _values(line).items()
     }
     return Sample(
         "", _question(line["doc"], str(prompt)), cell_text(output), targets=[str(line["target"])], scores=scores
@@ -99,9 +103,8 @@ def _multiple_choice(line: Line) -> tuple[Sample, list[list[int]]]:
         "acc_mutual_info": logs[:size] - logs[-size:],
     }
     scores = {
-        metric: Score(cell_text(line[metric]), picked=[int(ranks.get(metric, logs[:size]).argmax())])
-        for metric in _metrics(line)
-        if isinstance(line.get(metric, ""), int | float | None)
+        metric: Score(value, picked=[int(ranks.get(metric, logs[:size]).argmax())])
+        for metric, value in _values(line).items()
     }
     target = cell_text(line["target"]).strip()
     targets = listed_choices(target) if target.startswith("[") else [target]
@@ -177,7 +180,7 @@ def _log(file: str, task: str, model: str, lines: Sequence[Line], results: Line)
     is_ranked = all(len(line["filtered_resps"]) > 1 and isinstance(_requests(line)[0][1], str) for line in lines)
     samples, seen, judges, values = dict[str, Sample](), Counter[Any](), dict[Any, str](), defaultdict(list)
     for line, sample in zip(lines, _multiple_choices(lines) if is_ranked else map(_generation, lines), strict=True):
-        number, name = str(line["doc_id"]), line.get("filter")
+        number, name = cell_text(line["doc_id"]), line.get("filter")
         turn, seen[number, name] = seen[number, name], seen[number, name] + 1
         name = (
             filters.get(turn, "none" if not turn else f"filter {turn + 1}")

@@ -38,7 +38,7 @@ class Score:
     @property
     def number(self) -> float | None:
         try:
-            return float(self.value)
+            return number if math.isfinite(number := float(self.value)) else None
         except ValueError:
             return _WORDS.get(self.value, _WORDS.get(self.value.lower()))
 

@@ -27,7 +27,9 @@ def _recognises(files: Files) -> bool:
     if not (sides := _sides(files.table)):
         return False
     columns, cells = judgment_columns(files.table.noting(), files.options), files.table.cells
-    return "tree" in columns and not all(is_constant(cells[side], columns.text("tree")) for side in sides)
+    return {"tree", "choice"} <= columns.of_role.keys() and not all(
+        is_constant(cells[side], columns.text("tree")) for side in sides
+    )
 
 
 def _opposite(name: str) -> str:
@@ -59,7 +61,8 @@ def _read(files: Files) -> Table:
         columns.refuse(moves & (opposite == said), role, "names no side, but the sides are swapped. Write A, B or tie")
         cells[columns.of_role[role]] = said.mask(moves, opposite)
     swapped = f"In {count(int(is_swapped.sum()), 'row')}, the sides were swapped back to those of the item's first row."
-    return replace(table, cells=cells).noting(swapped * bool(is_swapped.any()))
+    roles = {role: columns.of_role[role] for role in ("tree", "choice")}
+    return replace(table, cells=cells, roles=roles).noting(swapped * bool(is_swapped.any()))
 
 
 READER = Reader("pairs", "Comparisons of two systems", _recognises, _read, of_tables=True)

@@ -97,7 +97,7 @@ def test_the_truth_and_the_outputs_follow_their_sides(one, other):
 
 
 def test_other_pairs_under_one_id_are_other_items_and_a_choice_of_no_side_stops():
-    header = "item,model_a,model_b,judge,choice\nq,s,m,ann,A\n"
+    header = "question_id,model_a,model_b,judge,choice\nq,s,m,ann,A\n"
     assert read(header + "q,s,l,bo,B\n").trees["tree"].tolist() == ["q: m and s", "q: l and s"]
     with pytest.raises(VoirdireError, match="row 3, column “choice”: “better” names no side"):
         read(header + "q,m,s,bo,better\n")

@@ -239,3 +239,10 @@ def test_partial_credit_on_choices_is_explained(tmp_path):
     file = saved(tmp_path / "mc2.jsonl", first | {"acc": 0.8}, second)
     assert contents(file).questions.questions[0].right == (0, 1)
     assert "0.900 in the log and 1.000 here (+0.100): 2 samples had partial credit" in warnings(file)
+
+
+@pytest.mark.parametrize(("value", "judged"), [("1.0", 2), (None, 1), ("n/a", 1), (float("nan"), 1), (float("inf"), 1)])
+def test_a_metric_counts_only_if_it_is_a_finite_number(workspace, tmp_path, value, judged):
+    first, second = lines("logs/lm-acc-norm.jsonl")
+    file = saved(tmp_path / "x.jsonl", first | {"acc_norm": value}, second)
+    assert board(workspace, file) == {"model of x": (judged, 0, 1)}
