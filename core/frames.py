@@ -22,10 +22,15 @@ def conform(rows: Any, schema: Schema) -> pd.DataFrame:
     frame = pd.DataFrame(rows).reset_index(drop=True)
     if frame.shape == (0, 0):
         return _empty(tuple((name, dtype) for name, (dtype, _) in schema.items())).copy(deep=False)
+
+    @cache  # absent columns that are alike share their memory until one is written to
+    def filled(dtype: str, default: Any) -> pd.Series:
+        return pd.Series([default], dtype=dtype).take(np.zeros(len(frame), np.intp)).set_axis(frame.index)
+
     columns = {}
     for name, (dtype, default) in schema.items():
         if name not in frame:
-            columns[name] = pd.Series([default], dtype=dtype).take(np.zeros(len(frame), np.intp)).set_axis(frame.index)
+            columns[name] = filled(dtype, default)
         elif default is not None and frame[name].hasnans:
             columns[name] = frame[name].astype(object).fillna(default).astype(dtype)
         else:
