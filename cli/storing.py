@@ -8,7 +8,6 @@ import click
 from voirdire.cli.output import show, warn
 from voirdire.core.formats.contents import Reading
 from voirdire.core.frames import records
-from voirdire.core.studies.study import describe_size
 
 name_option = click.option("--name", help="Default: from the file's name.")
 append_option = click.option("--append", is_flag=True, help="Add to what is stored under that name.")
@@ -20,6 +19,7 @@ def show_reading(
 ) -> None:
     """Say what was `done` with a `reading`, with further `warnings`. `as_json` prints counts, and any `defaults`."""
     warn(every := [*reading.warnings, *warnings])
-    text = f"{done} “{reading.name}”: {describe_size(reading.size)}.\n{reading.described}".strip()
+    text = f"{done} “{reading.name}”: {reading.describe_size()}.\n{reading.described}".strip()
     columns = {"columns": records(reading.account())} if as_json and reading.uses else {}
-    show(as_json, {"name": reading.name, **(defaults or {}), **reading.size, "warnings": every, **columns}, text)
+    sizes = {**(defaults or {}), **reading.size, **reading.outcomes}
+    show(as_json, {"name": reading.name, **sizes, "warnings": every, **columns}, text)

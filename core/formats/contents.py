@@ -8,7 +8,8 @@ import pandas as pd
 
 from voirdire.core.panels.opinions import Opinion
 from voirdire.core.panels.questions import QuestionSet
-from voirdire.core.studies.study import Study
+from voirdire.core.studies.study import Study, describe_size
+from voirdire.core.words import counts
 
 # Model -> a question's key in its set, which is usually its id -> its opinion.
 Opinions = Mapping[str, Mapping[str, Opinion]]
@@ -82,3 +83,17 @@ class Reading:
         opinions = sum(map(len, self.contents.opinions.values()))
         sizes = {"questions": len(found.questions), "candidates": found.candidates}
         return sizes | ({"opinions": opinions} if opinions else {})
+
+    @property
+    def outcomes(self) -> dict[str, int]:
+        """How many of the judgments or opinions in `size` are answers, and how many are failures."""
+        if isinstance(found := self.contents, Study):
+            failed = (found.judgments["failure"] != "").tolist()
+        else:
+            failed = [opinion.answer is None for own in found.opinions.values() for opinion in own.values()]
+        return {"answers": len(failed) - sum(failed), "failures": sum(failed)}
+
+    def describe_size(self, *nouns: str) -> str:
+        """`size` in words, or only its `nouns`, with the `outcomes` if any is a failure."""
+        words = describe_size({noun: self.size.get(noun, 0) for noun in nouns or self.size})
+        return f"{words} ({counts(self.outcomes)})" if self.outcomes["failures"] else words

@@ -91,11 +91,13 @@ def update_study(workspace: Workspace, name: str, change: Callable[[Study], Stud
 
 
 def rename_study(workspace: Workspace, name: str, new_name: str) -> None:
-    """Call the study `name` by `new_name`. Its judges' links and its jobs stay valid."""
+    """Call the study `name` by `new_name`. Its judges' links, its jobs and its drafts stay valid."""
     with writing_study(workspace, name) as (db, key):
         _require_free(db, check_name(new_name))
         db.execute("update studies set name = ? where key = ?", [check_name(new_name), key])
         follow_rename(db, "study", name, check_name(new_name))
+        theirs = "json_valid(draft) and json_extract(draft, '$.study') = ?"
+        db.execute(f"update drafts set draft = json_set(draft, '$.study', ?) where {theirs}", [new_name.strip(), name])
 
 
 def delete_study(workspace: Workspace, name: str) -> None:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -16,7 +16,7 @@ from voirdire.core.studies.selection import JUDGED_BY, Selection, admitted_judgm
 from voirdire.core.studies.structure import levels
 from voirdire.core.studies.study import Study, describe_size
 from voirdire.core.studies.table import study_table
-from voirdire.core.where import describe_where
+from voirdire.core.where import describe_where, matching_rows
 from voirdire.core.words import count, listing
 
 __all__ = ["JUDGED_BY", "Cohort", "Selection", "admitted_judgments", "select_cohort"]
@@ -137,13 +137,23 @@ class Cohort:
         failed = np.isnan(study.judgments["credence"].to_numpy()) & panel_judgments(study, self.selection)
         return int(selected_steps(study, self.selection)[study.judgments["step_row"].to_numpy()[failed]].sum())
 
+    @cached_property
+    def at_other_depths(self) -> list[str]:
+        """The trees that meet the selection's conditions, but have no version at its depth."""
+        study = self.study
+        if len(study.depths) == 1:
+            return []
+        absent = ~study.trees["tree"].isin(study.steps["tree"][study.steps["depth"] == self.depth]).to_numpy()
+        return list(study.trees["tree"][absent & matching_rows(study.metadata, self.selection.where)])
+
     def describe_left_out(self) -> str:
         minimum = self.selection.min_judgments or 1
         reason = "no judgment" if minimum == 1 else f"fewer than {minimum} judgments"
         reason = f"having {reason}" if self.study.is_flat else f"a step with {reason}"
         trees = f"Left out for {reason}: {listing(self.left_out)}." if self.left_out else ""
+        elsewhere = f"Left out for having no version at depth {self.depth}: {listing(self.at_other_depths)}."
         failures = f"No score includes the {count(self.failures, 'failed judgment')}." if self.failures else ""
-        return f"{trees} {failures}".strip()
+        return " ".join(filter(None, [trees, elsewhere * bool(self.at_other_depths), failures]))
 
     @property
     def cautions(self) -> list[str]:
@@ -172,10 +182,21 @@ class Cohort:
         if not self.trees:
             raise CannotCompute(
                 f"No {self.place} has {count(self.selection.min_judgments or 1, 'judgment')}"
-                f"{'' if study.is_flat else ' on every step'}. Lower the minimum, include more judges, or collect more "
-                "judgments."
+                f"{'' if study.is_flat else ' on every step'}. {' '.join(self._remedies())}"
             )
         return self
+
+    def _remedies(self) -> Iterator[str]:
+        """Only those that would give an empty cohort a tree."""
+        study, selection = self.study, self.selection
+        if most := max(self.left_out.values(), default=0):
+            yield f"Lower the minimum to {most}."
+        everyone = replace(selection, panel="both", excluded_judges=(), drop_contaminated=False)
+        if select_cohort(study, everyone).trees:
+            yield "Include more judges."
+        if depths := [depth for depth in study.depths if select_cohort(study, replace(selection, depth=depth)).trees]:
+            yield f"Choose depth {' or '.join(map(str, depths))}."
+        yield "You can collect more judgments under Data › Collect, or with `voirdire collect`."
 
     @property
     def missing_truth(self) -> str:

@@ -55,7 +55,7 @@ class Node:
 @dataclass
 class Outline:
     tree: str
-    truth: bool | None = None
+    truth: bool | str | None = None  # words are a rating or a category
     source: str = ""
     depths: dict[int, Node] = field(default_factory=dict)
 
@@ -144,7 +144,7 @@ def outline_of(study: Study, tree: str) -> Outline | None:
     """`tree` of `study`; None where a version of it has no single root, as a chain or an imported one may not."""
     [about] = records(study.trees[study.trees["tree"] == tree])
     steps = records(study.steps[study.steps["tree"] == tree])
-    outline = Outline(tree, about["truth"], about["source"])
+    outline = Outline(tree, about["category"] or about["truth"], about["source"])
     nodes = {
         (step["depth"], step["step"]): Node(
             claim=step["claim"],

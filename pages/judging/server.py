@@ -47,7 +47,8 @@ _DROPPED = "This answer was not stored: you had answered this one already, and o
 def _page(status: int = 200, **shown: Any) -> Response:
     nonce = secrets.token_urlsafe(12)
     policy = (
-        f"default-src 'none'; style-src 'nonce-{nonce}'; script-src 'nonce-{nonce}'; img-src data:; form-action 'self'"
+        f"default-src 'none'; style-src 'nonce-{nonce}'; script-src 'nonce-{nonce}'; img-src data:; "
+        "form-action 'self'; connect-src 'self'"
     )
     headers = {"Content-Security-Policy": policy, "Referrer-Policy": "no-referrer", "Cache-Control": "no-store"}
     return HTMLResponse(
@@ -138,6 +139,8 @@ def judging_app(workspace: Workspace, study_key: int, public_url: str = "") -> S
     one_at_a_time = anyio.CapacityLimiter(1)
 
     async def judge(request: Request) -> Response:
+        if request.method == "HEAD":  # the form asks whether anyone is there, before it is sent
+            return Response(headers={"Cache-Control": "no-store"})
         visit = _Visit(workspace, study_key, request.path_params["token"])
         if request.method != "POST":
             return await anyio.to_thread.run_sync(visit.show, request.query_params, limiter=one_at_a_time)

@@ -206,17 +206,51 @@ def test_a_judge_behind_a_proxy_corrects_an_answer_and_loses_nothing_typed(works
     assert load_collection(workspace, "sums").site == Site("localhost", int(port), public)
 
 
-def test_a_study_of_ratings_asks_people_for_a_rating(workspace, visitor):
+def test_a_rating_has_named_ends_and_outlasts_a_stopped_collection(workspace, visitor):
     study = read("tree,claim,judge,credence\nt,Clear.,,\n")
-    save_study(workspace, replace(study, about=About(criteria=(Criterion(scale=Rating(ends=(1, 4))),))))
+    criterion = Criterion("clarity", question="How clear is it?", scale=Rating(ends=(1, 4)))
+    save_study(workspace, replace(study, about=About(criteria=(criterion,))))
     invite(workspace, "study", ["first"], 1)
     with serving([*COMMAND, "collect", "study", "--port"]) as address:
         page = visitor(f"{address}/judge/{load_collection(workspace, 'study').tokens['first']}")
+        expect(page.locator(".options label")).to_have_text(["1 (lowest)", "2", "3", "4 (highest)"])
         page.get_by_role("radio", name="2").check()
+        page.get_by_label("Explain your answer").fill("Muddled.")
+        page.context.set_offline(True)  # to the browser, a server that has stopped
+        page.get_by_role("button", name="Submit").click()
+        expect(page.get_by_role("alert")).to_contain_text("Your answer stays here")
+        page.context.set_offline(False)
+        page.reload()
         page.get_by_role("button", name="Submit").click()
         page.get_by_role("link", name="Change your last answer").click()
         expect(page.get_by_role("radio", name="2")).to_be_checked()
-    assert load_study(workspace, "study").judgments["credence"].tolist() == [pytest.approx(100 / 3)]
+    [stored] = load_study(workspace, "study").judgments.itertuples()
+    assert (stored.credence, stored.explanation, stored.contaminated) == (pytest.approx(100 / 3), "Muddled.", False)
+
+
+def test_a_double_click_destroys_one_thing(workspace, address, visitor):
+    save_study(workspace, read(TREES_YAML, "t.yaml"))
+    invite(workspace, "t", ["first", "second", "third"])
+    page = visitor(f"{address}/data?tab=Collect&study=t")
+    choose(page, "Revoke the link of", "second")
+    press(page, "Revoke")
+    page.get_by_role("button", name="Yes, revoke").dblclick(delay=60)
+    expect(page.get_by_role("button", name="Revoke")).to_have_count(0)
+    settle(page)
+    assert list(load_collection(workspace, "t").tokens) == ["first", "third"]
+
+    press(page, "Write trees", "tab")
+    press(page, "Add a rebutting claim")
+    type_in(page, "Rebutting claim 1", "Goes.")
+    page.get_by_role("button", name="Add a rebutting claim").last.click()
+    type_in(page, "Rebutting claim 2", "Stays.")
+    press(page, "Remove")
+    page.get_by_role("button", name="Yes, remove").hover()
+    for count in (1, 2):  # the page is drawn again between the two clicks
+        page.mouse.down(click_count=count)
+        page.mouse.up(click_count=count)
+        settle(page)
+    expect(page.get_by_label("Rebutting claim 1")).to_have_value("Stays.")
 
 
 def test_a_judges_browser_receives_one_step_and_nothing_else(workspace, visitor):
@@ -230,7 +264,7 @@ def test_a_judges_browser_receives_one_step_and_nothing_else(workspace, visitor)
             page.on("response", received.append)
             page.goto(f"{address}/judge/{token}")
             while page.locator("form").count():
-                [response] = [one for one in received if one.status != 303]
+                [response] = [one for one in received if one.status != 303 and one.request.method != "HEAD"]
                 everything = (response.text() + str(response.all_headers())).replace("&#39;", "'")
                 assert not re.search("late-train|wet-day|We took|soaked|I say|truth", everything)
                 claim = page.locator("h1").inner_text()

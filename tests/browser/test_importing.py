@@ -2,7 +2,7 @@ import re
 from pathlib import Path
 
 import pandas as pd
-from driving import choose, downloaded, explorer_ready, matrix, open_page, press, settle, slider
+from driving import choose, downloaded, explorer_ready, matrix, open_page, press, settle, slider, type_in
 from playwright.sync_api import expect
 
 from voirdire.core.store.studies import load_study, study_versions
@@ -24,6 +24,10 @@ def test_from_upload_to_heatmap_to_a_report_that_works_offline(workspace, addres
     expect(page.get_by_role("alert")).to_contain_text("no column for: tree")
     choose(page, "Tree", "film")
     choose(page, "Scale", "0:1")
+    press(page, "Collect", "tab")
+    press(page, "Import", "tab")
+    expect(page.get_by_text("not yet imported: pilot.csv")).to_be_visible()
+    type_in(page, "Name", "pilot ")
     expect(page.get_by_text("Found 4 items, 4 judgments, 1 judge")).to_be_visible()
     expect(page.locator(".heatmaplayer image")).to_be_visible()
     assert "pilot" not in study_versions(workspace)

@@ -119,7 +119,7 @@ def test_an_items_card_gives_ratings_in_their_own_points(workspace):
 def test_a_truth_is_saved_on_the_chosen_criterion(workspace):
     save_study(workspace, flat_study("unchecked"))
     app = shown("data", tab="Write trees", study="unchecked", tree="i3", criterion="kind")
-    labelled(app.selectbox, "Its truth").set_value(4)
+    labelled(app.selectbox, "Its truth").set_value("4")
     labelled(app.button, "Save the truth").click().run()
     truths = load_study(workspace, "unchecked").truths
     assert truths[["tree", "criterion", "choice"]].to_numpy().tolist() == [["i3", "kind", "4"]]

@@ -24,9 +24,11 @@ def action(label: str, *, primary: bool = False, **settings: Any) -> bool:
 
 def confirmed_deletion(label: str, consequence: str, delete: Callable[[], None], done: str, key: str) -> None:
     """A button that states the `consequence`, and only on a second press calls `delete` and says `done`."""
+    # A press counts only for the consequence that was on the screen, so a double click cannot hit the next in line.
+    key = f"{key}-{hash(consequence)}"
     with st.popover(label, icon=":material/delete:", disabled=is_demo(), key=f"ask-{key}"):
         paragraph(consequence)
-        if action("Yes, delete", primary=True, key=f"delete-{key}"):
+        if action(f"Yes, {label.split()[0].lower()}", primary=True, key=f"delete-{key}"):
             with explaining_errors():
                 delete()
                 flash(done)

@@ -1,10 +1,12 @@
 """The choices that steer an import: columns, scales, and the answers to what the reader asked."""
 
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, TypeVar
 
 import streamlit as st
+from streamlit.typing import UploadedFile
 
 from voirdire.core.errors import NeedsDecision, VoirdireError
 from voirdire.core.formats.options import DECISIONS, EVERY_JUDGE, ImportOptions, ways_on
@@ -45,22 +47,23 @@ _TYPED = {
 }
 
 
-@dataclass(frozen=True)
+@dataclass
 class Upload:
-    """The files being imported. What is read from them, and asked about them, lasts as long as `id` does."""
+    """The files being imported, with what was read from them and asked about them. It lives in the session."""
 
-    id: str
+    files: Sequence[UploadedFile]
+    _asked: dict[str, None] = field(default_factory=dict)
+    _choices: dict[str, Sequence[str]] = field(default_factory=dict)
+    _results: dict[str, tuple[object, Any]] = field(default_factory=dict)
+    _expanded: bool = False
 
     @property
-    def _memory(self) -> dict[str, Any]:
-        if st.session_state.get("upload-memory", {}).get("id") != self.id:
-            st.session_state["upload-memory"] = {"id": self.id, "asked": {}, "choices": {}, "results": {}}
-        memory: dict[str, Any] = st.session_state["upload-memory"]
-        return memory
+    def id(self) -> str:
+        return "-".join(file.file_id for file in self.files)
 
     def remembered(self, slot: str, depends_on: object, compute: Callable[[], Result]) -> Result:
         """What `compute` gives or raises. It is called again for this `slot` only once `depends_on` has changed."""
-        results = self._memory["results"]
+        results = self._results
         if slot not in results or results[slot][0] != depends_on:
             try:
                 results[slot] = (depends_on, compute())
@@ -95,16 +98,16 @@ class Upload:
 
     def offer(self, choices: Sequence[str], *names: str) -> None:
         """Let the inputs with these `names` choose among `choices`, from now on."""
-        self._memory["choices"] |= dict.fromkeys(names, choices)
+        self._choices |= dict.fromkeys(names, choices)
 
     def ask(self, question: NeedsDecision) -> None:
         """From now on, `answers` draws the inputs that answer this `question`."""
         names = [name for name in ways_on(question) if name in (*_CHOSEN, *_LISTED, *_TYPED) and name != "sheet"]
-        self._memory["asked"] |= dict.fromkeys(names)
+        self._asked |= dict.fromkeys(names)
 
     def input(self, name: str) -> None:
         """The input for the option `name`. Left empty, it leaves the matter to the file."""
-        choices = list(formats()) if name == "format" else self._memory["choices"].get(name, ())
+        choices = list(formats()) if name == "format" else self._choices.get(name, ())
         settings: dict[str, Any] = {"key": self._key(name), "persist_state": "session"}
         if name in _TYPED:
             st.text_input(_TYPED[name][0], placeholder=f"Such as: {_TYPED[name][1]}", width=2 * _WIDTH, **settings)
@@ -113,7 +116,8 @@ class Upload:
         else:
             label, fixed = _CHOSEN[name]
             settings |= {"accept_new_options": name == "scale", "width": _WIDTH if len(label) < 30 else 2 * _WIDTH}
-            placeholder = "Choose" if name in self._memory["asked"] else "As found"
+            settings["format_func"] = lambda one: _READINGS.get(one, one) if name == "layout" else one
+            placeholder = "Choose" if name in self._asked else "As found"
             st.selectbox(label, fixed or choices, None, placeholder=placeholder, **settings)
 
     def answers(self, fault: VoirdireError | None) -> None:
@@ -121,22 +125,23 @@ class Upload:
         # The slot is always there, so that the inputs below it keep their places.
         with st.empty():
             if fault:
-                is_question = isinstance(fault, NeedsDecision) and set(ways_on(fault)) & set(self._memory["asked"])
+                is_question = isinstance(fault, NeedsDecision) and set(ways_on(fault)) & set(self._asked)
                 notice(str(fault), "warning" if is_question else "error")
         with st.container(horizontal=True, gap="large"):
             for value, drawn in fault.readings.items() if isinstance(fault, NeedsDecision) else ():
                 with st.container(border=True, width=2 * _WIDTH):
                     st.html(str(table_html(drawn)))
-                    st.button(_READINGS[value], on_click=st.session_state.update, args=[{self._key("layout"): value}])
+                    answer = partial(st.session_state.update, {self._key("layout"): value})
+                    st.button(_READINGS[value], type="primary", width="stretch", on_click=answer)
         with st.container(horizontal=True):
-            for name in self._memory["asked"]:
+            for name in self._asked:
                 self.input(name)
 
     def settings(self, cells: Table | None, found: dict[str, str], names: Sequence[str], *, expanded: bool) -> None:
         """The first rows of `cells`, an input for each role in `found` with its column or "", and those in `names`."""
-        columns = self._memory["choices"].get("columns", ())
-        self._memory["expanded"] = expanded or self._memory.get("expanded", False)
-        with st.expander("Columns, scale and other options", expanded=self._memory["expanded"]):
+        columns = self._choices.get("columns", ())
+        self._expanded |= expanded
+        with st.expander("Columns, scale and other options", expanded=self._expanded):
             if cells is not None:
                 table(cells.cells.iloc[:5, :_SHOWN_COLUMNS].map(lambda text: text[:80]), "first-rows")
                 if (hidden := cells.cells.shape[1] - _SHOWN_COLUMNS) > 0:
@@ -153,5 +158,5 @@ class Upload:
                         width=_WIDTH,
                     )
             with st.container(horizontal=True):
-                for name in [name for name in names if name not in self._memory["asked"]]:
+                for name in [name for name in names if name not in self._asked]:
                     self.input(name)

@@ -106,6 +106,14 @@ def discard(token: str) -> None:
         url.update(draft=None)
 
 
+def move_drafts(study: str, new_name: str) -> None:
+    """Let this session's drafts for `study` be for `new_name`, as those in the workspace now are."""
+    for draft in _in_session().values():
+        if draft.unsaved.study == study:
+            draft.unsaved.study = new_name
+    st.session_state["drafts"] = {_slot(draft.unsaved): draft for draft in _in_session().values()}
+
+
 def other_drafts(open_draft: Draft | None) -> None:
     """Offer the unsaved trees besides `open_draft`, such as one whose browser tab was closed."""
     others = load_drafts(stored.workspace())
@@ -118,6 +126,3 @@ def other_drafts(open_draft: Draft | None) -> None:
                 paragraph(f"{shorten(unsaved.outline.tree, 40) or 'An unnamed tree'}, for “{unsaved.study}”")
                 place = {"into": unsaved.study, "tree": unsaved.base.tree if unsaved.base else None, "draft": token}
                 st.button("Open", key=f"open-{token}", on_click=partial(url.update, **place))
-                if st.button("Discard", key=f"discard-{token}", type="tertiary"):
-                    discard(token)
-                    st.rerun()

@@ -1,8 +1,12 @@
 """The inputs for one step of a draft and, nested inside, for the steps under it."""
 
+from functools import partial
+
 import streamlit as st
 
 from voirdire.core.trees.outline import Node, step_problems
+from voirdire.core.words import shorten
+from voirdire.pages.parts.controls.actions import confirmed_deletion
 from voirdire.pages.parts.editor.drafts import Draft
 from voirdire.pages.parts.frame.text import muted, notice
 
@@ -52,7 +56,10 @@ def step_editor(draft: Draft, node: Node, depth: int, budget: int) -> None:
                     child.claim = st.text_input(
                         f"{noun.capitalize()} {number}", child.claim, **draft.text("claim", child)
                     )
-                    st.button("Remove", key=draft.key("remove", child), on_click=_remove, args=(children, child))
+                    lost = f"This takes “{shorten(child.claim, 60)}” out of the draft, with all that stands under it."
+                    confirmed_deletion(
+                        "Remove", lost, partial(_remove, children, child), "", draft.key("remove", child)
+                    )
                 step_editor(draft, child, room, budget)
     with st.container(horizontal=True):
         if depth > 1:

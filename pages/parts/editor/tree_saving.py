@@ -13,7 +13,7 @@ from voirdire.core.studies.study import Study
 from voirdire.core.trees.outline import Outline
 from voirdire.core.words import count, listing, plain
 from voirdire.pages.parts.controls.actions import action, confirmed_deletion
-from voirdire.pages.parts.controls.selection import controls_row
+from voirdire.pages.parts.controls.selection import controls_row, study_names
 from voirdire.pages.parts.display.tables import table
 from voirdire.pages.parts.editor.drafts import Draft, discard
 from voirdire.pages.parts.frame import navigation, stored, url
@@ -57,7 +57,7 @@ def _deletion(study: Study, draft: Draft, base: Outline) -> None:
         url.update(tree=None)
 
     consequence = "This deletes the tree at every depth. Its judgments are kept as retired."
-    confirmed_deletion("Delete tree", consequence, delete, f"Deleted “{base.tree}”.", "tree")
+    confirmed_deletion("Delete tree", consequence, delete, f"Deleted “{base.tree}”.", draft.token)
 
 
 @explaining_errors()
@@ -75,12 +75,12 @@ def saving(study: Study, draft: Draft, budget: int) -> None:
     problems = [problem for problem in draft.outline.problems(budget) if problem not in known]
     allowed = not problems or st.checkbox(f"Save despite {count(len(problems), 'problem')} with quotes or the budget")
     with controls_row():
-        pressed = action("Save tree", primary=True)
+        pressed = action("Save tree", primary=True, key=draft.key("save"))
         if base:
             _deletion(study, draft, base)
         if draft.is_changed:
             lost = "This forgets all that you have changed since the tree was last saved."
-            confirmed_deletion("Discard", lost, lambda: discard(draft.token), "The changes are discarded.", "draft")
+            confirmed_deletion("Discard", lost, lambda: discard(draft.token), "The changes are discarded.", draft.token)
     draft.wants_saving = allowed and retiring > 0 and (pressed or draft.wants_saving)
     if pressed and not allowed:
         raise VoirdireError(" ".join(problems))
@@ -97,6 +97,8 @@ def saving(study: Study, draft: Draft, budget: int) -> None:
         _save(draft, retiring)
     if len(study.trees):
         navigation.link("data", "Have it judged", tab="Collect", study=study.name)
+    elif study.name not in study_names():
+        muted(f"There is no study called “{study.name}” yet. Saving starts it.")
 
 
 def _words(seen: str) -> str:

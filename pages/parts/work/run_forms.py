@@ -39,7 +39,7 @@ def _manage(name: str) -> None:
         st.divider()
         paragraph("Deleting it cannot be undone. Its collaborators and the models' cached replies stay.")
         with explaining_errors():
-            if action("Delete this run", icon=":material/delete:"):
+            if action("Delete this run", icon=":material/delete:", key=f"delete-run-{name}"):
                 delete_run(stored.workspace(), name)
                 url.update(run=None, **dict.fromkeys(OF_ONE_RUN))
                 flash(f"Deleted the run “{name}”.")

@@ -2,6 +2,7 @@
 
 import time
 from contextlib import suppress
+from functools import partial
 
 import psutil
 import streamlit as st
@@ -23,7 +24,7 @@ from voirdire.core.studies.study import Study
 from voirdire.core.trees.coverage import coverage, describe_shortfall, judgments_per_judge, shortfall
 from voirdire.core.words import count
 from voirdire.models.jobs.control import spawn
-from voirdire.pages.parts.controls.actions import action
+from voirdire.pages.parts.controls.actions import action, confirmed_deletion
 from voirdire.pages.parts.controls.selection import controls_row, pick_study
 from voirdire.pages.parts.display.components import chart
 from voirdire.pages.parts.display.judge_links import judge_links
@@ -95,6 +96,15 @@ def _controls(study: str, collection: Collection, noun: str) -> None:
         st.rerun()
 
 
+def _revoking(study: str, collection: Collection) -> None:
+    with controls_row():
+        judge = st.selectbox("Revoke the link of", list(collection.tokens), None, placeholder="Choose a judge")
+        if judge:
+            consequence = f"The link of “{judge}” stops working, for good. Their judgments stay."
+            shut_out = partial(revoke, stored.workspace(), study, judge)
+            confirmed_deletion("Revoke", consequence, shut_out, f"Revoked the link of “{judge}”.", "link")
+
+
 def _links(study: Study, collection: Collection) -> None:
     if not collection.address:
         notice("Press Start collecting, and each judge's link appears here. Links stay valid when you stop and start.")
@@ -128,10 +138,6 @@ def show() -> None:
         collection = load_collection(stored.workspace(), study.name)
         _controls(study.name, collection, study.step_noun)
         if collection.tokens:
-            with st.popover("Revoke a link"):
-                judge = st.selectbox("Judge", list(collection.tokens))
-                if action("Revoke", help="The judge's judgments stay."):
-                    revoke(stored.workspace(), study.name, judge)
-                    st.rerun()
+            _revoking(study.name, collection)
     with right:
         st.fragment(_progress, run_every=3 if collection.server else None)(study.name)

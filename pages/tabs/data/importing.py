@@ -28,7 +28,7 @@ from voirdire.core.formats.writers import templates
 from voirdire.core.panels.questions import QuestionSet
 from voirdire.core.store.importing import store_opinions, store_reading
 from voirdire.core.store.question_sets import set_versions
-from voirdire.core.studies.study import Study, describe_size
+from voirdire.core.studies.study import Study
 from voirdire.core.trees.cohort import select_cohort
 from voirdire.core.trees.engine import sweep
 from voirdire.core.words import count, listing
@@ -38,6 +38,7 @@ from voirdire.pages.parts.controls.selection import controls_row, study_names
 from voirdire.pages.parts.display.components import chart
 from voirdire.pages.parts.display.tables import download, table
 from voirdire.pages.parts.frame import stored
+from voirdire.pages.parts.frame.inputs import kept
 from voirdire.pages.parts.frame.text import flash, muted, notice, paragraph
 from voirdire.pages.parts.work.model_forms import pick_set
 
@@ -124,7 +125,7 @@ def _previewed(read: Callable[[_Preview], Reading], options: ImportOptions) -> _
 
 def _summary(reading: Reading, *, only_opinions: bool) -> None:
     # Opinions on a stored set bring no questions of their own.
-    found = describe_size({"opinions": reading.size.get("opinions", 0)} if only_opinions else reading.size)
+    found = reading.describe_size("opinions") if only_opinions else reading.describe_size()
     if isinstance(reading.contents, Study) and (kinds := Counter(reading.contents.judges.values())):
         each = (count(number, *_KIND_NOUNS.get(kind, (kind, ""))) for kind, number in kinds.items())
         found += f", {count(kinds.total(), 'judge')} ({', '.join(each)})"
@@ -162,6 +163,7 @@ def _show_preview(upload: Upload, read: Callable[[_Preview], Reading], on_set: s
 
 def _show_details(preview: _Preview, found: Contents) -> None:
     if preview.reading and preview.reading.uses:
+        st.subheader("What became of each column")
         headings = {"role": "Read as", "read": "Cells read", "left_out": "Left out"}
         table(preview.reading.account().rename(columns=lambda name: headings.get(name, name.capitalize())), "columns")
     if preview.charts:
@@ -172,15 +174,25 @@ def _show_details(preview: _Preview, found: Contents) -> None:
         table(pd.DataFrame([{"Model": name, "Opinions": len(own)} for name, own in found.opinions.items()]), "opinions")
 
 
+def _uploads() -> dict[str, Upload]:
+    """By the kind of file. Streamlit's own input drops its files as soon as another tab is opened."""
+    uploads: dict[str, Upload] = st.session_state.setdefault("uploads", {})
+    return uploads
+
+
+def _forget(upload: Upload | None) -> None:
+    st.session_state["uploads"] = {kind: other for kind, other in _uploads().items() if other is not upload}
+
+
 def _store_as_named(read: Callable[[list[Source], _Preview], Reading], sources: list[Source], upload: Upload) -> None:
     preview = _show_preview(upload, partial(read, sources))
     if (reading := preview.reading) is None:
         return
     is_study = isinstance(reading.contents, Study)
     with controls_row():
-        name = st.text_input("Name", reading.name, key=f"name-{upload.id}", width=260).strip()
+        name = st.text_input("Name", reading.name, width=260, **kept("import-name", upload.id)).strip()
         is_taken = name in (study_names() if is_study else set_versions(stored.workspace()))
-        append = is_taken and st.checkbox("Append to what has this name")
+        append = is_taken and st.checkbox("Append to what has this name", **kept("append", upload.id, name))
         pressed = action("Import", primary=True)
     if pressed:
         try:
@@ -189,6 +201,7 @@ def _store_as_named(read: Callable[[list[Source], _Preview], Reading], sources: 
             upload.ask(question)
             st.session_state["import-question"] = str(question)
             st.rerun()
+        _forget(upload)
         flash(" ".join([f"{'Added to' if append else 'Stored'} “{name}”.", *warnings]))
         found = reading.contents
         open_stored(
@@ -205,6 +218,7 @@ def _opinions(sources: list[Source], upload: Upload) -> None:
     if preview.reading and isinstance(found := preview.reading.contents, AnsweredSet):
         if action("Import", primary=True):
             warnings = store_opinions(stored.workspace(), chosen, found.opinions)
+            _forget(upload)
             flash(" ".join([f"Stored the opinions of {listing(found.opinions)}.", *warnings]))
             open_stored(found)
         _show_details(preview, found)
@@ -233,13 +247,21 @@ _KINDS: dict[str, tuple[Callable[[list[Source], Upload], None], str, str]] = {
 
 def show() -> None:
     with controls_row():
-        kind = st.segmented_control("What is in the file?", list(_KINDS), default=next(iter(_KINDS)), required=True)
-        preview, template, about = _KINDS[kind or ""]
+        first = next(iter(_KINDS))
+        kind = st.segmented_control("What is in the file?", list(_KINDS), default=first, required=True, **kept("kind"))
+        preview, template, about = _KINDS[kind := kind or first]
         download("Template", "template.csv", template.encode)
     muted(about.format(formats=listing((reader.title for reader in list(formats().values())[:-1]), 30)))
     label = "CSV, TSV, XLSX, JSON, JSON Lines, Parquet, YAML or .eval, plain or compressed"
-    if files := st.file_uploader(label, accept_multiple_files=True, key=f"files-{kind}"):
-        upload = Upload("-".join(file.file_id for file in files))
+    anew = partial(_forget, _uploads().get(kind))
+    in_input = st.file_uploader(label, accept_multiple_files=True, key=f"files-{kind}", on_change=anew)
+    upload = _uploads().setdefault(kind, Upload(in_input)) if in_input else _uploads().get(kind)
+    if upload:
+        files = upload.files
+        if not in_input:
+            with st.container(horizontal=True, vertical_alignment="center"):
+                st.button("Remove", icon=":material/close:", on_click=anew)
+                paragraph(f"Uploaded earlier, and not yet imported: {listing(file.name for file in files)}")
         sources = upload.remembered("sources", None, lambda: [Source(file.name, file.getvalue()) for file in files])
         sheets = upload.remembered("sheets", None, lambda: _sheets(sources[0]))
         if len(sheets) > 1:

@@ -22,6 +22,7 @@ from voirdire.pages.parts.controls.actions import action, confirmed_deletion
 from voirdire.pages.parts.controls.judge_kinds import judge_kind_control
 from voirdire.pages.parts.controls.selection import controls_row, pick_criterion, pick_study, view_in_url
 from voirdire.pages.parts.display.tables import download, table
+from voirdire.pages.parts.editor.drafts import move_drafts
 from voirdire.pages.parts.frame import stored, url
 from voirdire.pages.parts.frame.access import is_demo
 from voirdire.pages.parts.frame.text import explaining_errors, flash, muted, notice
@@ -31,17 +32,24 @@ from voirdire.pages.tabs.data import gallery
 def _renaming(parameter: str, name: str, rename: Callable[[Workspace, str, str], None]) -> None:
     with st.popover("Rename", icon=":material/edit:", disabled=is_demo()), explaining_errors():
         new_name = st.text_input("New name", name, key=f"rename-{parameter}-{name}").strip()
-        if action("Save the name"):
+        if action("Save the name", key=f"name-{parameter}-{name}"):
             rename(stored.workspace(), name, new_name)
             url.update(**{parameter: new_name})
             flash(f"“{name}” is now “{new_name}”.")
             st.rerun()
 
 
+def _rename_study(workspace: Workspace, name: str, new_name: str) -> None:
+    rename_study(workspace, name, new_name)
+    move_drafts(name, new_name)
+    if st.query_params.get("into") == name:
+        url.update(into=new_name)
+
+
 def _deleting(parameter: str, name: str, delete: Callable[[Workspace, str], None], consequence: str) -> None:
     def delete_and_forget() -> None:
         delete(stored.workspace(), name)
-        url.update(**dict.fromkeys((parameter, *url.SELECTION)))
+        url.update(**dict.fromkeys((parameter, "into", "tree", *url.SELECTION)))
 
     confirmed_deletion("Delete", consequence, delete_and_forget, f"Deleted “{name}”.", f"{parameter}-{name}")
 
@@ -80,7 +88,7 @@ def studies() -> None:
         if study.name in EMBEDDED_STUDIES:
             consequence = f"“{study.name}” is embedded, and stays. This deletes all that you added to it."
         else:
-            _renaming("study", study.name, rename_study)
+            _renaming("study", study.name, _rename_study)
         judge_kind_control(study)
         _deleting("study", study.name, delete_study, consequence)
     _exports(study)

@@ -1,9 +1,11 @@
 """The tree editor: one draft, which enters the study only when it is saved."""
 
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
+from voirdire.core.errors import VoirdireError
 from voirdire.core.formats.files.limits import MOST_LEVELS
 from voirdire.core.frames import records
 from voirdire.core.store.studies import update_study
@@ -14,7 +16,7 @@ from voirdire.core.studies.table import scored_scale
 from voirdire.core.trees.editing import empty_study
 from voirdire.core.trees.outline import Node
 from voirdire.core.words import listing, shorten
-from voirdire.pages.parts.controls.actions import action
+from voirdire.pages.parts.controls.actions import action, confirmed_deletion
 from voirdire.pages.parts.controls.selection import controls_row, pick_criterion, study_names
 from voirdire.pages.parts.editor.drafts import Draft, find_draft, keep, other_drafts, start_draft
 from voirdire.pages.parts.editor.step_editor import step_editor
@@ -23,17 +25,37 @@ from voirdire.pages.parts.frame import stored, url
 from voirdire.pages.parts.frame.inputs import kept
 from voirdire.pages.parts.frame.text import explaining_errors, flash, muted, notice, paragraph
 
-_TRUTHS = {"Unknown": None, "True": True, "False": False}
+
+def _is_on_its_scale(study: Study) -> bool:
+    """Whether a truth is one of the answers that judges give, and not just true or false."""
+    return not scored_scale(study).has_threshold
 
 
-def _about_tree(draft: Draft, *, is_new: bool) -> None:
+def _pick_truth(study: Study, truth: bool | str | None, **settings: Any) -> bool | str | None:
+    """An input that starts at `truth`, for a `study` of one criterion. A rating between two points can be typed."""
+    scale, on_scale = study.scale, _is_on_its_scale(study)
+    truths = list(
+        dict.fromkeys(["", *(scale.categories if on_scale else (True, False)), "" if truth is None else truth])
+    )
+    chosen = st.selectbox(
+        "Its truth" if on_scale else "The claim is",
+        truths,
+        0 if truth is None else truths.index(truth),
+        format_func=lambda one: str(one) or "(unknown)",
+        accept_new_options=on_scale and scale.is_ordered,
+        **settings,
+    )
+    if chosen not in truths and scale.read(str(chosen)) is None:
+        raise VoirdireError(f"“{chosen}” is no {scale.noun} from {' to '.join(map(scale.words, scale.span))}.")
+    return None if chosen == "" else chosen
+
+
+def _about_tree(study: Study, draft: Draft, *, is_new: bool) -> None:
     outline = draft.outline
     left, right = st.columns(2)
     outline.tree = left.text_input("Tree's name", outline.tree, disabled=not is_new, **draft.text("name"))
-    truth = right.selectbox(
-        "The claim is", list(_TRUTHS), list(_TRUTHS.values()).index(outline.truth), key=draft.key("truth")
-    )
-    outline.truth = _TRUTHS[truth]
+    with right, explaining_errors():
+        outline.truth = _pick_truth(study, outline.truth, key=draft.key("truth"))
     claim = next((root.claim for root in outline.depths.values()), "")
     if (typed := st.text_input("Root claim", claim, **draft.text("claim"))) != claim:
         for root in outline.depths.values():
@@ -69,35 +91,22 @@ def _versions(draft: Draft, budget: int) -> None:
         )
         return
     step_editor(draft, depths[depth], depth, budget)
-    st.button(
-        "Remove this version", on_click=depths.__delitem__, args=(depth,), disabled=len(depths) == 1, type="tertiary"
-    )
-
-
-def _is_on_its_scale(study: Study) -> bool:
-    """Whether a truth is one of the answers that judges give, and not just true or false."""
-    return not scored_scale(study).has_threshold
+    if len(depths) > 1:
+        lost = f"This takes depth {depth} out of the draft, with all of its steps."
+        confirmed_deletion("Remove this version", lost, partial(depths.__delitem__, depth), "", draft.token)
 
 
 @explaining_errors()
 def _truth_alone(study: Study, tree: str) -> None:
     [about] = records(study.trees[study.trees["tree"] == tree])
     truth = about["category"] or about["truth"]
-    truths = list(dict.fromkeys([None, *(study.scale.options if _is_on_its_scale(study) else (True, False)), truth]))
     notice("Only its truth can be changed here. To change its words, import it again under another name.")
     if text := about["context"] or study.root_claims.get(tree):
         paragraph(shorten(text, 600))
     with controls_row():
-        chosen = st.selectbox(
-            "Its truth",
-            range(len(truths)),
-            truths.index(truth),
-            format_func=lambda number: "Unknown" if truths[number] is None else str(truths[number]),
-            width=260,
-            **kept("truth", study.name, study.criterion.name, tree, truth),
-        )
+        chosen = _pick_truth(study, truth, width=260, **kept("truth", study.name, study.criterion.name, tree, truth))
         if action("Save the truth", primary=True):
-            change = partial(with_truth, item=tree, truth=truths[chosen], criterion=study.criterion.label)
+            change = partial(with_truth, item=tree, truth=chosen, criterion=study.criterion.label)
             update_study(stored.workspace(), study.name, change)
             flash(f"Saved the truth of “{tree}”.")
             st.rerun()
@@ -157,7 +166,7 @@ def show() -> None:
         was_shown = draft.key("name") in st.session_state
         left, right = st.columns([2, 3], gap="large")
         with left:
-            _about_tree(draft, is_new=tree is None)
+            _about_tree(study.on(None), draft, is_new=tree is None)
         with right:
             _versions(draft, budget)
         with left:

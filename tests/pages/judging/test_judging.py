@@ -174,7 +174,7 @@ def test_a_judges_kind_can_be_changed_and_only_people_count_toward_the_target(wo
 def test_a_chains_truth_and_a_judges_kind_are_changed_on_the_page(workspace):
     save_study(workspace, replace(chain("ab"), judges={"gpt": "person"}))
     app = shown("data", tab="Write trees", study="study", tree="c")
-    labelled(app.selectbox, "Its truth").set_value(2)
+    labelled(app.selectbox, "The claim is").set_value(False)
     labelled(app.button, "Save the truth").click().run()
     app = shown("data", tab="Studies", study="study")
     labelled(app.multiselect, "These judges").set_value(["gpt"])

@@ -1,4 +1,5 @@
 import sys
+from pathlib import Path
 
 import pytest
 from app_pages import labelled, shown, text_of
@@ -92,3 +93,41 @@ def test_the_page_can_say_what_the_variants_are(workspace):
     assert "orders or repeats" not in text_of(app)
     labelled(app.button, "Import").click().run()
     assert load_study(workspace, "s").about.variants == {"first": "repeat", "second": "repeat"}
+
+
+SHEETS = Path(__file__).parents[3] / "fixtures/cases/sheets"
+
+
+@pytest.mark.parametrize(("button", "items", "judges"), [("a rater", "Q", "R"), ("an item", "R", "Q")])
+def test_each_reading_of_a_sheet_has_a_button_that_imports_it(workspace, button, items, judges):
+    app = uploaded((SHEETS / "named-raters.csv").read_text(), "s.csv")
+    assert "is each row a rater or an item?" in text_of(app)
+    labelled(app.button, f"Each row is {button}").click().run()
+    assert "24 judgments" in text_of(app) and "Cells read" in text_of(app)
+    labelled(app.button, "Import").click().run()
+    study = load_study(workspace, "s")
+    assert ({tree[0] for tree in study.trees["tree"]}, {judge[0] for judge in study.judges}) == ({items}, {judges})
+
+
+def test_an_upload_and_its_answers_outlast_another_tab_until_they_are_imported(workspace):
+    app = uploaded((SHEETS / "named-raters.csv").read_text(), "s.csv")
+    labelled(app.button, "Each row is a rater").click().run()
+    labelled(app.text_input, "Name").set_value("kept").run()
+    app.segmented_control[0].set_value("Questions").run()
+    assert "s.csv" not in text_of(app)
+    app.segmented_control[0].set_value("Judgments").run()
+    for tab in ("Collect", "Import"):
+        app.query_params["tab"] = tab
+        app.run()
+    labelled(app.button, "Import").click().run()
+    assert len(load_study(workspace, "kept").judges) == 6 and not app.session_state["uploads"]
+
+
+def test_answers_and_failures_are_counted_apart(tmp_path):
+    rows = "item,judge,credence,failure\na,m,80,\nb,m,20,\nc,m,,server\n"
+    said = "3 judgments (2 answers, 1 failure)"
+    assert said in text_of(uploaded(rows, "s.csv"))
+    (tmp_path / "s.csv").write_text(rows)
+    assert said in cli("import", tmp_path / "s.csv")
+    found = cli("import", tmp_path / "s.csv", "--name", "again", "--json")
+    assert [found[key] for key in ("judgments", "answers", "failures")] == [3, 2, 1]
