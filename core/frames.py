@@ -29,12 +29,12 @@ def conform(rows: Any, schema: Schema) -> pd.DataFrame:
 
     columns = {}
     for name, (dtype, default) in schema.items():
-        if name not in frame:
+        if (column := frame.get(name)) is None:
             columns[name] = filled(dtype, default)
-        elif default is not None and frame[name].hasnans:
-            columns[name] = frame[name].astype(object).fillna(default).astype(dtype)
+        elif default is not None and column.hasnans:
+            columns[name] = column.astype(object).fillna(default).astype(dtype)
         else:
-            columns[name] = frame[name].astype(dtype)
+            columns[name] = column if column.dtype == dtype else column.astype(dtype)
     return pd.DataFrame(columns, copy=False)
 
 

@@ -104,7 +104,7 @@ def _start(cohort: Cohort, rule: Rule, scores: Floats, truth: Bools, floor: floa
     from scipy.stats import rankdata
 
     # By AUROC, which is steadier in a small sample than any one cell's counts.
-    row = int(np.argmax([rankdata(one)[truth].sum() for one in scores]))
+    row = int(rankdata(scores, axis=1)[:, truth].sum(axis=1).argmax())
     thresholds = candidate_thresholds(cohort, rule, scores[row : row + 1])
     p_values = _p_values(*_cell_counts(thresholds, truth), floor)[0]
     # Of equals the highest is the safest, and the lower ones are tested after it.

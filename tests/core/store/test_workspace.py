@@ -12,7 +12,6 @@ from helpers import COMMAND, cli_error, read, wait_for
 from voirdire import ROOT
 from voirdire.core.errors import VoirdireError
 from voirdire.core.formats.reading import read_study_file
-from voirdire.core.formats.writers.export import study_bytes
 from voirdire.core.panels.comparison import method_scores
 from voirdire.core.store import studies
 from voirdire.core.store.appending import append_study
@@ -22,7 +21,6 @@ from voirdire.core.store.links import load_collection
 from voirdire.core.store.question_sets import load_set
 from voirdire.core.store.runs import load_run
 from voirdire.core.store.workspace import Workspace
-from voirdire.core.trees.simulation import simulate
 
 SMALL = "tree,judge,credence,claim\na,x,60,One\nb,x,70,Two\n"
 
@@ -71,7 +69,8 @@ def assert_only_the_small_study_is_stored(workspace):
 @pytest.fixture
 def big_file(workspace, tmp_path):
     studies.save_study(workspace, read(SMALL))
-    (tmp_path / "big.csv").write_bytes(study_bytes(simulate(6000, 4, 8), ".csv"))
+    rows = (f"t{n // 32},s{n // 8 % 4},j{n % 8},{n % 101}\n" for n in range(192_000))
+    (tmp_path / "big.csv").write_text("tree,step,judge,credence\n" + "".join(rows))
     return tmp_path / "big.csv"
 
 

@@ -65,25 +65,16 @@ def test_every_ought_cell_equals_exact_fractions(ought, depth):
     np.testing.assert_array_equal((swept.tp, swept.fp), exact_grids(ought, depth, 4))
 
 
-@given(studies)
-def test_any_sweep_equals_exact_fractions(study):
+@given(studies, st.integers(0, 99))
+def test_any_sweep_is_exact_and_monotone_whatever_the_order_of_the_rows(study, seed):
     swept = sweep(select_cohort(study))
     np.testing.assert_array_equal((swept.tp, swept.fp), exact_grids(study, study.depths[-1], 1))
-
-
-@given(studies)
-def test_raising_the_threshold_never_accepts_more_nor_the_percentile_fewer(study):
-    swept = sweep(select_cohort(study))
+    # Raising the threshold never accepts more, nor the percentile fewer.
     for grid in (swept.tp, swept.fp):
         assert (np.diff(grid, axis=1) <= 0).all()
         assert (np.diff(grid, axis=0) >= 0).all()
-
-
-@given(studies, st.integers(0, 99))
-def test_row_order_never_matters(study, seed):
-    table = study_table(study)
-    shuffled = read_study(table.sample(frac=1, random_state=seed))
-    assert sweep(select_cohort(shuffled)).to_frame().equals(sweep(select_cohort(study)).to_frame())
+    shuffled = read_study(study_table(study).sample(frac=1, random_state=seed))
+    assert sweep(select_cohort(shuffled)).to_frame().equals(swept.to_frame())
     assert shuffled.fingerprint == study.fingerprint
 
 

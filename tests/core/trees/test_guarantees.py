@@ -92,8 +92,9 @@ def test_certify_holds_its_level_where_the_plain_search_does_not():
 def test_certify_holds_its_level_just_below_the_floor():
     cohort, random, passed = select_cohort(simulate(trees=150, steps=1, judges=3)), np.random.default_rng(0), 0
     for _ in range(200):
-        study = replace(cohort.study, trees=cohort.study.trees.assign(truth=random.random(150) < 0.79))
-        passed += certify(replace(cohort, study=study), 0.8, 0.9).setting is not None
+        # In place, since a new study would take ten times as long as its certificate. A new cohort reads them anew.
+        cohort.study.trees["truth"] = random.random(150) < 0.79
+        passed += certify(replace(cohort), 0.8, 0.9).setting is not None
     print("Certified:", passed)
     assert 0 < passed <= 20
 
