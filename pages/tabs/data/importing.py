@@ -180,7 +180,7 @@ def _uploads() -> dict[str, Upload]:
     return uploads
 
 
-def _forget(upload: Upload | None) -> None:
+def _forget(upload: Upload) -> None:
     st.session_state["uploads"] = {kind: other for kind, other in _uploads().items() if other is not upload}
 
 
@@ -253,7 +253,10 @@ def show() -> None:
         download("Template", "template.csv", template.encode)
     muted(about.format(formats=listing((reader.title for reader in list(formats().values())[:-1]), 30)))
     label = "CSV, TSV, XLSX, JSON, JSON Lines, Parquet, YAML or .eval, plain or compressed"
-    anew = partial(_forget, _uploads().get(kind))
+
+    def anew() -> None:
+        _uploads().pop(kind, None)
+
     in_input = st.file_uploader(label, accept_multiple_files=True, key=f"files-{kind}", on_change=anew)
     upload = _uploads().setdefault(kind, Upload(in_input)) if in_input else _uploads().get(kind)
     if upload:

@@ -123,6 +123,14 @@ def test_an_upload_and_its_answers_outlast_another_tab_until_they_are_imported(w
     assert len(load_study(workspace, "kept").judges) == 6 and not app.session_state["uploads"]
 
 
+def test_the_preview_follows_a_file_that_is_replaced_or_removed():
+    app = uploaded("item,judge,score\na,x,80\n", "s.csv")
+    app.file_uploader[0].set_value([("t.csv", b"item,judge,score\na,x,80\nb,x,20\n", "text/csv")]).run()
+    assert "Found 2 items" in text_of(app)
+    app.file_uploader[0].clear().run()
+    assert "Found" not in text_of(app)
+
+
 def test_answers_and_failures_are_counted_apart(tmp_path):
     rows = "item,judge,credence,failure\na,m,80,\nb,m,20,\nc,m,,server\n"
     said = "3 judgments (2 answers, 1 failure)"
