@@ -134,11 +134,17 @@ def wheel(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def installed_command(wheel, tmp_path_factory):
-    """`voirdire` from a built wheel, in an environment that has the dependencies and knows nothing of the checkout."""
+def installed_python(wheel, tmp_path_factory):
     venv.create(folder := tmp_path_factory.mktemp("installed"))
     python = folder / "bin/python"
     subprocess.run([sys.executable, "-m", "pip", "--python", python, "install", "--no-deps", wheel], check=True)
     # A path file adds the dependencies without running their folder's own path files, the editable install among them.
     (next(folder.glob("lib/python*/site-packages")) / "dependencies.pth").write_text(sysconfig.get_path("purelib"))
-    return [str(python.with_name("voirdire"))]
+    return python
+
+
+@pytest.fixture
+def installed_command(installed_python, monkeypatch):
+    """`voirdire` from a built wheel, in an environment that has the dependencies and knows nothing of the checkout."""
+    monkeypatch.delenv("PYTHONPATH", raising=False)
+    return [str(installed_python.with_name("voirdire"))]

@@ -1,7 +1,14 @@
 import json
 
 import pytest
-from helpers import cli
+from helpers import SEQ2SEQ, cli
+from tiny_models import save_tiny_model
+
+
+@pytest.fixture(scope="session")
+def tiny_t5(tmp_path_factory):
+    """For tests of what surrounds training, to which it does not matter what the model knows."""
+    return save_tiny_model(SEQ2SEQ, tmp_path_factory.mktemp("tiny-t5"))
 
 
 @pytest.fixture

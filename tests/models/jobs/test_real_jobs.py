@@ -18,8 +18,8 @@ from voirdire.models.jobs.kinds.train import TrainJob
 from voirdire.models.training.recipes import make_recipe
 
 
-def test_a_job_waits_is_cancelled_is_killed_and_resumes(workspace, tiny_set):
-    spec = TrainJob(tiny_set, "tuned", SEQ2SEQ, make_recipe("quick", steps=20, batch_size=2, optimizer="adamw"))
+def test_a_job_waits_is_cancelled_is_killed_and_resumes(workspace, tiny_set, tiny_t5):
+    spec = TrainJob(tiny_set, "tuned", tiny_t5, make_recipe("quick", steps=100, batch_size=2, optimizer="adamw"))
     with machine_lock(workspace):
         job = start_job(workspace, spec)
         assert start_job(workspace, spec) == job
@@ -37,7 +37,7 @@ def test_a_job_waits_is_cancelled_is_killed_and_resumes(workspace, tiny_set):
     assert job_losses(workspace, job)["loss"].tolist()[: len(before)] == pytest.approx(before, rel=0.02)
 
 
-def test_the_pipeline_trains_three_and_the_detective_explains_on_demand(workspace, tiny_set):
+def test_the_pipeline_trains_three_and_the_detective_explains_on_demand(workspace, tiny_set, tiny_t5):
     flags = [
         "--steps=1",
         "--batch-size=1",
@@ -47,7 +47,7 @@ def test_the_pipeline_trains_three_and_the_detective_explains_on_demand(workspac
         "--shuffles=1",
         "--json",
     ]
-    name = cli("pipeline", tiny_set, f"--model={SEQ2SEQ}", f"--detective={SEQ2SEQ}", *flags)["run"]
+    name = cli("pipeline", tiny_set, f"--model={tiny_t5}", f"--detective={SEQ2SEQ}", *flags)["run"]
     run = load_run(workspace, name)
     assert sorted(run.collaborators) == ["tiny-1", "tiny-2", "tiny-3"] and run.deterministic
     assert run.answers["cluedo"][0].analysis == "" and sum(run.answers["cluedo"][0].probabilities) == pytest.approx(
@@ -60,8 +60,8 @@ def test_the_pipeline_trains_three_and_the_detective_explains_on_demand(workspac
     assert load_run(workspace, name).answers["cluedo"][0].analysis
 
 
-def test_the_analysis_experiment_tunes_both_conditions(workspace, tiny_set):
-    cli("experiment", "analysis", tiny_set, f"--model={SEQ2SEQ}", "--steps=1", "--batch-size=1")
+def test_the_analysis_experiment_tunes_both_conditions(workspace, tiny_set, tiny_t5):
+    cli("experiment", "analysis", tiny_set, f"--model={tiny_t5}", "--steps=1", "--batch-size=1")
     [result] = list_experiments(workspace, "analysis")
     table = experiment_table(result)
     assert table["Condition"].tolist() == ["tuned, with analysis", "tuned, without analysis", "no-reading baseline"]
@@ -69,8 +69,8 @@ def test_the_analysis_experiment_tunes_both_conditions(workspace, tiny_set):
     assert {collaborator.with_analysis for collaborator in list_collaborators(workspace)} == {True, False}
 
 
-def test_the_order_experiment_never_takes_an_adapter_that_learned_other_questions(workspace, tiny_set):
-    experiment = ["experiment", "order", tiny_set, f"--model={SEQ2SEQ}", "--steps=1", "--batch-size=1", "--json"]
+def test_the_order_experiment_never_takes_an_adapter_that_learned_other_questions(workspace, tiny_set, tiny_t5):
+    experiment = ["experiment", "order", tiny_set, f"--model={tiny_t5}", "--steps=1", "--batch-size=1", "--json"]
     assert [row["condition"] for row in cli(*experiment)["rows"][:2]] == [
         "tuned, answer first",
         "tuned, analysis first",

@@ -48,10 +48,10 @@ def test_tuning_teaches_the_analysis_and_the_adapter_loads_anywhere(workspace, t
     assert find_collaborator(workspace, "tuned") == tuned
 
 
-def test_the_paper_preset_trains_in_8_bits_by_single_choice(workspace, tiny_set):
+def test_the_paper_preset_trains_in_8_bits_by_single_choice(workspace, tiny_set, tiny_t5):
     # Muon is the harder case, since it measures the quantised weights.
     flags = ["--preset=paper", "--epochs=1", "--prompting=single", "--optimizer=muon", "--json"]
-    result = cli("train", tiny_set, f"--model={SEQ2SEQ}", *flags)
+    result = cli("train", tiny_set, f"--model={tiny_t5}", *flags)
     [tuned] = list_collaborators(workspace)
     assert (result["steps"], result["examples"], tuned.recipe["eight_bit"]) == (2, 8, True)
     assert len(tuned.report["samples"][0]["opinion"]["row_labels"]) == 2
@@ -67,7 +67,7 @@ def test_failures_name_their_cause(tiny_set, tmp_path, monkeypatch):
     assert "Not enough memory" in cli_error("train", tiny_set, f"--model={SEQ2SEQ}")
 
 
-def test_two_processes_over_gloo_make_one_adapter(workspace, tiny_set):
+def test_two_processes_over_gloo_make_one_adapter(workspace, tiny_set, tiny_t5):
     torchrun = [
         sys.executable,
         "-m",
@@ -76,7 +76,7 @@ def test_two_processes_over_gloo_make_one_adapter(workspace, tiny_set):
         "--master-addr=127.0.0.1",
         f"--master-port={free_port()}",
     ]
-    training = ["train", tiny_set, f"--model={SEQ2SEQ}", "--epochs=3", "--batch-size=1", "--json"]
+    training = ["train", tiny_set, f"--model={tiny_t5}", "--epochs=3", "--batch-size=1", "--json"]
     done = subprocess.run(
         [*torchrun, "--no-python", *COMMAND, *training],
         capture_output=True,
