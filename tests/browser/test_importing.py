@@ -48,7 +48,7 @@ def test_from_upload_to_heatmap_to_a_report_that_works_offline(workspace, addres
 def test_an_inspect_log_goes_from_upload_to_a_result_with_no_option(address, visitor):
     page = visitor(f"{address}/data?tab=Import")
     upload(page, FIXTURES / "inspect/sums.eval")
-    expect(page.get_by_text("Found 3 items, 18 judgments, 3 judges (3 models)")).to_be_visible()
+    expect(page.get_by_text("Found 3 items, 18 judgments (17 answers, 1 failure), 3 judges")).to_be_visible()
     press(page, "Import")
     explorer_ready(page)
     page.goto(f"{address}/judges?study=sums")

@@ -43,7 +43,7 @@ def test_from_the_gallery_to_gpt_4s_reasons_where_the_vote_is_wrong(address, vis
     assert overflow(page) == 0
 
     page = visitor(f"{address}/judges?study=example&tab=Disputed+steps")
-    page.get_by_role("combobox", name="Open a tree").click()
+    page.get_by_role("combobox", name="Open one tree").click()
     page.get_by_role("option").first.click()
     expect(page.locator(".vd-tree")).to_be_visible()
     page.go_back()
