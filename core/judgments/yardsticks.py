@@ -67,7 +67,7 @@ class Yardstick(ABC):
     def lead(self, own: pd.DataFrame, rivals: Iterable[pd.DataFrame], count: int, tries: int = 1) -> Estimate:
         """`own` minus the first of `count` `rivals`. The interval is above zero only if `own` beats every one of them.
 
-        It allows for so many `tries` at beating them, and its upper end for the first's having been picked as the best.
+        Its lower end allows for so many `tries` at beating them, and its upper end for the first's being the best.
         """
         miss, others = (1 - LEVEL) / tries, iter(rivals)
         found = self.difference(own, best := next(others), 1 - miss)
@@ -75,7 +75,7 @@ class Yardstick(ABC):
         while low > 0 and (rival := next(others, None)) is not None:
             if self.errors(rival).count() >= FEWEST_TO_COMPARE:
                 low = min(low, self.difference(own, rival, 1 - miss).low)
-        return Estimate(found.value, low, self.difference(own, best, 1 - miss / count).high)
+        return Estimate(found.value, low, self.difference(own, best, 1 - (1 - LEVEL) / count).high)
 
 
 class Accuracy(Yardstick):
