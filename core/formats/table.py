@@ -225,7 +225,12 @@ def _from_nested(name: str, records: Iterable[Record], expected: Expected, allow
         for number, record in enumerate(records, 1):
             is_flat = all(isinstance(value, str) for value in record.values())
             flat = record if is_flat else flattened(record, lambda field: header_key(field) in expected.whole)
-            for row in [flat] if is_flat else unnested(flat, expected.holds_rows):
+            own = [flat] if is_flat else list(unnested(flat, expected.holds_rows))
+            if allowance and len(own) > 1:  # each row repeats the record's texts, so they count before any is copied
+                size = sum(len(value) for row in own for value in row.values() if isinstance(value, str))
+                allowance.count(("record", name), size)
+                allowance.count(("record", name), 0)  # from here on, the grid counts them
+            for row in own:
                 numbers.append(number)
                 yield row
 

@@ -10,11 +10,15 @@ from voirdire.core.formats.writers import templates
 
 def test_simulate_import_evaluate(tmp_path):
     cli("simulate", "--trees=10", "--steps=2", "--judges=3", "--seed=1", "--to", tmp_path / "s.xlsx")
-    assert cli("import", tmp_path / "s.xlsx", "--json") == {
+    imported = cli("import", tmp_path / "s.xlsx", "--json")
+    assert {column["read"] + column["blank"] for column in imported.pop("columns")} == {60}
+    assert imported == {
         "name": "s",
         "trees": 10,
         "steps": 20,
         "judgments": 60,
+        "answers": 60,
+        "failures": 0,
         "warnings": [],
     }
     result = cli("evaluate", "s", "--threshold=100", "--json")

@@ -26,6 +26,7 @@ from voirdire.core.formats.files.source import Source
 MOST_EMPTY_CELLS = 100_000_000
 SPACES = "".join(filter(str.isspace, map(chr, range(0x3001)))) + "\ufeff\u200b"
 _ROWS_PER_BATCH = 2_000
+_CHARACTERS_PER_BLOCK = 20_000_000
 _SAMPLE_CHARACTERS = 60_000
 csv.field_size_limit(2**31 - 1)
 
@@ -59,10 +60,14 @@ def grid_of(
         numbers, read = read + 1 + np.flatnonzero(list(map(any, batch))), read + len(batch)
         require_at_most(name, numbers.max(initial=0), MOST_ROWS, "rows")
         texts = list(filter(None, chain.from_iterable(batch)))
-        height, characters, filled = height + len(numbers), characters + sum(map(len, texts)), filled + len(texts)
+        size = sum(map(len, texts))
+        height, characters, filled = height + len(numbers), characters + size, filled + len(texts)
         (allowance or Allowance(name)).count(("texts", name), characters)  # one long text can be repeated
-        blocks.append(_block(list(filter(any, batch)), numbers, guarded))
-        places.update(blocks[-1].column_names[1:])
+        # A block is copied once while it is made, so long texts go into several.
+        kept, step = list(filter(any, batch)), max(1, len(batch) * _CHARACTERS_PER_BLOCK // (size + 1))
+        for start in range(0, len(kept), step):
+            blocks.append(_block(kept[start : start + step], numbers[start : start + step], guarded))
+            places.update(blocks[-1].column_names[1:])
         require_at_most(name, len(places), MOST_COLUMNS, "columns")
         require_at_most(name, height * len(places) - filled, MOST_EMPTY_CELLS, "empty cells among its rows and columns")
     if not height:
