@@ -18,9 +18,9 @@ SPLIT_OF_WORDING = ("train", "dev", "train", "test", "train")
 QUESTIONS_PER_WORDING = {"train": 24, "dev": 12, "test": 12}
 _MOST_DRAWS = 1000
 
-_NAMES = "Ada Ben Cora Dev Elena Farid Grace Hugo Iris Jon Kim Leo Maya Noor Omar Pia Rosa Sam Tara Victor".split()  # noqa: SIM905
+NAMES = "Ada Ben Cora Dev Elena Farid Grace Hugo Iris Jon Kim Leo Maya Noor Omar Pia Rosa Sam Tara Victor".split()  # noqa: SIM905
 # Each is a single federal district, so a state names a venue.
-_STATES = "Alaska Arizona Colorado Delaware Hawaii Kansas Maine Maryland Minnesota Nebraska Nevada Oregon Utah".split()  # noqa: SIM905
+STATES = "Alaska Arizona Colorado Delaware Hawaii Kansas Maine Maryland Minnesota Nebraska Nevada Oregon Utah".split()  # noqa: SIM905
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Case:
 
 
 def _citizenship(random: Random, *, diverse: bool) -> tuple[dict[str, Any], str]:
-    plaintiff, other = random.sample(_STATES, 2)
+    plaintiff, other = random.sample(STATES, 2)
     finding = "different states" if diverse else "the same state"
     slots = {"p_state": plaintiff, "d_state": other if diverse else plaintiff}
     return slots, f"One party is from {{first_state}} and the other from {{second_state}}: {finding}"
@@ -72,7 +72,7 @@ def _jurisdiction(random: Random, turn: int) -> Case:
 
 
 def _venue(random: Random, turn: int) -> Case:
-    plaintiff, defendant, event, other = random.sample(_STATES, 4)
+    plaintiff, defendant, event, other = random.sample(STATES, 4)
     slots = {"p_state": plaintiff, "d_state": defendant, "event_state": event, "other_state": other}
     proper = (defendant, event)[turn % 2]
     analysis = "The defendant resides in {d_state} and the events occurred in {event_state}, so either is proper."
@@ -80,7 +80,7 @@ def _venue(random: Random, turn: int) -> Case:
 
 
 def _removal(random: Random, turn: int) -> Case:
-    home, away = random.sample(_STATES, 2)
+    home, away = random.sample(STATES, 2)
     # A thirtieth day that falls on a weekend or a holiday can make days 31 to 33 timely.
     days = random.randint(34, 95) if turn % 3 == 2 else random.randint(5, 30)
     outcome, finding = (
@@ -100,7 +100,7 @@ def _deadline(random: Random, turn: int) -> Case:
         ("A motion to dismiss was denied", 14, "notice of the denial"),
     )[turn % 4]
     analysis = f"{event}, so the period is {days} days from {start}."
-    return Case({"d_state": random.choice(_STATES)}, str(days), analysis, phrase=turn % 4)
+    return Case({"d_state": random.choice(STATES)}, str(days), analysis, phrase=turn % 4)
 
 
 def _service(random: Random, turn: int) -> Case:
@@ -170,7 +170,7 @@ def _with_articles(text: str) -> str:
 def _question(random: Random, family: str, number: int, turn: int) -> Question:
     facts, ask, patterns, *phrases = families()[family]["wordings"][number]
     case = _RULES[family](random, turn)
-    slots = dict(zip("pd", random.sample(_NAMES, 2), strict=True)) | case.slots
+    slots = dict(zip("pd", random.sample(NAMES, 2), strict=True)) | case.slots
     if phrases:
         slots["phrase"] = phrases[0][case.phrase].format(**slots)
     if "p_state" in slots:  # an analysis names the parties' states in the order of the question

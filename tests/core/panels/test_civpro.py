@@ -1,7 +1,7 @@
 import re
 from collections import Counter
 
-from voirdire.core.panels.civpro import _STATES, families, generate_civpro
+from voirdire.core.panels.civpro import STATES, families, generate_civpro
 
 QUESTIONS = generate_civpro().questions
 
@@ -27,7 +27,7 @@ def test_no_removal_falls_on_a_day_that_a_weekend_could_save():
 
 def test_jurisdiction_needs_both_rules():
     """Going by the question's own words, each rule alone must be what defeats a third of the cases."""
-    states, cases = "|".join(_STATES), Counter()
+    states, cases = "|".join(STATES), Counter()
     for question, outcome in of_family("jurisdiction"):
         first, second = re.findall(states, question.text)
         assert f"from {first} and the other from {second}" in question.analysis
