@@ -11,7 +11,7 @@ analysis_option = click.option("--analysis/--no-analysis", "with_analysis", defa
 base_model_option = click.option("--model", default=DEFAULT_BASE_MODEL, help="A Hugging Face id or a folder.")
 dev_limit_option = click.option("--dev-limit", type=shared.AT_LEAST_1, help="Score on a seeded sample of dev.")
 _RECIPE_NUMBERS = {"steps": int, "epochs": float, "batch_size": int, "learning_rate": float, "answer_weight": float}
-_RECIPE_NUMBERS |= {"context_tokens": int, "rank": int, "seed": int}
+_RECIPE_NUMBERS |= {"context_tokens": int, "rank": int, "seed": int, "choice_share": float}
 with_recipe = shared.options_as_object(
     "recipe",
     make_recipe,

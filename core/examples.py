@@ -9,6 +9,7 @@ from typing import Any
 from voirdire import ROOT
 from voirdire.core.formats.study_json import read_study_json
 from voirdire.core.panels.civpro import generate_civpro
+from voirdire.core.panels.civpro_hard import generate_civpro_hard
 from voirdire.core.panels.questions import QuestionSet
 from voirdire.core.panels.runs import Run
 from voirdire.core.studies.study import Study
@@ -30,8 +31,15 @@ def example_run(name: str = "civpro-recorded", file: str = "civpro-run.json") ->
     return replace(Run.from_dict(_recorded(file)), name=name)
 
 
+@cache
+def recorded_experiments(kind: str) -> list[dict[str, Any]]:
+    """The results of this `kind` in data/experiments.json. Each is what its own `command` prints with --json."""
+    return [result for result in _recorded("experiments.json") if result["kind"] == kind]
+
+
+OPENING_RUN = "civpro-recorded"
 EMBEDDED_STUDIES: dict[str, Callable[[], Study]] = {"example": example_study, "simulated": cache(simulate)}
-EMBEDDED_SETS: dict[str, Callable[[], QuestionSet]] = {"civpro": generate_civpro}
+EMBEDDED_SETS: dict[str, Callable[[], QuestionSet]] = {"civpro": generate_civpro, "civpro-hard": generate_civpro_hard}
 EMBEDDED_RUNS: dict[str, Callable[[], Run]] = {
     "civpro-recorded": example_run,
     "civpro-small-panel": partial(example_run, "civpro-small-panel", "civpro-small-run.json"),

@@ -105,3 +105,12 @@ def shorten(text: str, most: int) -> str:
 def duration(seconds: float) -> str:
     """As in "45 s" or "7 min", from `seconds`."""
     return f"{decimal(seconds, 0)} s" if seconds < 90 else f"{decimal(seconds / 60, 0)} min"
+
+
+def rough_duration(seconds: float) -> str:
+    """As in "about 25 minutes", from `seconds` that are only an estimate."""
+    if seconds < 10:
+        return "a few seconds"
+    size, unit = next(pair for pair in ((3600, "hour"), (60, "minute"), (1, "second")) if seconds >= 1.5 * pair[0])
+    number, step = seconds / size, 5 if seconds >= 15 * size else 0.5 if unit == "hour" else 1
+    return f"about {plain(round(number / step) * step)} {unit}s"

@@ -12,9 +12,10 @@ from voirdire.core.panels.opinions import Opinion, likeliest
 from voirdire.core.panels.questions import Question
 from voirdire.models.backends.base import Prompt
 from voirdire.models.backends.cache import Asker
-from voirdire.models.prompts import DetectivePrompts, describe_opinions, multiple_choice
+from voirdire.models.prompts import DetectivePrompts, describe_confidences, describe_opinions, multiple_choice
 
 DEFAULT_DETECTIVE = "google/flan-t5-base"  # the zero-shot one that needs no key
+LIVE_DETECTIVE = "HuggingFaceTB/SmolLM2-1.7B-Instruct"  # for one question, where the reasons are read
 # In place of a model: the best on dev with that model among the candidates, the best without it, and no detective.
 AUTO, FITTED, NONE = "auto", "fitted", "none"
 
@@ -82,7 +83,8 @@ class Detective:
         if case.opinions is None:
             return multiple_choice(case.question, explain, self.settings.prompts.alone)
         opinions = describe_opinions(case.question, case.opinions, longest)
-        return multiple_choice(case.question, explain, self.settings.prompts.with_panel, opinions)
+        template = self.settings.prompts.with_panel
+        return multiple_choice(case.question, explain, template, opinions, describe_confidences(case.opinions))
 
     def _ask(
         self, cases: Sequence[Case], stage: str, explain: bool = False, given: Sequence[int | None] = ()

@@ -32,6 +32,17 @@ def is_at_hand(model: str) -> bool:
         return False
 
 
+def config_file(model: str) -> Path | None:
+    """The `model`'s config.json, if it is in its folder or in Hugging Face's cache. The network is not asked."""
+    from huggingface_hub import try_to_load_from_cache
+
+    try:
+        found = Path(model, "config.json") if Path(model).is_dir() else try_to_load_from_cache(model, "config.json")
+    except (ValueError, OSError):  # no id and no path at all
+        return None
+    return Path(found) if isinstance(found, str | Path) and Path(found).is_file() else None
+
+
 def fetch(models: Sequence[str]) -> Iterator[Fetching]:
     """Download those of the `models` that are not at hand, reporting a few times a second."""
     from huggingface_hub import hf_hub_download

@@ -11,7 +11,8 @@ from typing import Any
 
 from voirdire.core.errors import VoirdireError
 from voirdire.core.judgments.failures import SERVER
-from voirdire.core.panels.aggregating import run_aggregators
+from voirdire.core.panels.aggregating import Answered, run_aggregators
+from voirdire.core.panels.confidence import Calibration, calibrated
 from voirdire.core.panels.opinions import UNASKED, Answers, Opinion
 from voirdire.core.panels.questions import Question
 from voirdire.core.panels.runs import ALONE, BESIDE, DETECTIVE, is_method
@@ -115,6 +116,7 @@ class Pass:
         shuffle: The seed with which candidates and collaborators are reordered, if they are.
         is_for_fitting: Whether it only serves to rank and weigh the members, so that no more is asked than that needs.
         with_reasons: Whether local detectives explain their verdicts.
+        is_live: Whether its questions are of no set, so that each collaborator is calibrated as it was when made.
     """
 
     questions: Sequence[Question]
@@ -122,16 +124,21 @@ class Pass:
     shuffle: int | None = None
     is_for_fitting: bool = False
     with_reasons: bool = False
+    is_live: bool = False
 
 
 @dataclass(frozen=True)
 class Panel:
-    """`members` are the collaborators, and `detectives` the zero-shot detectives."""
+    """`members` are the collaborators, and `detectives` the zero-shot detectives.
+
+    Confidences are calibrated on the pass that is for fitting, or else on `dev`. With None there, they never are.
+    """
 
     pool: ModelPool
     spec: PanelSpec
     members: list[Collaborator]
     detectives: list[Collaborator]
+    dev: Answered | None = field(default_factory=Answered)
 
     @property
     def weighed(self) -> list[Collaborator]:
@@ -145,7 +152,7 @@ class Panel:
 
     def answer(self, questions: Sequence[Question]) -> Answers:
         """Everyone's opinions on the `questions`, in one plain pass, by the keys that a run gives them."""
-        [answers] = self.work([Pass(questions, with_reasons=self.spec.settings.write_reasons)])
+        [answers] = self.work([Pass(questions, with_reasons=self.spec.settings.write_reasons, is_live=True)])
         return {DETECTIVE if name == f"{BESIDE}{self.spec.detective}" else name: own for name, own in answers.items()}
 
     def work(self, passes: Sequence[Pass]) -> list[Answers]:
@@ -155,7 +162,19 @@ class Panel:
         """
         shown = [_Shown.of(one, self._imported(one.questions)) for one in passes]
         in_one_round([partial(self._collaborate_and_decide, shown), partial(self._answer_alone, shown)])
+        self._calibrate(shown)
         return [one.restored() for one in shown]
+
+    def _calibrate(self, shown: Sequence[_Shown]) -> None:
+        if self.dev is None:
+            return
+        dev = next((Answered(one.questions, dict(one.answers)) for one in shown if one.plan.is_for_fitting), self.dev)
+        for one in shown:
+            lacking = {name: own for name, own in one.answers.items() if all(o.calibrated is None for o in own)}
+            one.answers.update(calibrated(Answered(one.questions, lacking), dev))
+            for member in self.members if one.plan.is_live else ():
+                if stored := member.report.get("calibration"):
+                    one.answers[member.name] = list(map(Calibration(**stored).applied, one.answers[member.name]))
 
     def _imported(self, questions: Sequence[Question]) -> Answers:
         return {m.name: stored_opinions(self.pool.workspace, m.name, questions) for m in self.members if m.imported}
@@ -165,6 +184,7 @@ class Panel:
             one.answers[member.name] = self.pool.opinions(member, one.questions, repeat=one.plan.repeat)
 
         in_one_round(partial(collaborate, m, one) for m in self.members if not m.imported for one in shown)
+        self._calibrate(shown)
         weighed = self.weighed
         in_one_round(
             partial(self._decide, member, one)

@@ -26,7 +26,7 @@ Options:
 
 Collaborators studied this question separately. Any of them can be wrong, and so can most of them.
 
-{opinions}
+{opinions}{confidences}
 
 Check each collaborator's reasoning. Does it apply the rule that governs this question? Does it use the facts as they \
 are given, and compare them correctly? Does it lead to the option that it chose? Rely on reasoning that holds, not on \
@@ -45,7 +45,7 @@ class DetectivePrompts:
             required, used = {"question", "candidates", *extra}, set(_PLACEHOLDER.findall(template))
             if missing := sorted(required - used):
                 raise VoirdireError(f"The prompt must contain {listing(f'{{{name}}}' for name in missing)}.")
-            if unknown := sorted(used - required - {"context"}):
+            if unknown := sorted(used - required - {"context", *(["confidences"] if extra else [])}):
                 raise VoirdireError(f"The prompt has no use for {listing(f'{{{name}}}' for name in unknown)}.")
 
 
@@ -54,10 +54,16 @@ def _fill(template: str, values: Mapping[str, str]) -> str:
     return _PLACEHOLDER.sub(lambda found: {"context": CONTEXT, **values}[found[1]], template)
 
 
-def multiple_choice(question: Question, explain: bool, template: str = MULTIPLE_CHOICE, opinions: str = "") -> Prompt:
-    """The prompt for a `question`, from a `template` that may quote `opinions`. `explain` asks for reasons too."""
+def multiple_choice(
+    question: Question, explain: bool, template: str = MULTIPLE_CHOICE, opinions: str = "", confidences: str = ""
+) -> Prompt:
+    """The prompt for a `question`, from a `template` that may quote `opinions` and `confidences`.
+
+    `explain` asks for reasons too.
+    """
     lines = [f"({letter}) {candidate}" for letter, candidate in zip(question.letters, question.candidates, strict=True)]
-    text = _fill(template, {"question": question.text, "candidates": "\n".join(lines), "opinions": opinions})
+    slots = {"question": question.text, "candidates": "\n".join(lines)}
+    text = _fill(template, slots | {"opinions": opinions, "confidences": confidences})
     stem = _fill(_STEM, {"question": question.text}) if template == MULTIPLE_CHOICE else ""
     return Prompt(
         text, question.letters, question.candidates, question.context, explain, stem=stem, groups=(question.id,)
@@ -87,3 +93,9 @@ def describe_opinions(question: Question, opinions: Sequence[Opinion], longest: 
         reasons = f"\nIts analysis: {analysis}" if analysis else ""
         paragraphs.append(f"Collaborator {number} chose {shorten(choice, 120)}{reasons}")
     return "\n\n".join(paragraphs) or "No collaborator gave an answer."
+
+
+def describe_confidences(opinions: Sequence[Opinion]) -> str:
+    """A paragraph to follow the `opinions`, or nothing where none of them states a confidence."""
+    stated = [f"Collaborator {number} is {o.sureness}." for number, o in enumerate(opinions, 1) if o.sureness]
+    return "\n\n" * bool(stated) + " ".join(stated)

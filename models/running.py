@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, replace
+from itertools import chain
 
 from voirdire.core.documents import typed
 from voirdire.core.errors import VoirdireError
@@ -50,6 +51,12 @@ def run_panel(pool: ModelPool, question_set: QuestionSet, spec: PanelSpec, refer
     weighed = [*spec.collaborators, *(BESIDE + member.name for member in panel.weighed)]
     detective = {None: "", AUTO: "", FITTED: "", NONE: None}.get(spec.detective, spec.detective)
     return composed(run, question_set, dev, weighed, detective)
+
+
+def rehearse_panel(pool: ModelPool, question_set: QuestionSet, spec: PanelSpec) -> None:
+    """Ask the `pool` all that `run_panel` would for this `question_set` and `spec`, and make nothing of it."""
+    panel = seat_panel(pool, spec, question_set.name, question_set.questions)
+    replace(panel, dev=None).work([*chain(*planned_passes(panel, question_set))])
 
 
 def planned_passes(panel: Panel, question_set: QuestionSet) -> tuple[list[Pass], list[Pass]]:
@@ -129,7 +136,11 @@ def reseated(pool: ModelPool, run: Run) -> Panel:
             f"This workspace does not hold {listing(changed)} as the run had them, so they cannot be asked again. "
             "Run a panel of your own under Models, and measure that."
         )
-    return panel
+    # Further passes must be made as the first was, or answers would seem to change that did not.
+    if all(opinion.calibrated is None for name in run.collaborators for opinion in run.answers[name]):
+        return replace(panel, dev=None)
+    keys = {key: BESIDE + model for key, model in run.zero_shot.items()}
+    return replace(panel, dev=Answered(run.dev.questions, {keys.get(k, k): own for k, own in run.dev.answers.items()}))
 
 
 def further_passes(panel: Panel, run: Run, repeats: int, shuffles: int) -> tuple[list[Answers], list[Answers]]:

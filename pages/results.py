@@ -1,21 +1,19 @@
-"""Results: the methods compared, and the paper's side questions."""
-
-from functools import partial
+"""Results: the paper's three questions, and a run's methods compared."""
 
 import streamlit as st
 
 from voirdire.pages.parts.frame import url
 from voirdire.pages.tabs.results import experiments, methods, stability
 
+_QUESTIONS = "The paper's questions"
+_FORMER_TABS = ("Analysis or answer first", "Multiple or single choice", "With or without analysis")
+_OF_A_RUN = {"run", "score", "against", "where"}
+
 
 def show() -> None:
-    st.title("Does the detective help?")
+    st.title("What makes a panel of models better?")
     url.tabs(
-        {
-            "Methods": methods.show,
-            "Analysis or answer first": partial(experiments.show, "order"),
-            "Multiple or single choice": partial(experiments.show, "prompting"),
-            "With or without analysis": partial(experiments.show, "analysis"),
-            "Stability": stability.show,
-        }
+        {_QUESTIONS: experiments.show, "Methods": methods.show, "Stability": stability.show},
+        renamed=dict.fromkeys(_FORMER_TABS, _QUESTIONS),
+        first="Methods" if _OF_A_RUN & set(st.query_params) else _QUESTIONS,
     )

@@ -3,6 +3,7 @@
 import shutil
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -10,6 +11,7 @@ from voirdire.cli.foreground_jobs import show_outcome
 from voirdire.cli.output import json_option, show, warn
 from voirdire.core.errors import VoirdireError
 from voirdire.core.store.jobs import list_jobs
+from voirdire.core.store.references import SUBJECTS, name_of
 from voirdire.core.store.workspace import Workspace
 from voirdire.models.jobs.batch_files import awaited_requests, part_files, requests_file, split_requests, take_replies
 from voirdire.models.jobs.control import cancel_job, resume_job
@@ -24,6 +26,10 @@ _skip_failed_option = click.option(
 )
 
 
+def _named(spec: dict[str, Any]) -> dict[str, Any]:
+    return spec | {kind: name_of(Workspace(), kind, spec[kind]) for kind in SUBJECTS if kind in spec}
+
+
 @click.group("jobs", invoke_without_command=True)
 @json_option
 @click.pass_context
@@ -32,7 +38,11 @@ def jobs_command(ctx: click.Context, as_json: bool) -> None:
     if ctx.invoked_subcommand is None:
         jobs = list_jobs(Workspace())
         lines = [f"{job.id:>4}  {job.state:<12}{job.title}  {job.error or job.position}".rstrip() for job in jobs]
-        show(as_json, {"jobs": [asdict(job) for job in jobs]}, "\n".join(lines) or "There are no jobs.")
+        show(
+            as_json,
+            {"jobs": [asdict(job) | {"spec": _named(job.spec)} for job in jobs]},
+            "\n".join(lines) or "There are no jobs.",
+        )
 
 
 @jobs_command.command("cancel")

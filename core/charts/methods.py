@@ -4,8 +4,9 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from voirdire.core.charts.statistics import intervals_chart
-from voirdire.core.charts.theme import BLUE, GREY, SERIES, SKY, axis, figure, literal
+from voirdire.core.charts.theme import BLUE, GREEN, GREY, SERIES, SKY, axis, figure, literal
 from voirdire.core.panels.comparison import score_frame
+from voirdire.core.panels.contrasts import CONDITIONS, PAPER, RECORDED, YOURS
 from voirdire.core.panels.runs import BESIDE, DETECTIVE, Run
 from voirdire.core.panels.scores import SCORES
 
@@ -17,11 +18,22 @@ def methods_chart(run: Run, score: str = "question_accuracy") -> go.Figure:
     detectives = {DETECTIVE, "calibrated", *(BESIDE + model for model in run.beside)}
     colours = [BLUE if name in detectives else GREY if name in run.collaborators else SKY for name in frame.index]
     labels, note = [run.label(name) for name in frame.index], "synthetic questions" if run.synthetic else ""
-    chart = intervals_chart(labels, frame, SCORES[score][0], note, frame.at["majority", "value"], colours)
-    # On a phone the methods' names leave the axis too narrow for its title on one line.
-    return chart.update_xaxes(
-        title={"text": chart.layout.xaxis.title.text.replace(", with", ",<br>with"), "font_size": 13}
-    )
+    return _narrow(intervals_chart(labels, frame, SCORES[score][0], note, frame.at["majority", "value"], colours))
+
+
+def contrasts_chart(kind: str, frame: pd.DataFrame) -> go.Figure:
+    """The differences in macro F1 of a `contrast_frame` of this `kind`, given as `frame`. The paper's are grey."""
+    frame = frame[frame["score"] == "f1_macro"]
+    styles = {YOURS: ("Yours: ", GREEN), RECORDED: ("", BLUE), PAPER: ("Paper: ", GREY)}
+    labels = [styles[source][0] + label for source, label in zip(frame["source"], frame["label"], strict=True)]
+    title = "Macro F1: {} minus {}".format(*CONDITIONS[kind])
+    return _narrow(intervals_chart(labels, frame, title, "", 0, [styles[source][1] for source in frame["source"]]))
+
+
+def _narrow(chart: go.Figure) -> go.Figure:
+    """On a phone the rows' names leave the axis too narrow for its title on one line."""
+    title = chart.layout.xaxis.title.text.replace(", with 9", ",<br>with 9")
+    return chart.update_xaxes(title={"text": title, "font_size": 13})
 
 
 def loss_chart(losses: pd.DataFrame) -> go.Figure:

@@ -30,6 +30,7 @@ class Judgment:
         truncated: Whether the context was cut to fit the model.
         too_long: Whether the prompt did not fit at all, and might in fewer words.
         answer_mass: The share of a local model's probability that lay on the answers where they were read.
+        analysis_log_probability: Of the whole explanation, where a local model wrote that before it chose.
     """
 
     value: float | None = None
@@ -50,6 +51,7 @@ class Judgment:
     truncated: bool = False
     too_long: bool = False
     answer_mass: float | None = None
+    analysis_log_probability: float | None = None
 
     def __post_init__(self) -> None:
         if self.failure and not self.failure_kind:

@@ -152,6 +152,7 @@ def _opinions(
         opinion = settled(question, offered, [answered.answers[name][i] for name in members])
         if keep_probabilities and not opinion.failure:
             opinion = replace(opinion, probabilities=tuple(offered.round(4).tolist()))
+            opinion = replace(opinion, calibrated=opinion.own_probability)
         opinions.append(opinion)
     return opinions
 

@@ -1,6 +1,7 @@
 """A run's methods side by side, as numbers. Every figure is on the questions that all were asked."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict
 from itertools import combinations
 
 import numpy as np
@@ -8,10 +9,15 @@ import pandas as pd
 
 from voirdire.core.arrays import Floats
 from voirdire.core.errors import CannotCompute
+from voirdire.core.judgments.intervals import paired_difference
 from voirdire.core.panels.aggregating import RANKED_METHODS, VOTE, Answered
-from voirdire.core.panels.runs import DETECTIVE, NO_READING, Run
+from voirdire.core.panels.judgments import metadata_frame
+from voirdire.core.panels.opinions import Opinion
+from voirdire.core.panels.runs import ALONE, DETECTIVE, NO_READING, Run
 from voirdire.core.panels.scores import SCORES, failure_counts, intervals, point_scores, score, tally
 from voirdire.core.words import count
+
+_MOST_SLICES = 30
 
 
 def method_scores(run: Run) -> dict[str, dict[str, float | None]]:
@@ -28,7 +34,7 @@ def require_complete(run: Run) -> None:
     if run.server_failures:
         raise CannotCompute(
             f"This run is incomplete: a server failed to give {count(run.server_failures, 'reply', 'replies')}. "
-            "Nothing is concluded from it. Resume its job under Models → Jobs, or run the panel again."
+            "Nothing is concluded from it. Resume its job under Models → Run, or run the panel again."
         )
 
 
@@ -101,28 +107,65 @@ def filtered(run: Run) -> dict[str, list[int]]:
 
 
 def opening_position(run: Run) -> int:
-    """The first of the `run`'s questions on which collaborators disagree and the most of them wrote an analysis.
+    """The question of the `run` that shows best what a detective is for.
 
-    Whether the verdict is right plays no part.
+    That is a rescued one on which the opinions helped it, or else any on which collaborators disagree and explain.
     """
 
-    def interest(position: int) -> tuple[bool, int]:
+    def interest(position: int) -> tuple[bool, bool, bool, int]:
+        rescued = _changed(run, position, for_the_better=True)
+        helped = rescued and ALONE in run.answers and not run.answers[ALONE][position].is_right(run.questions[position])
         explained = sum(run.answers[name][position].explains for name in run.collaborators)
-        return len(_answers_given(run, position)) > 1, explained
+        return rescued, len(_answers_given(run, position)) > 1, helped, explained
 
     return max(range(len(run.questions)), key=interest)
 
 
-def same_analyses(run: Run) -> tuple[int, int]:
-    """Of the pairs of a `run`'s collaborators that explained different answers: how many wrote the same, and all."""
-    pairs = [
-        (first, second)
-        for one, other in combinations(run.collaborators, 2)
-        for first, second in zip(run.answers[one], run.answers[other], strict=True)
-        if first.analysis and second.analysis and None not in (first.answer, second.answer)
+def disagreeing_pairs(opinions: Sequence[Opinion]) -> dict[tuple[int, int], bool]:
+    """For each two of the `opinions`, numbered from 1, that explain different answers: whether in the same words."""
+    explained = [(number, o) for number, o in enumerate(opinions, 1) if o.analysis and o.answer is not None]
+    return {
+        (one, other): first.shares_analysis_with(second)
+        for (one, first), (other, second) in combinations(explained, 2)
         if first.answer != second.answer
-    ]
-    return sum(first.shares_analysis_with(second) for first, second in pairs), len(pairs)
+    }
+
+
+def same_analyses(run: Run) -> tuple[int, int]:
+    """Of the `disagreeing_pairs` of a `run`'s collaborators: how many wrote the same analysis, and all."""
+    by_question = zip(*(run.answers[name] for name in run.collaborators), strict=True)
+    pairs = [is_same for opinions in by_question for is_same in disagreeing_pairs(opinions).values()]
+    return sum(pairs), len(pairs)
+
+
+def was_asked_alone(run: Run) -> bool:
+    """Whether the `run`'s own detective answered alone too. One that dev chose from among several need not have."""
+    is_first = not run.beside or run.settings.get("detective") == run.detective
+    return DETECTIVE in run.zero_shot and ALONE in run.answers and is_first
+
+
+def slice_columns(run: Run) -> list[str]:
+    """The metadata by which the `run` can show where its detective gains. There is none if that is just the vote."""
+    kinds = metadata_frame(run.questions).nunique()
+    return [] if run.detective in (None, VOTE) else list(kinds.index[kinds.between(2, _MOST_SLICES)])
+
+
+def slice_frame(run: Run, column: str) -> pd.DataFrame:
+    """A row for each value of a metadata `column` of the `run`: its `questions`, and the methods' `accuracies`.
+
+    `value`, `low` and `high` are what the detective gains there: over itself alone, or else over the vote.
+    """
+    require_complete(run)
+    known = run.compared.take([i for i, question in enumerate(run.compared.questions) if question.right])
+    if not known.questions:
+        raise CannotCompute("None of these questions has a known answer, so there is nothing to score.")
+    rights = pd.DataFrame({name: known.rights(name) for name in run.answers})
+    rival, rows = ALONE if was_asked_alone(run) else VOTE, {}
+    values = metadata_frame(known.questions).reindex(columns=[column], fill_value="")[column]
+    for value, own in rights.groupby(values):
+        gain = paired_difference(own[final_method(run)].to_numpy(), own[rival].to_numpy())
+        rows[value] = {"accuracies": own.mean().to_dict(), "questions": len(own), **asdict(gain)}
+    return pd.DataFrame(list(rows.values()), index=list(rows))
 
 
 def stability_frame(run: Run) -> pd.DataFrame:

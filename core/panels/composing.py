@@ -16,6 +16,7 @@ from voirdire.core.panels.aggregating import (
     run_aggregators,
 )
 from voirdire.core.panels.calibrated import Calibrated
+from voirdire.core.panels.confidence import calibrated
 from voirdire.core.panels.opinions import IMPORTED, Answers
 from voirdire.core.panels.questions import SPLITS, Question, QuestionSet
 from voirdire.core.panels.runs import BESIDE, DETECTIVE, NO_READING, Run
@@ -145,6 +146,7 @@ def imported_run(question_set: QuestionSet, opinions: Answers, seated: Sequence[
     names = _comparable(answered(split, list(opinions), any), seated)
     shown, dev = answered(split, names, any), answered("dev", names, all)
     dev = dev if split != "dev" and dev.known >= FEWEST_QUESTIONS else Answered()
+    shown, dev = (Answered(part.questions, calibrated(part, dev)) for part in (shown, dev))
     seats = [word for name in names for word in ("--collaborator", name)]
     run = replace(
         blank_run(question_set, list(shown.questions), names),

@@ -54,7 +54,7 @@ def judgment_table(
             "judge": judge,
             "variant": variant,
             "choice": UNKNOWN if opinion.answer is None else opinion.answer,
-            "probabilities": opinion.probabilities or None,
+            "probabilities": opinion.beliefs or None,
             "explanation": opinion.analysis or opinion.raw,
             "failure": opinion.failure_kind,
             "tokens": opinion.tokens,

@@ -12,6 +12,7 @@ from typing import Any
 from voirdire.core.judgments.failures import NOT_ASKED
 from voirdire.core.judgments.judgment import Judgment, also_takes
 from voirdire.core.panels.questions import Question, tuples_for_lists
+from voirdire.core.words import percent
 
 # With less of its probability on the answers, a model would rather have written something else.
 LOW_ANSWER_MASS = 0.5
@@ -20,7 +21,10 @@ _STORED = (
     *("answer", "probabilities", "row_labels", "analysis", "raw", "failure", "truncated", "tokens"),
     *("failure_kind", "answer_mass", "analyses_cut", "tied"),
 )
+_NEWER = {"analysis_log_probability": "analysis_log_probability", "confidence": "calibrated"}
+_FIELDS = {name: name for name in _STORED} | _NEWER  # by their stored names
 _SHORTEST_ANALYSIS = 40  # characters
+_LEAST_PROBABILITY = 1e-6  # stored ones are rounded to this
 _CITES_A_LETTER = re.compile(r"(?<![\w)])\([A-Z]\)|\b(?i:options?|choices?|answers?(?: is)?):? \**[A-Z]\b")
 
 
@@ -33,12 +37,14 @@ class Opinion(Judgment):
         row_labels: The separate yes-or-no answers of single-choice prompting.
         analyses_cut: How many analyses a detective read only in part.
         tied: The answers among which an aggregator cannot choose. `answer` is one of them.
+        calibrated: The chance that its answer is right, as fitted on other questions.
     """
 
     value: int | None = None
     row_labels: tuple[bool, ...] = ()
     analyses_cut: int = 0
     tied: tuple[int, ...] = ()
+    calibrated: float | None = None
 
     @property
     def answer(self) -> int | None:
@@ -64,8 +70,29 @@ class Opinion(Judgment):
         return replace(self, explanation="", raw="", tokens=0)
 
     @property
-    def confidence(self) -> float | None:
+    def own_probability(self) -> float | None:
+        """Of its answer, as the model gave it."""
         return self.probabilities[self.answer] if self.probabilities and self.answer is not None else None
+
+    @property
+    def confidence(self) -> float | None:
+        """The chance that its answer is right: `calibrated` where it has been, and else the model's own."""
+        return self.own_probability if self.calibrated is None else self.calibrated
+
+    @property
+    def sureness(self) -> str:
+        """Its `confidence` in words, if it has one. No fit can promise more than 99%."""
+        if self.calibrated is not None:
+            return f"{percent(min(self.calibrated, 0.99))} confident"
+        return "" if self.confidence is None else f"{percent(self.confidence)} confident, uncalibrated"
+
+    @property
+    def beliefs(self) -> tuple[float, ...]:
+        """The `probabilities`, with its answer's at its `confidence` and the rest shared out as before."""
+        if self.calibrated is None or not self.probabilities:
+            return self.probabilities
+        rest = [0 if i == self.answer else value + _LEAST_PROBABILITY for i, value in enumerate(self.probabilities)]
+        return tuple(value * (1 - self.calibrated) / sum(rest) if value else self.calibrated for value in rest)
 
     def labels(self, question: Question) -> tuple[bool, ...]:
         """For each of the `question`'s rows, whether the opinion accepts it."""
@@ -96,15 +123,15 @@ class Opinion(Judgment):
     def to_dict(self) -> dict[str, Any]:
         """The stored form, for JSON."""
         return {
-            name: getattr(self, name)
-            for name in _STORED
-            if name == "answer" or getattr(self, name) != getattr(_BLANK, name)
+            name: getattr(self, field)
+            for name, field in _FIELDS.items()
+            if name == "answer" or getattr(self, field) != getattr(_BLANK, field)
         }
 
     @classmethod
     def from_dict(cls, fields: Mapping[str, Any]) -> Opinion:
         """From `fields` as `to_dict` gives them. One that is absent takes its default."""
-        return cls(**tuples_for_lists({name: fields[name] for name in _STORED if name in fields}))
+        return cls(**tuples_for_lists({field: fields[name] for name, field in _FIELDS.items() if name in fields}))
 
 
 IMPORTED = "imported opinions"  # what stands where a collaborator's model would be described

@@ -176,10 +176,18 @@ def _sameness(question: Question) -> str:
 
 @dataclass(frozen=True)
 class QuestionSet:
+    """`id` is given by the workspace that stores it."""
+
     name: str
     questions: tuple[Question, ...]
     credit: str = ""
     synthetic: bool = False
+    id: str = field(default="", compare=False)
+
+    @property
+    def reference(self) -> str:
+        """What a link or a job calls it."""
+        return self.id or self.name
 
     @property
     def label(self) -> str:

@@ -61,6 +61,7 @@ class Run:
         dev_server_failures: Replies on dev that a server failed to give.
         skips_failures: Whether the user chose to finish it without what a server still failed to give.
         where: What it has been `narrowed` to. This is never stored.
+        id: Given by the workspace that stores it.
     """
 
     name: str
@@ -89,13 +90,20 @@ class Run:
     dev_server_failures: int = 0
     skips_failures: bool = False
     where: Where = ()
+    id: str = ""
+
+    @property
+    def reference(self) -> str:
+        """What a link or a job calls it."""
+        return self.id or self.name
 
     @property
     def title(self) -> str:
         synthetic = " (synthetic)" if self.synthetic else ""
         size = count(max(self.split_size, len(self.questions)), "question")
         part = f"{len(self.questions):,} of " if self.split_size > len(self.questions) else ""
-        return f"{self.set_name}{synthetic}, {self.split} split, {part}{size}"
+        only = f" where {describe_where(self.where)}" if self.where else ""
+        return f"{self.set_name}{synthetic}, {self.split} split, {part}{size}{only}"
 
     @property
     def zero_shot(self) -> dict[str, str]:

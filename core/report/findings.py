@@ -6,7 +6,13 @@ from voirdire.core.errors import CannotCompute
 from voirdire.core.judgments.yardsticks import ACCURACY
 from voirdire.core.panels.aggregating import FEWEST_QUESTIONS, VOTE
 from voirdire.core.panels.calibrated import Calibrated
-from voirdire.core.panels.comparison import method_scores, require_complete
+from voirdire.core.panels.comparison import (
+    method_scores,
+    require_complete,
+    slice_frame,
+    stability_frame,
+    was_asked_alone,
+)
 from voirdire.core.panels.opinions import LOW_ANSWER_MASS
 from voirdire.core.panels.predictions import predicted_positions
 from voirdire.core.panels.runs import ALONE, BESIDE, DETECTIVE, Run
@@ -35,10 +41,11 @@ def does_the_detective_help(run: Run) -> str:
     rivals = {"the majority vote": [VOTE]} if run.detective != VOTE else {}
     rivals[f"the best collaborator, {best_first[0]}"] = best_first
     sentences.append(_in_one_sentence([_against(run, who, names) for who, names in rivals.items()]))
-    # A detective that dev chose from among several models need not be the one that answered alone.
-    was_asked_alone = DETECTIVE in run.zero_shot and (not run.beside or run.settings.get("detective") == run.detective)
-    if was_asked_alone and shares.get(ALONE) is not None:
-        sentences.append(f"Without the collaborators' opinions it gets {percent(shares[ALONE])}.")
+    if was_asked_alone(run) and shares.get(ALONE) is not None:
+        effect = {"beats": "they help", "loses to": "they harm"}.get(
+            _against(run, "", [ALONE])[0], "they make no clear difference"
+        )
+        sentences.append(f"Without the collaborators' opinions it gets {percent(shares[ALONE])}, so {effect}.")
     others = {Calibrated.name: "the calibrated detective", **{BESIDE + model: model for model in run.beside}}
     if beside := [
         f"{what} gets {percent(shares[k])}" for k, what in others.items() if k in shares and k != run.detective
@@ -63,6 +70,34 @@ def _against(run: Run, who: str, best_first: list[str]) -> tuple[str, str]:
     rivals = [run.compared.outcomes(name) for name in best_first]
     lead = ACCURACY.lead(run.compared.outcomes(DETECTIVE), rivals, len(rivals))
     return comparing_verb(lead.low, lead.high), f"{who} ({percent(rivals[0]['hit'].mean())})"
+
+
+def where_it_gains(run: Run, column: str) -> str:
+    """Where the `run`'s detective gains or loses, by a metadata `column` and the intervals of `slice_frame`."""
+    frame = slice_frame(run, column)
+    gains, loses = frame["low"] > 0, frame["high"] < 0
+    openings = ("The opinions help the detective on", "They harm it on", "They make no clear difference on")
+    if not was_asked_alone(run):
+        openings = ("The detective beats the vote on", "It loses to the vote on", "It cannot be told from the vote on")
+    parts = [
+        (opening, frame.index[among]) for opening, among in zip(openings, (gains, loses, ~gains & ~loses), strict=True)
+    ]
+    return " ".join(
+        f"{opening} {listing(f'“{name}”' for name in names) or f'no {column}'}."
+        for number, (opening, names) in enumerate(parts)
+        if len(names) or not number
+    )
+
+
+def how_stable(run: Run) -> str:
+    """How many answers the `run`'s detective changed, with the opinions and alone, if it was asked afresh."""
+    if run.deterministic or len(run.repeats) < 2 or DETECTIVE not in run.zero_shot:
+        return ""
+    frame = stability_frame(run)
+    frame = frame[frame["kind"] == "repeats"].set_index("method")
+    changed = {name: f"{row['flipped']:,} of {row['pairs']:,}" for name, row in frame.iterrows()}
+    alone = f" with the opinions, and {changed[ALONE]} alone" if was_asked_alone(run) and ALONE in changed else ""
+    return f"Asked afresh, it changed {changed[DETECTIVE]} answers{alone}."
 
 
 def provenance(run: Run) -> str:

@@ -17,6 +17,9 @@ PANEL_GLOSSARY = {
     "Gain over no reading": "The paired 95% interval of question accuracy minus the no-reading baseline's.",
     "Before tuning": "Question accuracy on dev before tuning.",
     "Contexts cut": "Training and dev questions whose context was shortened to fit the model.",
-    "F1 difference": "The 95% interval of this row's macro F1 minus the row above's, on the same questions.",
-    "Accuracy difference": "The 95% interval of this row's question accuracy minus the row above's.",
+    "Gain from the opinions": "The detective's accuracy minus its accuracy alone, with a paired 95% interval.",
+    "Gain over the vote": "The detective's accuracy minus the majority vote's, with a paired 95% interval.",
+    "Mean confidence": "The mean chance that it gives its own answer. An honest one is close to its accuracy.",
+    "Tells right from wrong": "The AUROC of its confidence: how often a right answer has more than a wrong one.",
+    "Seeds": "How many times each condition was trained. A question earns its mean over them.",
 }

@@ -1,12 +1,23 @@
-"""Runs, collaborators and experiments as the tables that pages and reports show."""
+"""Runs and collaborators as the tables that pages and reports show."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 import pandas as pd
 
-from voirdire.core.panels.comparison import paired_frame, score_frame, stability_frame
-from voirdire.core.panels.runs import DETECTIVE, Run
+from voirdire.core.errors import CannotCompute
+from voirdire.core.panels.aggregating import VOTE
+from voirdire.core.panels.comparison import (
+    final_method,
+    paired_frame,
+    require_complete,
+    score_frame,
+    slice_frame,
+    stability_frame,
+    was_asked_alone,
+)
+from voirdire.core.panels.confidence import confidence_frame
+from voirdire.core.panels.runs import ALONE, DETECTIVE, Run
 from voirdire.core.panels.scores import SCORES, failure_counts
 from voirdire.core.store.collaborators import Collaborator
 from voirdire.core.words import decimal, difference, interval, percent, signed
@@ -48,6 +59,40 @@ def paired_table(run: Run, against: str) -> pd.DataFrame:
     return pd.DataFrame(rows)
 
 
+def slice_table(run: Run, column: str) -> pd.DataFrame:
+    """Question accuracy for each value of a metadata `column` of the `run`, and what the detective gains there."""
+    is_alone = was_asked_alone(run)
+    shown = dict.fromkeys([*run.collaborators, VOTE, *[ALONE] * is_alone, final_method(run)])
+    gain = "Gain from the opinions" if is_alone else "Gain over the vote"
+    rows = [
+        [
+            value,
+            row["questions"],
+            *(decimal(row["accuracies"][name]) for name in shown),
+            difference(*row[["value", "low", "high"]]),
+        ]
+        for value, row in slice_frame(run, column).iterrows()
+    ]
+    return pd.DataFrame(rows, columns=[column.capitalize(), "Questions", *map(run.label, shown), gain])
+
+
+def confidence_table(run: Run) -> pd.DataFrame:
+    """How well the confidence of each of the `run`'s models agrees with how often it is right."""
+    require_complete(run)
+    frame = confidence_frame(run.compared, [*run.collaborators, *run.zero_shot])
+    if frame.empty:
+        raise CannotCompute("No model states a confidence on a question whose answer is known.")
+    return pd.DataFrame(
+        {
+            "Model": frame["member"].map(run.label),
+            "Question accuracy": frame["accuracy"],
+            "Mean confidence": frame["mean"],
+            "Tells right from wrong": [interval(*row) for row in frame[["value", "low", "high"]].to_numpy()],
+            "Confidence": frame["is_calibrated"].map({True: "calibrated on dev", False: "uncalibrated"}),
+        }
+    )
+
+
 def stability_table(run: Run) -> pd.DataFrame:
     """Question accuracy as mean ± SD over the `run`'s repeats and shuffles, and the answers that changed in them."""
     rows: dict[str, dict[str, str]] = {}
@@ -87,37 +132,28 @@ def _bounds(bounds: list[float] | None) -> str:
     return f"{signed(bounds[0])} to {signed(bounds[1])}" if bounds else ""
 
 
+def _blank_or(score: float | None) -> str:
+    return "" if score is None else decimal(score, 3)
+
+
 def collaborators_table(collaborators: Iterable[Collaborator]) -> pd.DataFrame:
     """The `collaborators` with their scores on dev."""
     members, rows = list(collaborators), []
     for collaborator in members:
         report = collaborator.report
         before, after, baseline = (report.get(key, {}) for key in ("dev_before", "dev_after", "no_reading"))
+        before = before if collaborator.adapter else {}
         rows.append(
             {
                 "Collaborator": collaborator.name,
                 "Model and settings": collaborator.describe(),
                 "Dev questions": report.get("dev_questions", 0),
-                "Before tuning": before.get("question_accuracy"),
-                "Question accuracy": after.get("question_accuracy"),
-                "Macro F1": after.get("f1_macro"),
-                "No reading": baseline.get("question_accuracy"),
+                "Before tuning": _blank_or(before.get("question_accuracy")),
+                "Question accuracy": _blank_or(after.get("question_accuracy")),
+                "Macro F1": _blank_or(after.get("f1_macro")),
+                "No reading": _blank_or(baseline.get("question_accuracy")),
                 "Gain over no reading": _bounds(report.get("gain_interval")),
                 "Contexts cut": report.get("truncated", 0) + report.get("dev_truncated", 0),
             }
         )
     return pd.DataFrame(rows).assign(**_failure_columns(member.report.get("dev_after", {}) for member in members))
-
-
-def experiment_table(result: Mapping[str, Any]) -> pd.DataFrame:
-    """An experiment's `result`, a row a condition."""
-    differences = {"accuracy_difference": "Accuracy difference", "f1_difference": "F1 difference"}
-    rows = [
-        {
-            "Condition": row["condition"],
-            **{SCORES[key][0]: row[key] for key in ("question_accuracy", "f1_macro", "accuracy")},
-            **{label: _bounds(row.get(key)) for key, label in differences.items() if key in result["rows"][0]},
-        }
-        for row in result["rows"]
-    ]
-    return pd.DataFrame(rows).assign(**_failure_columns(result["rows"]))

@@ -1,40 +1,42 @@
 """A question with the opinions on it, side by side."""
 
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import combinations
 
 from markupsafe import Markup
 
 from voirdire.core.judgments.failures import NOT_ASKED, SERVER, UNUSABLE
 from voirdire.core.panels.aggregating import VOTE, run_aggregators
 from voirdire.core.panels.calibrated import Calibrated
+from voirdire.core.panels.comparison import disagreeing_pairs
 from voirdire.core.panels.opinions import IMPORTED, Opinion
 from voirdire.core.panels.questions import Question, without_letters
 from voirdire.core.panels.runs import ALONE, BESIDE, DETECTIVE, Run
 from voirdire.core.report.fragments import render
-from voirdire.core.words import percent
 
 _FAILURES = {UNUSABLE: "No usable answer", SERVER: "The server failed", NOT_ASKED: "Not asked"}
 
 
 @dataclass(frozen=True)
 class _Card:
-    """`source` says whose `opinion` it is, and `silence` what to say where it has no analysis."""
+    """`source` says whose `opinion` it is, and `silence` what to say where it has no analysis.
+
+    A vote's `tie` holds the answers that got equally many.
+    """
 
     role: str
     source: str
     opinion: Opinion
     silence: str = "No analysis."
+    tie: Sequence[int] = ()
 
 
-def _partings(opinions: list[Opinion]) -> list[str]:
-    """The numbers of the collaborators whose answers differ although their analyses do not, as “1 and 3”."""
-    answered = [(number, opinion) for number, opinion in enumerate(opinions, 1) if opinion.answer is not None]
-    return [
-        f"{one} and {other}"
-        for (one, first), (other, second) in combinations(answered, 2)
-        if first.answer != second.answer and first.shares_analysis_with(second)
-    ]
+def _tie(run: Run, position: int) -> list[int]:
+    """The answers that share the most votes, if several do."""
+    votes = Counter(answer for name in run.collaborators if (answer := run.answers[name][position].answer) is not None)
+    leaders = sorted(answer for answer in votes if votes[answer] == max(votes.values()))
+    return leaders if len(leaders) > 1 else []
 
 
 def _html(question: Question, cards: list[_Card], verdict: _Card | None, others: list[_Card], stacked: bool) -> Markup:
@@ -46,15 +48,16 @@ def _html(question: Question, cards: list[_Card], verdict: _Card | None, others:
         verdict=verdict,
         others=others,
         stacked=stacked,
-        partings=_partings([card.opinion for card in cards]),
+        partings=[
+            f"{a} and {b}" for (a, b), same in disagreeing_pairs([card.opinion for card in cards]).items() if same
+        ],
         failures=_FAILURES,
-        percent=percent,
     )
 
 
-def opinion_html(question: Question, name: str, opinion: Opinion) -> Markup:
-    """A `question` with the one `opinion` of the collaborator with this `name`."""
-    return _html(question, [_Card("Collaborator", name, opinion)], None, [], stacked=False)
+def opinions_html(question: Question, name: str, opinions: Mapping[str, Opinion]) -> Markup:
+    """A `question` with the `opinions` of the model with this `name`, each under its heading."""
+    return _html(question, [_Card(heading, name, one) for heading, one in opinions.items()], None, [], stacked=False)
 
 
 def verdict_html(run: Run, position: int, *, stacked: bool = False) -> Markup:
@@ -64,17 +67,25 @@ def verdict_html(run: Run, position: int, *, stacked: bool = False) -> Markup:
         _Card(f"Collaborator {number}", _source(run, name), opinions[name])
         for number, name in enumerate(run.collaborators, 1)
     ]
-    verdict = None
+    verdict, ties = None, {VOTE: _tie(run, position)}
     if DETECTIVE in run.zero_shot:
         source = run.settings.get("descriptions", {}).get(run.detective, run.detective)
         verdict = _Card("Detective", source, opinions[DETECTIVE], "Its reasons have not been written.")
     elif run.detective:
         method = run_aggregators().get(run.detective)
         silence = "It weighs the collaborators' answers, and writes no reasons."
-        verdict = _Card("Detective", method.label if method else run.detective, opinions[DETECTIVE], silence)
+        verdict = _Card(
+            "Detective",
+            method.label if method else run.detective,
+            opinions[DETECTIVE],
+            silence,
+            ties.get(run.detective, ()),
+        )
     shown = (VOTE, Calibrated.name, *(BESIDE + model for model in run.beside), ALONE)
     others = [
-        _Card(run.label(name), "", opinions[name]) for name in shown if name in opinions and name != run.detective
+        _Card(run.label(name), "", opinions[name], tie=ties.get(name, ()))
+        for name in shown
+        if name in opinions and name != run.detective
     ]
     return _html(run.questions[position], cards, verdict, others, stacked)
 

@@ -120,7 +120,7 @@ def update_job(workspace: Workspace, job_id: int, **changes: Any) -> None:
         db.execute(f"update jobs set {assignments} where id = ? and state != 'cancelled'", [*changes.values(), job_id])
 
 
-def follow_rename(db: Database, what: Literal["study", "set", "run"], name: str, new_name: str) -> None:
+def follow_rename(db: Database, what: Literal["study", "run"], name: str, new_name: str) -> None:
     """Have every job whose spec or result speaks of `what` by its old `name` use the `new_name`."""
     for column in ("spec", "result"):
         statement = f"update jobs set {column} = json_set({column}, ?, ?) where json_extract({column}, ?) = ?"

@@ -11,7 +11,7 @@ from voirdire.core.documents import typed
 from voirdire.core.errors import VoirdireError
 from voirdire.core.examples import EMBEDDED_SETS
 from voirdire.core.panels.questions import Question, QuestionSet, renumbered
-from voirdire.core.store.jobs import follow_rename
+from voirdire.core.store.references import names_by_id, new_id, stored_id
 from voirdire.core.store.workspace import Workspace, check_name, naming_damage
 from voirdire.core.words import listing
 
@@ -24,7 +24,7 @@ def set_versions(workspace: Workspace) -> dict[str, str]:
 
 
 def load_set(workspace: Workspace, name: str) -> QuestionSet:
-    """The stored or embedded set with this `name`."""
+    """The stored or embedded set with this `name`, or this id."""
     with workspace.read() as db:
         if stored := _read(db, name):
             return stored
@@ -33,20 +33,28 @@ def load_set(workspace: Workspace, name: str) -> QuestionSet:
     raise VoirdireError(f"There is no question set or file called “{name}”. Sets: {listing(set_versions(workspace))}.")
 
 
+def current_name(workspace: Workspace, question_set: QuestionSet) -> str:
+    """What the `question_set`, which was loaded a while ago, is called now."""
+    return names_by_id(workspace, "set").get(question_set.id, question_set.name)
+
+
 def save_set(workspace: Workspace, new: QuestionSet, *, append: bool = False, overwrite: bool = False) -> QuestionSet:
     """Store a `new` set, with `overwrite` in place of the one of its name.
 
     Questions for splits that a stored set lacks join it; adding to a split needs `append`.
     """
     new = replace(new, name=check_name(new.name))
-    _refuse_embedded(new.name)
     with workspace.write() as db:
-        if not overwrite and (stored := _read(db, new.name)):
+        if not (stored := _read(db, new.name)):
+            _refuse_embedded(new.name)
+        elif not overwrite:
             new = _joined(stored, new, append)
+        new = replace(new, id=stored.id if stored else new_id())
         questions = json.dumps([question.to_dict() for question in new.questions])
         db.execute(
-            "insert or replace into question_sets (name, credit, synthetic, questions, version) values (?, ?, ?, ?, ?)",
-            [new.name, new.credit, new.synthetic, questions, uuid.uuid4().hex],
+            "insert or replace into question_sets (id, name, credit, synthetic, questions, version) "
+            "values (?, ?, ?, ?, ?, ?)",
+            [new.id, new.name, new.credit, new.synthetic, questions, uuid.uuid4().hex],
         )
     return new
 
@@ -59,14 +67,13 @@ def save_dealt_set(workspace: Workspace, question_set: QuestionSet, seed: int = 
 
 
 def rename_set(workspace: Workspace, name: str, new_name: str) -> None:
-    """Give the set called `name` its `new_name`, in its runs, collaborators and jobs too."""
+    """Give the set called `name` its `new_name`, in its runs and collaborators too."""
     new_name = check_name(new_name)
     with workspace.write() as db:
         _require_stored(db, name)
         if new_name in EMBEDDED_SETS or _read(db, new_name):
             raise VoirdireError(f"There is already a question set called “{new_name}”.")
         db.execute("update question_sets set name = ? where name = ?", [new_name, name])
-        follow_rename(db, "set", name, new_name)
         for table, column in (("collaborators", "record"), ("runs", "run")):
             db.execute(
                 f"update {table} set {column} = json_set({column}, '$.set_name', ?) "
@@ -89,15 +96,17 @@ def _refuse_embedded(name: str) -> None:
 
 
 def _require_stored(db: Database, name: str) -> None:
-    _refuse_embedded(name)
     if not db.table("question_sets").count_where("name = ?", [name]):
+        _refuse_embedded(name)
         raise VoirdireError(f"There is no question set called “{name}”.")
 
 
-def _read(db: Database, name: str) -> QuestionSet | None:
-    row = db.execute("select credit, synthetic, questions from question_sets where name = ?", [name]).fetchone()
-    with naming_damage(f"question set “{name}”"):
-        return row and QuestionSet(name, typed(tuple[Question, ...], json.loads(row[2])), row[0], bool(row[1]))
+def _read(db: Database, reference: str) -> QuestionSet | None:
+    query = "select name, questions, credit, synthetic, id from question_sets where id = ?"
+    if not (row := db.execute(query, [stored_id(db, "set", reference)]).fetchone()):
+        return None
+    with naming_damage(f"question set “{row[0]}”"):
+        return QuestionSet(row[0], typed(tuple[Question, ...], json.loads(row[1])), row[2], bool(row[3]), row[4])
 
 
 def _joined(stored: QuestionSet, new: QuestionSet, append: bool) -> QuestionSet:

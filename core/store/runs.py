@@ -16,6 +16,7 @@ from voirdire.core.panels.questions import QuestionSet
 from voirdire.core.panels.runs import Run
 from voirdire.core.store.jobs import follow_rename
 from voirdire.core.store.opinions import collaborators_for, opinions_on
+from voirdire.core.store.references import new_id, stored_id
 from voirdire.core.store.workspace import Workspace, check_name, naming_damage
 from voirdire.core.words import listing
 
@@ -28,11 +29,10 @@ def run_versions(workspace: Workspace) -> dict[str, str]:
 
 
 def load_run(workspace: Workspace, name: str) -> Run:
-    """The stored or embedded run with this `name`."""
+    """The stored or embedded run with this `name`, or this id."""
     with workspace.read() as db:
-        row = db.execute("select run from runs where name = ?", [name]).fetchone()
-    if row:
-        return _parsed(name, row[0])
+        if found := stored_id(db, "run", name):
+            return _read(db, found)
     if name in EMBEDDED_RUNS:
         return EMBEDDED_RUNS[name]()
     raise VoirdireError(f"There is no run called “{name}”. Runs: {listing(run_versions(workspace))}.")
@@ -43,68 +43,77 @@ def save_run(workspace: Workspace, run: Run) -> Run:
     with workspace.write() as db:
         taken = {"", *EMBEDDED_RUNS, *(name for (name,) in db.execute("select name from runs"))}
         names = chain([run.name], (f"{run.set_name}-{run.split}-{number}" for number in count(1)))
-        run = replace(run, name=next(name for name in names if name not in taken))
-        db.table("runs").insert({"name": run.name, "run": json.dumps(run.to_dict()), "version": uuid.uuid4().hex})
+        run = replace(run, name=next(name for name in names if name not in taken), id=new_id())
+        db.table("runs").insert({"id": run.id, **_row(run)})
     return run
 
 
-def imported_run_name(set_name: str) -> str:
-    """The name of the run that shows the opinions imported on the set called `set_name`."""
-    return f"{set_name}-{'imported' if f'{set_name}-recorded' in EMBEDDED_RUNS else 'recorded'}"
+def find_imported_run(workspace: Workspace, question_set: QuestionSet) -> Run | None:
+    """The run that shows the opinions imported on the `question_set`, whatever it is called by now."""
+    # A run that a job made has settings. One of a deleted set of this name is the only copy of its questions.
+    query = (
+        "select id from runs where json_valid(run) and json_extract(run, '$.set_name') = ? "
+        "and json_extract(run, '$.settings') = '{}' order by key desc"
+    )
+    contents = {question.content_key for question in question_set.questions}
+    with workspace.read() as db:
+        runs = (_read(db, found) for (found,) in db.execute(query, [question_set.name]).fetchall())
+        return next((run for run in runs if all(q.content_key in contents for q in run.questions)), None)
 
 
 def save_imported_run(workspace: Workspace, question_set: QuestionSet) -> Run:
     """Store the run of all the opinions imported on the `question_set`, in place of the one before. No model is run."""
-    name, opinions = imported_run_name(question_set.name), opinions_on(workspace, question_set)
+    opinions, earlier = opinions_on(workspace, question_set), find_imported_run(workspace, question_set)
     seated = [member.name for member in collaborators_for(workspace, question_set) if member.imported]
-    earlier = load_run(workspace, name) if name in run_versions(workspace) else None
-    # A run that a job made has settings. One of a deleted set of this name is the only copy of its questions.
-    contents = {question.content_key for question in question_set.questions}
-    if earlier and (earlier.settings or any(question.content_key not in contents for question in earlier.questions)):
-        earlier = None
     before = earlier.collaborators if earlier and earlier.compared.questions else []
-    run = replace(imported_run(question_set, {member: opinions[member] for member in seated}, before), name=name)
-    return change_run(workspace, name, lambda _: run) if earlier else save_run(workspace, run)
+    run = imported_run(question_set, {member: opinions[member] for member in seated}, before)
+    if earlier:
+        return change_run(workspace, earlier.id, lambda old: replace(run, name=old.name))
+    name = f"{question_set.name}-recorded"
+    return save_run(workspace, replace(run, name=f"{question_set.name}-imported" if name in EMBEDDED_RUNS else name))
 
 
 def change_run(workspace: Workspace, name: str, change: Callable[[Run], Run]) -> Run:
-    """Store what `change` makes of the run with this `name`, in its place and in one transaction."""
+    """Store what `change` makes of the run with this `name` or id, in its place and in one transaction."""
     with workspace.write() as db:
-        _require_stored(db, name)
-        [text] = db.execute("select run from runs where name = ?", [name]).fetchone()
-        run = change(_parsed(name, text))
-        if run.name != name and (run.name in EMBEDDED_RUNS or db.table("runs").count_where("name = ?", [run.name])):
+        old = _read(db, _required_id(db, name))
+        run = replace(change(old), id=old.id)
+        if run.name != old.name and (run.name in EMBEDDED_RUNS or stored_id(db, "run", run.name)):
             raise VoirdireError(f"There is already a run called “{run.name}”.")
         db.execute(
-            "update runs set name = ?, run = ?, version = ? where name = ?",
-            [run.name, json.dumps(run.to_dict()), uuid.uuid4().hex, name],
+            "update runs set name = :name, run = :run, version = :version where id = :id", _row(run) | {"id": run.id}
         )
-        follow_rename(db, "run", name, run.name)
+        follow_rename(db, "run", old.name, run.name)
     return run
 
 
 def rename_run(workspace: Workspace, name: str, new_name: str) -> Run:
-    """Give the run called `name` its `new_name`."""
+    """Give the run with this `name` or id its `new_name`."""
     return change_run(workspace, name, lambda run: replace(run, name=check_name(new_name)))
 
 
 def delete_run(workspace: Workspace, name: str) -> None:
-    """Delete the run with this `name`. The replies that it was made from stay in the cache."""
+    """Delete the run with this `name` or id. The replies that it was made from stay in the cache."""
     with workspace.write() as db:
-        _require_stored(db, name)
-        db.execute("delete from runs where name = ?", [name])
+        db.execute("delete from runs where id = ?", [_required_id(db, name)])
 
 
-def _parsed(name: str, text: str) -> Run:
+def _row(run: Run) -> dict[str, str]:
+    return {"name": run.name, "run": json.dumps(run.to_dict()), "version": uuid.uuid4().hex}
+
+
+def _read(db: Database, run_id: str) -> Run:
+    name, text = db.execute("select name, run from runs where id = ?", [run_id]).fetchone()
     with naming_damage(f"run “{name}”"):
-        return Run.from_dict(json.loads(text))
+        return replace(Run.from_dict(json.loads(text)), id=run_id)
 
 
-def _require_stored(db: Database, name: str) -> None:
-    if name in EMBEDDED_RUNS:
-        raise VoirdireError(f"“{name}” is an embedded run, which cannot be changed.")
-    if not db.table("runs").count_where("name = ?", [name]):
-        raise VoirdireError(f"There is no run called “{name}”.")
+def _required_id(db: Database, reference: str) -> str:
+    if found := stored_id(db, "run", reference):
+        return found
+    if reference in EMBEDDED_RUNS:
+        raise VoirdireError(f"“{reference}” is an embedded run, which cannot be changed.")
+    raise VoirdireError(f"There is no run called “{reference}”.")
 
 
 def save_experiment(workspace: Workspace, kind: str, result: Mapping[str, Any]) -> None:

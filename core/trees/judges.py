@@ -145,7 +145,7 @@ def people_and_models(cohort: Cohort, setting: Setting) -> pd.DataFrame:
     kinds = {judge: kind for judge, kind in study.judges.items() if judge not in base.excluded_judges}
     models = [judge for judge, kind in kinds.items() if kind == "model"]
     if not models:
-        raise CannotCompute("No model has judged this study yet. Add one on the Models page, under Judge a study.")
+        raise CannotCompute("No model has judged this study yet. Add one under Models → Run.")
     names = ("people", "models", "both") if "person" in kinds.values() else ("models",)
     panels = {name.capitalize(): replace(base, panel=name) for name in names}
     trees = cohort.trees

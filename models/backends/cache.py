@@ -14,7 +14,10 @@ from voirdire.models.progress import SILENT, Progress
 
 # Replies were paid for under these names. A new field of Prompt joins a key only through `Backend.also_reads`.
 _KEY_FIELDS = ("text", "labels", "options", "context", "explain", "given", "graded")
-_STORED_FIELDS = ("choice", "probabilities", "analysis", "raw", "truncated", "tokens", "answer_mass", "cut_off")
+_STORED_FIELDS = (
+    *("choice", "probabilities", "analysis", "raw", "truncated", "tokens", "answer_mass", "cut_off"),
+    "analysis_log_probability",
+)
 
 
 def cache_key(backend: Backend, prompt: Prompt, repeat: int = 0) -> str:

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 from voirdire.core.errors import VoirdireError
 from voirdire.core.judgments.failures import UNUSABLE
+from voirdire.core.store.endpoints import save_endpoint
+from voirdire.core.store.workspace import Workspace
 from voirdire.core.words import count, decimal, listing, shorten
 from voirdire.models.backends.chat.requests import ChatModel
 from voirdire.models.backends.endpoints import Endpoint, find_endpoint
@@ -23,13 +25,23 @@ class Check:
     models: tuple[str, ...] = ()
 
 
-def check_endpoint(name: str, model: str = "") -> Check:
-    """Put one question to `model` on the endpoint `name`, past the cache. With no model, ask which it has."""
+def check_endpoint(name: str, model: str = "", workspace: Workspace | None = None) -> Check:
+    """Put one question to `model` on the endpoint `name`, past the cache. With no model, ask which it has.
+
+    The endpoint is one of the settings, or of the `workspace`.
+    """
     try:
-        endpoint = find_endpoint(name)
+        endpoint = find_endpoint(name, workspace)
         return _ask(endpoint, ChatModel.parse(model)) if model else _list(endpoint)
     except VoirdireError as error:
         return Check(False, str(error))
+
+
+def connect(workspace: Workspace, endpoint: Endpoint) -> Check:
+    """Ask the `endpoint` for its models. If it answers, the `workspace` keeps it and offers them."""
+    if (check := _list(endpoint)).works:
+        save_endpoint(workspace, endpoint.name, check.models, endpoint.url if endpoint.is_added else "")
+    return check
 
 
 def _list(endpoint: Endpoint) -> Check:
@@ -44,6 +56,8 @@ def _list(endpoint: Endpoint) -> Check:
     cause = f"it gave no list of models ({response.status}). Check that its address ends in /v1, or name a model to try"
     if response.status in (401, 403):
         cause = f"it refused the key ({response.status}). Check {endpoint.key_variable}"
+        if endpoint.is_added:
+            cause = f"it wants a key ({response.status}). Set up a server that needs one in the secrets file"
     return Check(False, f"“{endpoint.name}” failed: {cause if response.status else response.payload}.")
 
 

@@ -10,16 +10,28 @@ from pathlib import Path
 from voirdire import ROOT, STARTING_ENVIRONMENT
 from voirdire.core.errors import VoirdireError
 from voirdire.core.formats.files.source import Source
+from voirdire.core.store.endpoints import added_addresses, listed_models
+from voirdire.core.store.workspace import Workspace
 from voirdire.core.words import listing
 
 _OPENAI_URL = "https://api.openai.com/v1"
+# A server -> the name and the address that it gets unless the user changes them, and how to start it.
+PRESETS = {
+    "Ollama": ("ollama", "http://localhost:11434/v1", "ollama pull llama3.2"),
+    "llama.cpp": ("llama", "http://localhost:8080/v1", "llama-server -m model.gguf --jinja"),
+    "LM Studio": ("lmstudio", "http://localhost:1234/v1", "lms server start"),
+    "vLLM": ("vllm", "http://localhost:8000/v1", "vllm serve Qwen/Qwen3-8B"),
+}
 
 
 @dataclass(frozen=True)
 class Endpoint:
+    """One that `is_added` was added on a page, and so has no key."""
+
     name: str
     url: str = field(repr=False)
     key: str = field(repr=False)
+    is_added: bool = False
 
     @property
     def key_variable(self) -> str:
@@ -83,10 +95,10 @@ def number_setting(name: str, default: float, *, may_be_zero: bool = False) -> f
     return value
 
 
-def configured_endpoints() -> dict[str, Endpoint]:
-    """By their names, in lower case."""
-    settings = _settings()
-    endpoints = {}
+def configured_endpoints(workspace: Workspace | None = None) -> dict[str, Endpoint]:
+    """By their names, in lower case: those of the settings, which win, and those added to a `workspace`."""
+    settings, added = _settings(), added_addresses(workspace) if workspace else {}
+    endpoints = {name: Endpoint(name, url, "", is_added=True) for name, url in added.items()}
     for variable, url in settings.items():
         if named := re.fullmatch(r"VOIRDIRE_ENDPOINT_(\w+)_URL", variable):
             key = settings.get(f"VOIRDIRE_ENDPOINT_{named[1]}_KEY", "")
@@ -97,14 +109,14 @@ def configured_endpoints() -> dict[str, Endpoint]:
     return endpoints
 
 
-def find_endpoint(name: str) -> Endpoint:
-    """The endpoint called `name`, in any letter case."""
-    endpoints = configured_endpoints()
+def find_endpoint(name: str, workspace: Workspace | None = None) -> Endpoint:
+    """The endpoint called `name`, in any letter case, in the settings or the `workspace`."""
+    endpoints = configured_endpoints(workspace)
     if name.lower() not in endpoints:
         variable = "OPENAI_API_KEY" if name == "openai" else f"VOIRDIRE_ENDPOINT_{name.upper()}_URL"
         raise VoirdireError(
-            f"The endpoint “{name}” is not configured. Set {variable} in the environment or in Streamlit's secrets. "
-            f"Configured: {listing(endpoints) or 'none'}."
+            f"The endpoint “{name}” is not configured. Add it under Models → Endpoints, or set {variable} in the "
+            f"environment or in Streamlit's secrets. Configured: {listing(endpoints) or 'none'}."
         )
     endpoint = endpoints[name.lower()]
     if not re.fullmatch(r"https?://[^\s/?#]+\S*", endpoint.url, re.IGNORECASE):
@@ -112,3 +124,26 @@ def find_endpoint(name: str) -> Endpoint:
     if not (endpoint.key.isascii() and endpoint.key.isprintable()):
         raise VoirdireError(f"{endpoint.key_variable} holds a character that no key has. Paste it again.")
     return endpoint
+
+
+def new_endpoint(workspace: Workspace, name: str, address: str) -> Endpoint:
+    """One that could be added to the `workspace`, from a `name` and an `address` as people type them."""
+    name, address = name.strip().lower(), address.strip()
+    if not re.fullmatch(r"[a-z0-9_]{2,30}", name):
+        raise VoirdireError("An endpoint's name has 2 to 30 letters, digits or underscores, as in “lab”.")
+    if name in ("openai", "batch", *configured_endpoints(workspace)):
+        raise VoirdireError(f"The name “{name}” is taken. Choose another.")
+    found = re.fullmatch(r"(https?://)?([^\s/?#@]+)(/[^\s?#]*)?", address, re.IGNORECASE)
+    if not found:
+        raise VoirdireError("An address looks like http://localhost:11434/v1, with no user, password or query in it.")
+    path = (found[3] or "").rstrip("/").removesuffix("/chat/completions").removesuffix("/models") or "/v1"
+    return Endpoint(name, f"{found[1] or 'http://'}{found[2]}{path}", "", is_added=True)
+
+
+def endpoint_models(workspace: Workspace) -> list[str]:
+    """ENDPOINT:MODEL for each model that an endpoint of the `workspace` listed when it was last asked."""
+    try:
+        present = configured_endpoints(workspace)
+    except VoirdireError:  # a broken secrets file is reported where an endpoint is needed
+        return []
+    return [f"{name}:{model}" for name, own in listed_models(workspace).items() if name in present for model in own]

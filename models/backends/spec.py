@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING
 from voirdire.core.store.collaborators import Collaborator, adapter_folder
 from voirdire.core.store.workspace import Workspace
 from voirdire.models.backends.local.description import ANALYSIS_FIRST, LocalSpec
+from voirdire.models.backends.local.pace import CLASSIFIER
+from voirdire.models.fetching import config_file
 
 if TYPE_CHECKING:
     from voirdire.models.backends.local.base import LocalModel
@@ -24,8 +26,14 @@ def local_spec(workspace: Workspace, member: Collaborator) -> LocalSpec:
     return LocalSpec(member.model, adapter_folder(workspace, member), **settings)
 
 
-def is_classifier(model: str) -> bool:
-    """Whether `model` classifies pairs of texts, and writes nothing. This reads its config, and loads torch."""
+def is_classifier(model: str, *, fetch: bool = True) -> bool:
+    """Whether `model` classifies pairs of texts, and writes nothing.
+
+    With `fetch`, this gets its config, and loads torch. Without, it is a guess where the config is not at hand.
+    """
+    if not fetch:
+        file = config_file(model)
+        return b"ForSequenceClassification" in file.read_bytes() if file else model == CLASSIFIER
     from voirdire.models.backends.local.loading import load_config
 
     return any(name.endswith("ForSequenceClassification") for name in load_config(model).architectures or [])

@@ -58,6 +58,7 @@ def start_job(workspace: Workspace, spec: JobSpec[Any], *, here: bool = False) -
     An earlier job with the same spec that is incomplete, or awaits a batch, is taken up again.
     With `here`, this process takes the job on, and must then work it.
     """
+    title, spec = spec.named(workspace).title, spec.pinned(workspace)
     with workspace.write() as db:
         of_kind = [job for job in jobs.read_jobs(db) if job.kind == spec.job_kind and job.state in _UNDER_WAY]
         # Read again, since a spec that an earlier version stored lacks the newer fields.
@@ -66,7 +67,7 @@ def start_job(workspace: Workspace, spec: JobSpec[Any], *, here: bool = False) -
             if here:
                 raise VoirdireError(f"Job {active[0]} is already doing this.")
             return active[0]
-        job_id = same[0].id if same else jobs.insert_job(db, spec.job_kind, spec.to_dict(), spec.title)
+        job_id = same[0].id if same else jobs.insert_job(db, spec.job_kind, spec.to_dict(), title)
         jobs.assign_process(db, job_id, _worker(workspace, job_id, here))
     return job_id
 

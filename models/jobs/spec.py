@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import json
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import asdict, dataclass, replace
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from voirdire.core.documents import typed
+from voirdire.core.store.references import SUBJECTS, Kind, id_of, name_of
 from voirdire.core.store.workspace import Workspace, naming_damage
+from voirdire.models.estimates import Rehearsal
 from voirdire.models.members import ModelPool
 
 Result = TypeVar("Result", bound=Mapping[str, Any])
@@ -42,6 +44,24 @@ class JobSpec(ABC, Generic[Result]):
     @abstractmethod
     def work(self, pool: ModelPool) -> Result:
         """Do the job, asking models through `pool`. Work that trains calls `pool.progress.need_machine()` first."""
+
+    @abstractmethod
+    def rehearse(self, pool: Rehearsal) -> None:
+        """Ask the `pool` what the job would ask, and tell it what would be trained. Nothing may be stored."""
+
+    def pinned(self, workspace: Workspace) -> Self:
+        """With the id of its set or run in the `workspace`, so that no renaming can turn it to another."""
+        return self._referring(workspace, id_of)
+
+    def named(self, workspace: Workspace) -> Self:
+        """With the name that its set or run now has in the `workspace`, for people to read."""
+        return self._referring(workspace, name_of)
+
+    def _referring(self, workspace: Workspace, by: Callable[[Workspace, Kind, str], str]) -> Self:
+        fields: dict[str, Any] = {
+            kind: by(workspace, kind, getattr(self, kind)) for kind in SUBJECTS if hasattr(self, kind)
+        }
+        return replace(self, **fields)
 
     def describe(self, result: Result) -> str:
         """What the command prints of `result`."""

@@ -16,6 +16,7 @@ from voirdire.core.errors import VoirdireError
 from voirdire.core.judgments.failures import SERVER
 from voirdire.core.panels.questions import tuples_for_lists
 from voirdire.core.store import batches, jobs
+from voirdire.core.store.references import SUBJECTS, is_id, names_by_id
 from voirdire.core.store.workspace import Workspace
 from voirdire.core.words import count
 from voirdire.models.backends.rounds import AwaitingReplies
@@ -136,7 +137,10 @@ def _attempt(workspace: Workspace, job: jobs.Job, progress: JobProgress, skip_fa
     if job.result and not spec.supersedes:
         spec.discard(workspace, job.result)
         jobs.update_job(workspace, job.id, result=None)
-    jobs.update_job(workspace, job.id, state="running", title=spec.title)
+    for kind in SUBJECTS:
+        if is_id(reference := job.spec.get(kind, "")) and reference not in names_by_id(workspace, kind):
+            raise VoirdireError(f"The {kind} that this job was for has been deleted.")
+    jobs.update_job(workspace, job.id, state="running", title=spec.named(workspace).title)
     requests = []
     try:
         result = spec.work(ModelPool(workspace, progress, failed=failed))

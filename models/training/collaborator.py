@@ -3,19 +3,22 @@
 import os
 from dataclasses import asdict, replace
 from pathlib import Path
+from statistics import fmean
 
 from voirdire.core.errors import VoirdireError
 from voirdire.core.panels.questions import QuestionSet, digest
-from voirdire.core.panels.scores import score
 from voirdire.core.store.collaborators import Collaborator, find_collaborator, require_free_name, save_collaborators
+from voirdire.core.store.question_sets import current_name
 from voirdire.core.words import count
 from voirdire.models.backends.endpoints import endpoint_and_model
 from voirdire.models.backends.local.description import ANSWER_FIRST
+from voirdire.models.estimates import Rehearsal, tokens_in
 from voirdire.models.members import ModelPool
 from voirdire.models.training.dev_report import dev_report
 from voirdire.models.training.recipes import ADAMW, Recipe
 
 _ANALYSIS_FIRST_SETTINGS: tuple[str, ...] = ("order", "choice_share", "analysis_sees_options")
+_SCAFFOLDING = 80  # characters of a prompt that are not the question's own
 
 
 def is_main_process() -> bool:
@@ -33,7 +36,7 @@ def planned(pool: ModelPool, question_set: QuestionSet, name: str, model: str, r
     # Without the settings that it does not use, so that a checkpoint from before they existed keeps its folder.
     unused = _ANALYSIS_FIRST_SETTINGS if recipe.order == ANSWER_FIRST else ()
     unused += ("optimizer",) if recipe.optimizer == ADAMW else ()
-    settings = {setting: value for setting, value in asdict(recipe).items() if setting not in unused}
+    settings = {setting: value for setting, value in recipe.tuning.items() if setting not in unused}
     folder = digest([name, model, settings, question_set.fingerprint])[:16]
     how = {"prompting": recipe.prompting, "with_analysis": recipe.with_analysis, "recipe": asdict(recipe)}
     return Collaborator(name, model, question_set.name, folder, **how)  # type: ignore[arg-type]
@@ -45,8 +48,11 @@ def train_collaborator(
     """Tune the base `model` on the set's train split, score it on dev, and store it under `name`."""
     collaborator = planned(pool, question_set, name, model, recipe)
     require_free_name(pool.workspace, name)
+    if isinstance(pool, Rehearsal):
+        return _rehearsed(pool, question_set, collaborator, recipe, dev_limit)
     questions = question_set.require("train", labelled=True)
-    dev = question_set.require("dev", dev_limit, labelled=True)
+    dev_limit = dev_limit or recipe.dev_questions
+    question_set.require("dev", labelled=True)
     for warning in question_set.leak_warnings():
         pool.progress.log(warning)
     if recipe.with_analysis and not any(question.analysis for question in questions):
@@ -66,16 +72,31 @@ def train_collaborator(
         cut, skipped = count(trained.truncated, "example"), count(trained.too_long, "example")
         pool.progress.log(f"The context was cut in {cut}; {skipped} did not fit even without it.")
 
-    before = pool.opinions(replace(collaborator, name=model, adapter=""), dev, explain=False)
-    report = {
-        **asdict(trained),
-        "dev_before": score(dev, before),
-        **dev_report(pool, question_set, collaborator, dev_limit),
-    }
-    collaborator = replace(collaborator, report=report)
+    report = asdict(trained) | dev_report(pool, question_set, collaborator, dev_limit)
+    # The set may have been renamed meanwhile.
+    collaborator = replace(collaborator, report=report, set_name=current_name(pool.workspace, question_set))
     save_collaborators(pool.workspace, collaborator)
     folder.with_suffix(".checkpoint").unlink(missing_ok=True)
     return collaborator
+
+
+def _rehearsed(
+    pool: Rehearsal, question_set: QuestionSet, tuned: Collaborator, recipe: Recipe, dev_limit: int | None
+) -> Collaborator:
+    questions = question_set.require("train", labelled=True)
+    recipe = recipe.suited_to(questions)
+    lengths = [
+        min(tokens_in(len(q.context + q.text + " ".join(q.candidates)) + _SCAFFOLDING), recipe.context_tokens)
+        + min(tokens_in(len(q.analysis)), recipe.analysis_tokens) * recipe.with_analysis
+        for q in questions
+    ]
+    rows = sum(q.rows for q in questions) if recipe.prompting == "single" else len(questions)
+    examples = recipe.total_steps(rows, recipe.batch_size) * recipe.batch_size
+    pool.estimate.add(tuned.model, trained=examples * fmean(lengths))
+    dev = question_set.require("dev", dev_limit or recipe.dev_questions, labelled=True)
+    for member in (tuned, replace(tuned, adapter="")):
+        pool.opinions(member, dev, explain=False)
+    return pool.trained.setdefault(tuned.name, tuned)
 
 
 def trained_once(
@@ -106,7 +127,7 @@ def add_zero_shot(
     """Score the untuned `model` on dev, and store it under `name`."""
     require_free_name(pool.workspace, name)
     collaborator = untuned(name, model, question_set, recipe)
-    report = dev_report(pool, question_set, collaborator, dev_limit)
-    collaborator = replace(collaborator, report={**report, "dev_before": report["dev_after"]})
+    report = dev_report(pool, question_set, collaborator, dev_limit or recipe.dev_questions)
+    collaborator = replace(collaborator, report=report, set_name=current_name(pool.workspace, question_set))
     save_collaborators(pool.workspace, collaborator)
     return collaborator

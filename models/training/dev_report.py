@@ -2,9 +2,12 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import asdict, replace
 from statistics import fmean
 from typing import Any
 
+from voirdire.core.panels.aggregating import Answered
+from voirdire.core.panels.confidence import Calibration, calibrated
 from voirdire.core.panels.opinions import Opinion
 from voirdire.core.panels.questions import Question, QuestionSet
 from voirdire.core.panels.scores import intervals, score, tally
@@ -14,7 +17,8 @@ from voirdire.core.words import decimal
 from voirdire.models.backends.local.description import ANALYSIS_FIRST
 from voirdire.models.members import ModelPool
 
-_SAMPLES = 3
+# Whether an answer was right before tuning, and after.
+CHANGES = {"Put right": (False, True), "Still wrong": (False, False), "Spoiled": (True, False), "Right": (True, True)}
 _FEWEST_TO_SEE_A_COLLAPSE = 20
 _COLLAPSED_SHARE = 0.9
 _REMEDY = "Try another seed, a lower learning rate or more steps."
@@ -30,17 +34,38 @@ def dev_report(pool: ModelPool, question_set: QuestionSet, member: Collaborator,
     """The `member`'s scores on at most `limit` of the set's dev questions, with samples and warnings."""
     dev = question_set.require("dev", limit, labelled=True)
     opinions = pool.opinions(member, dev, explain=explains_anyway(pool, member))
-    baseline = no_reading_baseline(question_set, dev)
-    samples = zip(dev, pool.opinions(member, dev[:_SAMPLES]), strict=False)
+    base = replace(member, name=member.model, adapter="")
+    before = pool.opinions(base, dev, explain=False) if member.adapter else opinions
+    baseline, calibration = no_reading_baseline(question_set, dev), Calibration.fit(dev, opinions)
     return {
+        "dev_before": score(dev, before),
         "dev_questions": len(dev),
         "dev_after": score(dev, opinions),
         "dev_truncated": sum(opinion.truncated for opinion in opinions),
         "no_reading": score(dev, baseline),
         "gain_interval": intervals(tally(dev, opinions), tally(dev, baseline))["question_accuracy"],
-        "samples": [{"question": question.to_dict(), "opinion": opinion.to_dict()} for question, opinion in samples],
+        "calibration": calibration and asdict(calibration),
+        "samples": _samples(pool, Answered(dev, {"before": before, "opinion": opinions}), base, member),
         "warnings": signs_of_collapse(dev, opinions, baseline) if member.adapter else [],
     }
+
+
+def _samples(pool: ModelPool, dev: Answered, base: Collaborator, member: Collaborator) -> list[dict[str, Any]]:
+    """The first dev question of each of the CHANGES that occurs, with how many there are like it."""
+    changes = list(zip(dev.rights("before") == 1, dev.rights("opinion") == 1, strict=True))
+    first = {kind: changes.index(change) for kind, change in CHANGES.items() if change in changes}
+    questions, sure = [dev.questions[i] for i in first.values()], calibrated(dev, Answered())
+    askers = {"before": base, "opinion": member} if member.adapter else {"opinion": member}
+    explained = {key: pool.opinions(who, questions) for key, who in askers.items()}
+    return [
+        {
+            "kind": kind if member.adapter else "Right" if changes[i][1] else "Wrong",
+            "count": changes.count(changes[i]),
+            "question": dev.questions[i].to_dict(),
+            **{key: replace(own[n], calibrated=sure[key][i].calibrated).to_dict() for key, own in explained.items()},
+        }
+        for n, (kind, i) in enumerate(first.items())
+    ]
 
 
 def signs_of_collapse(

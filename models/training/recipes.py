@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from voirdire.core.errors import VoirdireError
@@ -27,6 +27,7 @@ class Recipe:
     answers first, and `suited_to` settles the order "auto". Where the analysis comes first, `choice_share` of a
     sequence-to-sequence model's examples teach the choice, and `analysis_sees_options` is decided from the questions
     unless it is given. Under "muon", a layer's rate is the `learning_rate` scaled by the size of its weights.
+    The result is scored on at most `dev_questions`, unless a job names another limit.
     """
 
     learning_rate: Number
@@ -46,6 +47,7 @@ class Recipe:
     choice_share: Number = 0.35
     analysis_sees_options: bool | None = None
     optimizer: str = ADAMW
+    dev_questions: int | None = None
 
     def __post_init__(self) -> None:
         if self.prompting not in PROMPTINGS:
@@ -54,10 +56,34 @@ class Recipe:
             raise VoirdireError(f"The order is one of {listing(ORDER_CHOICES)}, not “{self.order}”.")
         if self.optimizer not in OPTIMIZERS:
             raise VoirdireError(f"The optimizer is one of {listing(OPTIMIZERS)}, not “{self.optimizer}”.")
+        if not 0 < self.choice_share < 1:
+            raise VoirdireError(f"The choice share must lie between 0 and 1, not {self.choice_share}.")
         for name in ("learning_rate", "batch_size", "context_tokens", "epochs", "steps", "rank", "answer_weight"):
             value = getattr(self, name)
             if value is not None and not 0 < value < math.inf:
                 raise VoirdireError(f"The setting “{name.replace('_', ' ')}” must be above zero, not {value}.")
+
+    @property
+    def tuning(self) -> dict[str, Any]:
+        """The settings that shape the adapter."""
+        return {name: value for name, value in asdict(self).items() if name != "dev_questions"}
+
+    @property
+    def flags(self) -> list[str]:
+        """The words of a command that ask for this recipe, starting from the preset that is most like it."""
+
+        def changes(preset: str) -> dict[str, Any]:
+            return {name: value for name, value in self.tuning.items() if value != getattr(PRESETS[preset], name)}
+
+        preset = min(PRESETS, key=lambda name: len(changes(name)))
+        words, changed = ["--preset", preset], changes(preset)
+        if changed.get("steps", 0) is None:
+            del changed["steps"]
+            changed["epochs"] = self.epochs
+        for name, value in changed.items():
+            flag = {"eight_bit": "8bit", "with_analysis": "analysis"}.get(name, name.replace("_", "-"))
+            words += [f"--{'' if value else 'no-'}{flag}"] if isinstance(value, bool) else [f"--{flag}", str(value)]
+        return words
 
     def total_steps(self, examples: int, examples_per_step: int) -> int:
         """For a training set of so many `examples`."""
@@ -84,6 +110,7 @@ DEFAULT_BASE_MODEL = "google/flan-t5-base"
 DEFAULT_PANEL_MODELS = (DEFAULT_BASE_MODEL, "ibm-granite/granite-4.0-350m", "google/flan-t5-large")
 _QUICK = Recipe(4e-3, batch_size=8, context_tokens=512, analysis_tokens=64, steps=80, order=AUTO_ORDER, optimizer=MUON)
 PRESETS = {
+    "demo": replace(_QUICK, steps=16, dev_questions=50),
     "quick": _QUICK,
     "thorough": replace(_QUICK, learning_rate=3e-3, steps=160),
     "paper": Recipe(learning_rate=5e-5, batch_size=4, context_tokens=4096, analysis_tokens=512, eight_bit=True),

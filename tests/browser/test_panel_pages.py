@@ -13,7 +13,7 @@ from voirdire.core.panels.questions import Question, QuestionSet
 from voirdire.core.store.collaborators import Collaborator, save_collaborators
 from voirdire.core.store.importing import store_opinions
 from voirdire.core.store.question_sets import save_set
-from voirdire.core.store.runs import run_versions
+from voirdire.core.store.runs import load_run, run_versions
 from voirdire.core.store.workspace import Workspace
 
 QUIZ = QuestionSet("quiz", tuple(Question(f"q{n}", f"Is {n} even?", ("Yes", "No"), (n % 2,)) for n in range(20)))
@@ -64,7 +64,7 @@ def test_a_typed_question_loses_the_sample_context_and_outlasts_another_tab(site
     type_in(page, "Candidates, one a line", "A) Yes\nB) No")
     expect(page.get_by_label("Context (optional)")).to_have_value("")
     enter(page, "Detective", "stub:boss")
-    press(page, "Jobs", "tab")
+    press(page, "Endpoints", "tab")
     press(page, "Ask", "tab")
     expect(page.get_by_label("Your question")).to_have_value("Is the sky blue?")
     press(page, "Get a verdict")
@@ -78,9 +78,9 @@ def test_a_panel_runs_as_it_was_chosen_and_its_run_is_measured_renamed_and_delet
     enter(page, "Detective", "stub:boss")
     page.get_by_text("Detective's prompts and settings").click()
     type_in(page, "Prompt with the opinions", "Decide. {question} {candidates} {opinions}")
-    press(page, "Jobs", "tab")
+    press(page, "Endpoints", "tab")
     say(workspace, "latecomer", lambda n: 1)
-    press(page, "Run a panel", "tab")
+    press(page, "Run", "tab")
     press(page, "Run this panel")
     press(page, "Compare the methods", "link")
     expect(page.get_by_test_id("stCode")).to_contain_text("careful --collaborator hasty --detective stub:boss")
@@ -91,14 +91,15 @@ def test_a_panel_runs_as_it_was_chosen_and_its_run_is_measured_renamed_and_delet
     type_in(page, "Repeats", "1")
     press(page, "Measure stability")
     expect(page.locator(".vd-table")).to_contain_text("Changed in shuffles")
-    press(page, "With or without analysis", "tab")
+    press(page, "The paper's questions", "tab")
     expect(page.get_by_text(re.compile(r"Job \d"))).to_have_count(0)
 
     press(page, "Methods", "tab")
     press(page, "Edit")
     type_in(page, "Name of the run", "final")
     press(page, "Rename")
-    expect(page).to_have_url(re.compile("run=final"))
+    expect(page.get_by_role("combobox", name="Run")).to_have_value("final")
+    assert f"run={load_run(workspace, 'final').id}" in page.url
     press(page, "Edit")
     press(page, "Delete this run")
     expect(page.get_by_text("Deleted the run “final”.")).to_be_visible()

@@ -18,9 +18,10 @@ def test_from_train_to_a_verdict(address, visitor, tmp_path):
     expect(page.get_by_text("Job 1, done")).to_be_visible()
     expect(page.get_by_text("Training loss")).to_be_visible()
     expect(page.get_by_role("cell", name="flan-t5-small-1", exact=True)).to_be_visible()
+    expect(page.locator(".vd-opinion h5")).to_have_text(["Before tuning", "After tuning"])
     assert "adapter_config.json" in zipfile.ZipFile(downloaded(page, "Adapter", tmp_path / "a.zip")).namelist()
 
-    press(page, "Run a panel", "tab")
+    press(page, "Run", "tab")
     choose(page, "Detective", SEQ2SEQ)
     type_in(page, "Questions at most", "4")
     press(page, "Run this panel")

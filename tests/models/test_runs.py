@@ -14,7 +14,7 @@ from voirdire.cli import main
 from voirdire.core.examples import EMBEDDED_RUNS
 from voirdire.core.panels.comparison import stability_frame
 from voirdire.core.store.jobs import load_job
-from voirdire.core.store.question_sets import rename_set
+from voirdire.core.store.question_sets import delete_set, rename_set
 from voirdire.core.store.runs import load_run, rename_run, run_versions
 from voirdire.models.backends.base import Backend, Capabilities, Reply
 from voirdire.models.jobs.control import start_job
@@ -281,3 +281,39 @@ def test_an_incomplete_run_stays_until_a_later_attempt_replaces_it(workspace, en
     endpoint.reply = rightly
     assert cli("jobs", "resume", 1, "--json")["run"] == "mine"
     assert list(run_versions(workspace)) == ["mine", *EMBEDDED_RUNS] and not load_run(workspace, "mine").server_failures
+
+
+def test_the_detective_reads_the_confidence_that_the_run_stores(workspace, endpoint, quiz):
+    quiz(dev=30, test=4)
+
+    def reply(body):
+        """The collaborator is all but sure of A, which is right on every other question."""
+        tops = [{"token": " A", "logprob": -0.001}, {"token": " B", "logprob": -7}]
+        tokens = [{"token": "Answer:", "logprob": 0, "top_logprobs": []}, {**tops[0], "top_logprobs": tops}]
+        return {"message": {"content": "Answer: A"}, "finish_reason": "stop", "logprobs": {"content": tokens}}
+
+    endpoint.reply = reply
+    panel = ["run", "quiz", "--collaborator=stub:sure", "--detective=stub:boss", "--no-hosted-on-dev", "--no-alone"]
+    run = load_run(workspace, cli(*panel, "--json")["run"])
+    assert [one["confidence"] for one in run.to_dict()["repeats"][0]["stub:sure"]] == pytest.approx([0.5] * 4, abs=0.01)
+    assert all("Collaborator 1 is 50% confident." in prompt for prompt in asked(endpoint, "boss"))
+
+    work_job(workspace, start_job(workspace, StabilityJob(run.name, 2, 0), here=True))
+    assert len(asked(endpoint, "boss")) == 8 and len(set(asked(endpoint, "boss"))) == 4
+
+    cli(*panel, "--limit=5")
+    assert "Collaborator 1 is 100% confident, uncalibrated." in asked(endpoint, "boss")[-1]
+
+
+def test_a_job_keeps_to_its_set_when_another_takes_the_name(workspace, quiz, tmp_path):
+    quiz()
+    waiting = cli("run", "quiz", "--collaborator=batch:a", "--split=dev", "--json")
+    rename_set(workspace, "quiz", "first")
+    quiz(dev=2)
+    assert cli("jobs", "--json")["jobs"][0]["spec"]["set"] == "first"
+    assert "dev split, 12 questions" in cli("jobs", "resume", waiting["job"], "--skip-failed")
+
+    waiting = cli("run", "quiz", "--collaborator=batch:b", "--split=dev", "--json")
+    delete_set(workspace, "quiz")
+    quiz(dev=3)
+    assert "The set that this job was for has been deleted" in cli_error("jobs", "resume", waiting["job"])

@@ -38,7 +38,8 @@ class StubEndpoint:
 
         class Handler(BaseHTTPRequestHandler):
             def do_GET(self):
-                is_let_in = self.headers["Authorization"] == f"Bearer {stub.key}"
+                stub.headers.append(dict(self.headers))
+                is_let_in = not stub.key or self.headers["Authorization"] == f"Bearer {stub.key}"
                 self.send(Raw(200, {"data": [{"id": "one"}, {"id": "two"}]}) if is_let_in else Raw(401, {}))
 
             def do_POST(self):

@@ -24,7 +24,7 @@ class EndpointBackend(Backend):
 
     def __init__(self, seat: Seat) -> None:
         name, _, model = seat.member.model.partition(":")
-        self.endpoint, self.model = find_endpoint(name), ChatModel.parse(model)
+        self.endpoint, self.model = find_endpoint(name, seat.workspace), ChatModel.parse(model)
 
     @property
     def identity(self) -> str:

@@ -44,10 +44,15 @@ class LocalBackend(Backend):
         # A model that answers first never reads the stem, and its stored replies have keys without it.
         return {"stem": prompt.stem} if prompt.stem and self.spec.order == ANALYSIS_FIRST else {}
 
-    def as_step_judge(self) -> LocalBackend:
+    def reread(self, prompt: Prompt, cached: Reply) -> Reply:
+        # An earlier version kept no measure of the doubt in an analysis, and asking again costs only time.
+        is_outdated = self.spec.order == ANALYSIS_FIRST and cached.analysis_log_probability is None
+        return Reply(failure="outdated") if is_outdated else cached
+
+    def as_step_judge(self, *, fetch: bool = True) -> LocalBackend:
         spec = self.spec
         context_tokens = max(spec.context_tokens, _STEP_CONTEXT_TOKENS)
-        spec = replace(spec, context_tokens=context_tokens, classifier=is_classifier(spec.model))
+        spec = replace(spec, context_tokens=context_tokens, classifier=is_classifier(spec.model, fetch=fetch))
         return LocalBackend(spec, self.warm)
 
 

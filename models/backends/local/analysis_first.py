@@ -1,5 +1,7 @@
 """A tuned model that writes its analysis, and then chooses by the probability of each option's own text."""
 
+from typing import Any
+
 from voirdire.core.panels.opinions import likeliest
 from voirdire.models.backends.base import Prompt, Reply
 from voirdire.models.backends.local.base import LocalModel
@@ -26,7 +28,13 @@ class AnalysisFirstModel(LocalModel):
         return self.encoder.analysis_prompt(prompt)
 
     def answer(self, prompts: list[Prompt], encoded: list[Encoded]) -> list[Reply]:
-        written = self.model.write([tokens for tokens, _ in encoded], self.encoder.analysis_tokens)
+        steps = []  # decoding is greedy, so each step's likeliest token is the one that is written
+
+        def note_step(_: Any, logits: Any) -> Any:
+            steps.append(logits.float().log_softmax(1).amax(1).tolist())
+            return logits
+
+        written = self.model.write([tokens for tokens, _ in encoded], self.encoder.analysis_tokens, note_step)
         texts = [self.model.text(tokens) for tokens in written]
         analyses = [without_loops(text) for text in texts]
         read = [self.encoder.choice_prompt(*pair) for pair in zip(prompts, analyses, strict=True)]
@@ -47,6 +55,7 @@ class AnalysisFirstModel(LocalModel):
                     truncated=encoded[row][1] or read[row][1],
                     tokens=first_step + len(read[row][0]) + len(options[row][choice]),
                     answer_mass=round(min(1.0, float(scores[row].exp().sum())), 4),
+                    analysis_log_probability=round(sum(step[row] for step in steps[: len(written[row]) + 1]), 4),
                 )
             )
         return replies

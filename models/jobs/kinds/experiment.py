@@ -5,6 +5,7 @@ from typing import Any
 
 from voirdire.core.lookup import open_set
 from voirdire.core.store.runs import save_experiment
+from voirdire.models.estimates import Rehearsal
 from voirdire.models.experiments import run_experiment
 from voirdire.models.jobs.score_text import score_text
 from voirdire.models.jobs.spec import JobSpec
@@ -23,16 +24,24 @@ class ExperimentJob(JobSpec[dict[str, Any]]):
     model: str
     recipe: Recipe
     dev_limit: int | None = None
+    seeds: int = 1
+    zero_shot: bool = False
 
     @property
     def title(self) -> str:
         return f"Compare {self.kind} for {self.model} on {self.set}"
 
     def work(self, pool: ModelPool) -> dict[str, Any]:
-        question_set = open_set(pool.workspace, self.set)
-        result = run_experiment(pool, self.kind, question_set, self.model, self.recipe, self.dev_limit)
+        result = self._compare(pool)
         save_experiment(pool.workspace, self.kind, result)
         return result
+
+    def rehearse(self, pool: Rehearsal) -> None:
+        self._compare(pool)
+
+    def _compare(self, pool: ModelPool) -> dict[str, Any]:
+        on = open_set(pool.workspace, self.set)
+        return run_experiment(pool, self.kind, on, self.model, self.recipe, self.dev_limit, self.seeds, self.zero_shot)
 
     def describe(self, result: dict[str, Any]) -> str:
         scores = score_text({row["condition"]: row for row in result["rows"]})

@@ -4,10 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Self
 
+from voirdire.core.store.studies import load_study
 from voirdire.core.words import count
+from voirdire.models.estimates import Rehearsal
 from voirdire.models.jobs.spec import JobSpec
 from voirdire.models.members import ModelPool
-from voirdire.models.step_judges import Judged, StepJudge, judge_steps
+from voirdire.models.step_judges import Judged, StepJudge, assign_steps, judge_steps
 from voirdire.models.step_prompts import STEP
 
 
@@ -28,6 +30,9 @@ class JudgeJob(StepJudge, JobSpec[Judged]):
 
     def work(self, pool: ModelPool) -> Judged:
         return judge_steps(pool, self)
+
+    def rehearse(self, pool: Rehearsal) -> None:
+        assign_steps(pool, load_study(pool.workspace, self.study), self).ask()
 
     def describe(self, result: Judged) -> str:
         added = count(result["judgments"], "model-labelled judgment")

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from voirdire.core.panels.runs import Run
 from voirdire.core.store.runs import change_run, load_run
+from voirdire.models.estimates import Rehearsal
 from voirdire.models.jobs.spec import JobSpec
 from voirdire.models.members import ModelPool
 from voirdire.models.running import written_reasons
@@ -19,6 +20,9 @@ class ReasonsJob(JobSpec[dict[str, str]]):
     @property
     def title(self) -> str:
         return f"Write the detective's reasons in {self.run}"
+
+    def rehearse(self, pool: Rehearsal) -> None:
+        written_reasons(pool, load_run(pool.workspace, self.run), self.position)
 
     def work(self, pool: ModelPool) -> dict[str, str]:
         reasons = written_reasons(pool, load_run(pool.workspace, self.run), self.position)

@@ -1,23 +1,27 @@
 """Run a panel on a split."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TypedDict
 
 from voirdire.core.lookup import open_set
 from voirdire.core.panels.comparison import method_scores
 from voirdire.core.panels.questions import QuestionSet
 from voirdire.core.report.findings import cautions, does_the_detective_help
-from voirdire.core.store.runs import delete_run, load_run, rename_run, run_versions, save_run
+from voirdire.core.store.question_sets import current_name
+from voirdire.core.store.references import names_by_id
+from voirdire.core.store.runs import delete_run, load_run, rename_run, save_run
 from voirdire.core.store.workspace import Workspace
+from voirdire.models.estimates import Rehearsal
 from voirdire.models.jobs.score_text import score_text
 from voirdire.models.jobs.spec import JobSpec
 from voirdire.models.members import ModelPool
 from voirdire.models.panel import PanelSpec
-from voirdire.models.running import run_panel
+from voirdire.models.running import rehearse_panel, run_panel
 
 
 class RunResult(TypedDict):
     run: str
+    run_id: str
     title: str
     methods: dict[str, dict[str, Any]]
     weights: dict[str, float]
@@ -29,9 +33,11 @@ class RunResult(TypedDict):
 
 def stored_run(pool: ModelPool, question_set: QuestionSet, panel: PanelSpec, reference: str = "") -> RunResult:
     """Run the `panel` on the `question_set` through `pool`, and store it. `reference` is the set's file, if any."""
-    run = save_run(pool.workspace, run_panel(pool, question_set, panel, reference))
+    run = run_panel(pool, question_set, panel, "" if question_set.id else reference)
+    run = save_run(pool.workspace, replace(run, set_name=current_name(pool.workspace, question_set)))
     return RunResult(
         run=run.name,
+        run_id=run.id,
         title=run.title,
         methods=method_scores(run),
         weights=run.weights,
@@ -52,17 +58,11 @@ class StoresRun(JobSpec[RunResult]):
         return "\n".join([*lines, result.get("finding", "")]).rstrip()
 
     def supersede(self, workspace: Workspace, partial: RunResult, result: RunResult) -> RunResult:
-        # If it was deleted, its name may have gone to another run since, which stays.
-        name = partial["run"]
-        if name == result["run"] or name not in run_versions(workspace):
+        name = names_by_id(workspace, "run").get(partial.get("run_id", ""))
+        if not name or not load_run(workspace, name).server_failures:
             return result
-        if (
-            not (run := load_run(workspace, name)).server_failures
-            or run.title != load_run(workspace, result["run"]).title
-        ):
-            return result
-        delete_run(workspace, name)
-        return {**result, "run": rename_run(workspace, result["run"], name).name}
+        delete_run(workspace, partial["run_id"])
+        return {**result, "run": rename_run(workspace, result["run_id"], name).name}
 
 
 @dataclass(frozen=True)
@@ -78,3 +78,6 @@ class RunJob(StoresRun):
 
     def work(self, pool: ModelPool) -> RunResult:
         return stored_run(pool, open_set(pool.workspace, self.set), self.panel, self.set)
+
+    def rehearse(self, pool: Rehearsal) -> None:
+        rehearse_panel(pool, open_set(pool.workspace, self.set), self.panel)

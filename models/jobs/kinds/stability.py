@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from voirdire.core.panels.runs import Run
 from voirdire.core.store.runs import change_run, load_run
+from voirdire.models.estimates import Rehearsal
 from voirdire.models.jobs.spec import JobSpec
 from voirdire.models.members import ModelPool
 from voirdire.models.running import further_passes, reseated
@@ -22,6 +23,10 @@ class StabilityJob(JobSpec[dict[str, str]]):
     @property
     def title(self) -> str:
         return f"Measure the stability of {self.run}"
+
+    def rehearse(self, pool: Rehearsal) -> None:
+        run = load_run(pool.workspace, self.run)
+        further_passes(reseated(pool, run), run, self.repeats, self.shuffles)
 
     def work(self, pool: ModelPool) -> dict[str, str]:
         run = load_run(pool.workspace, self.run)

@@ -8,7 +8,8 @@ import streamlit as st
 from voirdire.core.datasets import datasets
 from voirdire.core.download import download
 from voirdire.core.formats.contents import Contents
-from voirdire.core.store.runs import imported_run_name
+from voirdire.core.store.opinions import opinions_on
+from voirdire.core.store.runs import find_imported_run, save_imported_run
 from voirdire.core.studies.study import Study
 from voirdire.pages.parts.frame import navigation, stored, url
 from voirdire.pages.parts.frame.access import is_demo
@@ -43,11 +44,22 @@ def open_stored(found: Contents, page: str | None = None) -> None:
         if found.judgments.empty and page is None:
             navigation.go_to("data", **cleared, study=found.name, tab="Collect")
         navigation.go_to(page or ("explore" if has_verdicts else "judges"), **cleared, study=found.name)
-    elif found.opinions:
-        name = found.questions.name
-        navigation.go_to("models", **cleared | {"set": name, "run": imported_run_name(name)})
     else:
-        navigation.go_to("models", **cleared, tab="Train", set=found.questions.name)
+        open_questions(found.questions.name)
+
+
+def open_questions(name: str) -> None:
+    """Go to the imported opinions on the stored set with this `name`, or to its training where it has none."""
+    workspace, question_set = stored.workspace(), stored.question_set(name)
+    run = find_imported_run(workspace, question_set)
+    if not run and opinions_on(workspace, question_set) and not is_demo():
+        run = save_imported_run(workspace, question_set)
+    target: dict[str, url.Value] = {
+        "set": question_set.reference,
+        "run": run.id if run else None,
+        "tab": None if run else "Train",
+    }
+    navigation.go_to("models", **dict.fromkeys(url.SELECTION) | target)
 
 
 def download_dataset(name: str) -> None:

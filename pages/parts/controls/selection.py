@@ -194,7 +194,7 @@ def require_judgments(study: Study) -> None:
     """End the page with what to do next if nobody has judged `study`."""
     if study.judgments.empty:
         navigation.link("data", "Have people judge it", tab="Collect", study=study.name)
-        navigation.link("models", "Have a model judge it", tab="Judge a study", study=study.name)
+        navigation.link("models", "Have a model judge it", tab="Run", on="study", study=study.name)
     cohorts.require_judgments(study)
 
 

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from voirdire.core.panels.questions import QuestionSet
 from voirdire.core.panels.runs import Run
 from voirdire.core.store.question_sets import load_set, set_versions
+from voirdire.core.store.references import name_of
 from voirdire.core.store.runs import load_run, run_versions
 from voirdire.core.store.studies import load_study, study_versions
 from voirdire.core.store.workspace import Workspace
@@ -39,13 +40,15 @@ def study(name: str) -> Study:
 
 
 def question_set(name: str) -> QuestionSet:
-    """The stored or embedded question set called `name`."""
+    """The stored or embedded question set with this `name` or id."""
+    name = name_of(workspace(), "set", name)
     found: QuestionSet = _loaded(load_set, workspace(), name, set_versions(workspace()).get(name))
     return found
 
 
 def run(name: str) -> Run:
-    """The stored or embedded run called `name`."""
+    """The stored or embedded run with this `name` or id."""
+    name = name_of(workspace(), "run", name)
     found: Run = _loaded(load_run, workspace(), name, run_versions(workspace()).get(name))
     return found
 

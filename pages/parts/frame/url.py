@@ -45,12 +45,20 @@ def whole_number(name: str, default: int, lowest: int, highest: int) -> int:
     return default
 
 
-def choice(name: str, options: Sequence[str], default: str | None = None) -> str:
-    """The parameter `name` if it is among `options`; else `default`, or the first option."""
-    asked, default = st.query_params.get(name), default or options[0]
-    if asked is not None and asked not in options:
-        notice(f"The link asks for the {name} “{asked}”, which is not here. Showing “{default}”.", "warning")
-    return asked if asked is not None and asked in options else default
+def choice(name: str, options: Sequence[str] | Mapping[str, str], default: str | None = None) -> str:
+    """The parameter `name` if it is among `options`; else `default`, or the first option.
+
+    Options that are ids come with their names, by which a link may ask for them too.
+    """
+    names = options if isinstance(options, Mapping) else {option: option for option in options}
+    asked, default = st.query_params.get(name), default or next(iter(names))
+    if asked is None:
+        return default
+    found = asked if asked in names else next((option for option in names if names[option] == asked), None)
+    if found is None:
+        shown = names.get(default, default)
+        notice(f"The link asks for the {name} “{asked}”, which is not here. Showing “{shown}”.", "warning")
+    return default if found is None else found
 
 
 def binding(name: str, value: Any, changes: Callable[[Any], Mapping[str, Value]] | None = None) -> dict[str, Any]:
@@ -68,10 +76,16 @@ def binding(name: str, value: Any, changes: Callable[[Any], Mapping[str, Value]]
     return {"key": key, "on_change": write}
 
 
-def select(label: str, name: str, options: Sequence[str], resets: Sequence[str] = (), **settings: Any) -> str:
+def select(
+    label: str, name: str, options: Sequence[str] | Mapping[str, str], resets: Sequence[str] = (), **settings: Any
+) -> str:
     """A select box for the parameter `name`. Choosing takes those in `resets` out. `settings` go to Streamlit."""
     chosen = choice(name, options)
-    st.selectbox(label, options, **binding(name, chosen, lambda new: {**dict.fromkeys(resets), name: new}), **settings)
+    if isinstance(options, Mapping):
+        settings.setdefault("format_func", options.get)
+    st.selectbox(
+        label, list(options), **binding(name, chosen, lambda new: {**dict.fromkeys(resets), name: new}), **settings
+    )
     return chosen
 
 
@@ -95,13 +109,14 @@ def switch(label: str, name: str, **settings: Any) -> bool:
     return name in st.query_params
 
 
-def tabs(contents: Mapping[str, Callable[[], None]], renamed: Mapping[str, str] | None = None) -> None:
+def tabs(contents: Mapping[str, Callable[[], None]], renamed: Mapping[str, str] | None = None, first: str = "") -> None:
     """Tabs that follow the parameter `tab`. Only the open one is worked out, and a user's error ends only it.
 
     `contents` maps each label to what draws the tab. `renamed` maps a former label, which old links hold, to today's.
+    `first` is the tab that opens where the link names none.
     """
     labels = list(contents)
-    asked = st.query_params.get("tab", labels[0])
+    asked = st.query_params.get("tab", first or labels[0])
     chosen = asked if asked in labels else (renamed or {}).get(asked, asked)
     offered: set[str] = st.session_state.setdefault("tabs-offered", set())
     offered.update(labels)

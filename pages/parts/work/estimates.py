@@ -1,33 +1,18 @@
-"""What a job would send, said before it starts."""
+"""How long work will take, said beside the button that starts it."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 from voirdire.core.errors import VoirdireError
-from voirdire.core.words import count
-from voirdire.models.estimates import estimate_requests
-from voirdire.models.members import ModelPool
+from voirdire.models.estimates import Rehearsal
 from voirdire.pages.parts.frame import stored
-from voirdire.pages.parts.frame.text import notice
+from voirdire.pages.parts.frame.text import muted, notice
 
 
-def show_estimate(models: Iterable[str], work: Callable[[ModelPool], object]) -> None:
-    """Say how many requests and tokens a job would send, unless all its `models` run on this machine.
-
-    `work` asks the pool what the job would ask. It gets made-up replies, so it must store nothing.
-    """
-    pool = ModelPool(stored.workspace())
+def show_estimate(rehearse: Callable[[Rehearsal], object]) -> None:
+    """Say what the work that `rehearse` goes through would take, or else what would stop it."""
+    pool = Rehearsal(stored.workspace())
     try:
-        members = [member for member in map(pool.member, filter(None, models)) if not member.imported]
-        if all(pool.backend(member).capabilities.uses_machine for member in members):
-            return
-        estimate = estimate_requests(pool.workspace, work)
+        rehearse(pool)
+        muted(pool.estimate.describe())
     except VoirdireError as error:
         notice(str(error), "warning")
-        return
-    tokens = int(float(f"{sum(estimate.tokens.values()):.2g}"))
-    sent = "This needs no requests."
-    if estimate.tokens:
-        sent = f"This takes {count(len(estimate.tokens), 'request')} and about {tokens:,} tokens, plus any thinking."
-    notice(
-        sent + (f" The cache has {count(len(estimate.cached), 'reply', 'replies')} for it." if estimate.cached else "")
-    )

@@ -1,13 +1,17 @@
 """Starting jobs from a page, and watching them."""
 
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from typing import Any
 
 import streamlit as st
 
 from voirdire.core.charts.methods import loss_chart
+from voirdire.core.errors import VoirdireError
 from voirdire.core.store.jobs import ACTIVE, CANCELLABLE, PAUSED, RESUMABLE, Job, job_losses, list_jobs, log_tail
-from voirdire.core.words import duration
+from voirdire.core.store.references import names_by_id
+from voirdire.core.words import count, duration, percent
+from voirdire.models.estimates import Rehearsal
 from voirdire.models.jobs.control import cancel_job, resume_job, start_job
 from voirdire.models.jobs.kinds import read_spec
 from voirdire.models.jobs.spec import JobSpec
@@ -17,22 +21,33 @@ from voirdire.pages.parts.frame import navigation, stored
 from voirdire.pages.parts.frame.access import is_demo
 from voirdire.pages.parts.frame.text import explaining_errors, muted, notice, paragraph
 from voirdire.pages.parts.work.batches import batch_controls
+from voirdire.pages.parts.work.estimates import show_estimate
 
 _POLL_SECONDS = 2
 
 
-def start(spec: JobSpec[Any]) -> None:
-    """Start the job that `spec` describes, in the background."""
-    start_job(stored.workspace(), spec)
-    st.rerun()
+def offer(label: str, spec: JobSpec[Any], **settings: Any) -> None:
+    """A button with this `label` that starts the job of a `spec`, and how long that takes. `settings` are its own."""
+    with explaining_errors():
+        pressed = action(label, **settings)
+        if pressed:
+            spec.rehearse(Rehearsal(stored.workspace()))  # so that a refusal shows here, and not as a failed job
+            start_job(stored.workspace(), spec)
+            st.rerun()
+        show_estimate(spec.rehearse)
 
 
 def _outcome(job: Job) -> None:
     result = job.result or {}
-    if "methods" in result:
+    if "methods" in result and result.get("run_id") not in names_by_id(stored.workspace(), "run"):
+        muted("Its run has been deleted.")
+    elif "methods" in result:
         with st.container(horizontal=True):
-            navigation.link("models", "Read the verdicts", run=result["run"])
-            navigation.link("results", "Compare the methods", run=result["run"])
+            navigation.link("models", "Read the verdicts", run=result["run_id"])
+            navigation.link("results", "Compare the methods", run=result["run_id"])
+    elif job.kind == "train":
+        before, after = (percent(result[key]["question_accuracy"]) for key in ("dev_before", "dev_after"))
+        paragraph(f"On {count(result['dev_questions'], 'dev question')}: {before} right before tuning, {after} after.")
     elif "judge" in result:
         muted(read_spec(job.kind, job.spec).describe(result))
         for warning in result.get("warnings", ()):
@@ -68,6 +83,10 @@ def job_card(job: Job) -> None:
             notice(job.error, "warning" if job.state == "incomplete" else "error")
         elif job.position:
             muted(job.position + (f" · about {duration(job.seconds_left)} left" if job.seconds_left else ""))
+        if job.state in RESUMABLE and not is_demo():
+            with suppress(VoirdireError):  # whatever stopped it has been said above
+                read_spec(job.kind, job.spec).rehearse(pool := Rehearsal(workspace))
+                muted(f"If resumed: {pool.estimate.describe()}")
         if len(losses := job_losses(workspace, job.id)):
             chart("Loss", loss_chart(losses), f"loss-{job.id}")
         if job.state == "done":

@@ -11,13 +11,15 @@ from voirdire.core.panels.calibrated import Calibrated
 from voirdire.core.panels.questions import SPLITS, QuestionSet
 from voirdire.core.store.collaborators import Collaborator, list_collaborators
 from voirdire.core.store.opinions import collaborators_for, default_panel
-from voirdire.core.store.question_sets import save_dealt_set, set_versions
+from voirdire.core.store.question_sets import save_dealt_set
+from voirdire.core.store.references import names_by_id
 from voirdire.core.words import listing
+from voirdire.models.backends.endpoints import endpoint_models
 from voirdire.models.backends.kinds import suggested_models
-from voirdire.models.detective import AUTO, DEFAULT_DETECTIVE, FITTED, NONE, DetectiveSettings
+from voirdire.models.backends.local.pace import OFFERED
+from voirdire.models.detective import AUTO, FITTED, LIVE_DETECTIVE, NONE, DetectiveSettings
 from voirdire.models.panel import PanelSpec
 from voirdire.models.prompts import DetectivePrompts
-from voirdire.models.training.recipes import DEFAULT_PANEL_MODELS
 from voirdire.pages.parts.controls.actions import action
 from voirdire.pages.parts.frame import stored, url
 from voirdire.pages.parts.frame.access import is_demo
@@ -26,13 +28,6 @@ from voirdire.pages.parts.frame.text import explaining_errors, flash, muted, not
 
 # Lighter than the panel that is trained by default, since all of them stay in memory together.
 UNTUNED_PANEL = ("google/flan-t5-base", "ibm-granite/granite-4.0-350m", "HuggingFaceTB/SmolLM2-360M-Instruct")
-_LOCAL_MODELS = (
-    *DEFAULT_PANEL_MODELS,
-    "google/flan-t5-small",
-    "HuggingFaceTB/SmolLM2-135M-Instruct",
-    "HuggingFaceTB/SmolLM2-360M-Instruct",
-    "HuggingFaceTB/SmolLM2-1.7B-Instruct",
-)
 _ANY_MODEL = "Choose one, or type a Hugging Face id, a folder, ENDPOINT:MODEL such as openai:gpt-4o, or batch:NAME."
 _WITHOUT_A_NAME = {
     AUTO: "Best on dev, trying a small local model too",
@@ -48,7 +43,7 @@ _ABOUT_DETECTIVES = (
 
 def pick_set() -> QuestionSet:
     """The question set in the URL."""
-    names = list(set_versions(stored.workspace()))
+    names = names_by_id(stored.workspace(), "set")
     return stored.question_set(
         url.select("Question set", "set", names, format_func=lambda n: stored.question_set(n).label)
     )
@@ -68,15 +63,15 @@ def offer_split(question_set: QuestionSet) -> bool:
     notice(f"{lack} A seeded split makes a copy of it with {sizes} questions.")
     with explaining_errors():
         if action("Make a seeded split", primary=True):
-            name = save_dealt_set(stored.workspace(), question_set).name
-            url.update(set=name)
-            flash(f"Stored “{name}”, with {sizes} questions.")
+            dealt = save_dealt_set(stored.workspace(), question_set)
+            url.update(set=dealt.id)
+            flash(f"Stored “{dealt.name}”, with {sizes} questions.")
             st.rerun()
     return False
 
 
 def _models(*first: str) -> list[str]:
-    return list(dict.fromkeys([*first, *_LOCAL_MODELS, *suggested_models()]))
+    return list(dict.fromkeys([*first, *endpoint_models(stored.workspace()), *OFFERED, *suggested_models()]))
 
 
 def pick_model(label: str, first: Sequence[str] = ()) -> str:
@@ -87,10 +82,10 @@ def pick_model(label: str, first: Sequence[str] = ()) -> str:
     return (chosen or "").strip()
 
 
-def pick_limit(label: str = "Questions at most") -> int:
-    """A box with this `label` for the size of a sample."""
+def pick_limit(label: str = "Questions at most", usual: int | None = None) -> int:
+    """A box with this `label` for the size of a sample, which is 200 unless there is a `usual` one."""
     about = "A seeded sample of this size is scored."
-    return int(st.number_input(label, 1, value=200, step=50, help=about, **kept("limit", label)))
+    return int(st.number_input(label, 1, value=usual or 200, step=50, help=about, **kept("limit", label, usual)))
 
 
 def _pick_settings() -> DetectiveSettings:
@@ -107,7 +102,7 @@ def _pick_settings() -> DetectiveSettings:
 
 def _pick_detective(default: str, belongs_to: str, *, live: bool) -> PanelSpec:
     """A `live` question has no dev split to choose or fit on, so its detective is the vote, a model or none."""
-    options = _models(default, DEFAULT_DETECTIVE, NONE) if live else _models(default, *_WITHOUT_A_NAME)
+    options = _models(default, VOTE, NONE) if live else _models(default, *_WITHOUT_A_NAME)
     detective = st.selectbox(
         "Detective",
         options,
@@ -171,5 +166,5 @@ def pick_panel(question_set: QuestionSet, *, live: bool = False) -> PanelSpec:
     if live and not own:
         muted("None is trained yet, so these small models answer untuned, and often wrongly.")
     needs_no_model = bool(own) and all(member.imported for member in own)
-    detective = VOTE if live else FITTED if needs_no_model else AUTO
+    detective = LIVE_DETECTIVE if live else FITTED if needs_no_model else AUTO
     return replace(_pick_detective(detective, question_set.name, live=live), collaborators=collaborators)

@@ -10,7 +10,7 @@ from voirdire.models.training.recipes import OPTIMIZERS, ORDER_CHOICES, PRESETS,
 from voirdire.pages.parts.frame.inputs import kept
 
 _ABOUT_PRESETS = (
-    "quick takes minutes on a laptop, and thorough twice as long. "
+    "demo is short enough to watch. quick has five times its steps, and thorough ten times. "
     "paper is the SemEval paper's own: 8-bit and 3 epochs, for a large model on a GPU."
 )
 _ABOUT_ORDER = (

@@ -4,10 +4,8 @@ import streamlit as st
 
 from voirdire.core.datasets import datasets
 from voirdire.core.datasets.dataset import Dataset
-from voirdire.core.formats.contents import AnsweredSet
-from voirdire.core.store.opinions import opinions_on
 from voirdire.core.store.question_sets import set_versions
-from voirdire.pages.parts.controls.actions import action, download_dataset, open_stored
+from voirdire.pages.parts.controls.actions import action, download_dataset, open_questions, open_stored
 from voirdire.pages.parts.controls.selection import study_names
 from voirdire.pages.parts.frame import stored
 from voirdire.pages.parts.frame.text import explaining_errors, muted, paragraph
@@ -15,8 +13,7 @@ from voirdire.pages.parts.frame.text import explaining_errors, muted, paragraph
 
 def _open(dataset: Dataset) -> None:
     if dataset.page == "models":
-        questions = stored.question_set(dataset.name)
-        open_stored(AnsweredSet(questions, {model: {} for model in opinions_on(stored.workspace(), questions)}))
+        open_questions(dataset.name)
     else:
         open_stored(stored.study(dataset.name), dataset.page)
 

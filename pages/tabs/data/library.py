@@ -6,12 +6,13 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from voirdire.core.examples import EMBEDDED_SETS, EMBEDDED_STUDIES
+from voirdire.core.examples import EMBEDDED_STUDIES
 from voirdire.core.formats.writers.export import STUDY_SUFFIXES, left_out_of_tables, study_bytes
 from voirdire.core.formats.writers.xlsx import require_fits_excel
 from voirdire.core.panels.questions import SPLITS
 from voirdire.core.report.documents import choices_report, study_report
 from voirdire.core.store.question_sets import delete_set, rename_set, set_versions
+from voirdire.core.store.references import id_of
 from voirdire.core.store.studies import delete_study, rename_study, study_sizes
 from voirdire.core.store.workspace import Workspace
 from voirdire.core.studies.study import Study
@@ -34,7 +35,7 @@ def _renaming(parameter: str, name: str, rename: Callable[[Workspace, str, str],
         new_name = st.text_input("New name", name, key=f"rename-{parameter}-{name}").strip()
         if action("Save the name", key=f"name-{parameter}-{name}"):
             rename(stored.workspace(), name, new_name)
-            url.update(**{parameter: new_name})
+            url.update(**{parameter: id_of(stored.workspace(), "set", new_name) if parameter == "set" else new_name})
             flash(f"“{name}” is now “{new_name}”.")
             st.rerun()
 
@@ -106,7 +107,7 @@ def question_sets() -> None:
         {"Set": one.label, **{s.capitalize(): len(one.split(s)) for s in SPLITS}, "Credit": one.credit} for one in sets
     ]
     table(pd.DataFrame(rows), "question-sets")
-    if own := [one.name for one in sets if one.name not in EMBEDDED_SETS]:
+    if own := [one.name for one in sets if one.id]:
         with controls_row():
             name = st.selectbox("Question set", own, width=220)
             _renaming("set", name, rename_set)

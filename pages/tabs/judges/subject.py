@@ -18,7 +18,7 @@ from voirdire.core.judgments.table import JudgmentTable
 from voirdire.core.panels.runs import Run
 from voirdire.core.store.opinions import opinions_version
 from voirdire.core.store.question_sets import set_versions
-from voirdire.core.store.runs import run_versions
+from voirdire.core.store.references import names_by_id
 from voirdire.core.studies.selection import JUDGED_BY, Selection
 from voirdire.core.studies.study import Study
 from voirdire.core.studies.table import item_metadata, scored_scale, with_audit_panel
@@ -96,19 +96,23 @@ def _sets_with_opinions() -> dict[str, JudgmentTable]:
 def _pick_source() -> tuple[str, str]:
     """`source` says which of `study`, `run` and `set` is meant, since links carry all three from page to page."""
     workspace, asked = stored.workspace(), st.query_params
-    names = {"study": study_names(), "run": list(run_versions(workspace)), "set": list(_sets_with_opinions())}
-    named = [kind for kind in names if asked.get(kind) in names[kind]]
+    names = {
+        "study": {name: name for name in study_names()},
+        "run": names_by_id(workspace, "run"),
+        "set": {key: name for key, name in names_by_id(workspace, "set").items() if name in _sets_with_opinions()},
+    }
+    named = [kind for kind in names if asked.get(kind) in (*names[kind], *names[kind].values())]
     kinds = [kind for kind in names if names[kind]]
     kind = url.choice("source", kinds, "study" if "study" in asked or not named else named[0])
     chosen = (kind, url.choice(kind, names[kind]))
-    options = {_LABELS[kind].format(name): (kind, name) for kind in names for name in names[kind]}
+    options = {_LABELS[kind].format(name): (kind, key) for kind in names for key, name in names[kind].items()}
 
     def changes(label: str) -> dict[str, url.Value]:
         kind, name = options[label]
         return {**dict.fromkeys(_OF_ONE_SUBJECT), "source": None if kind == "study" else kind, kind: name}
 
     label = "Study" if kind == "study" else "Run" if kind == "run" else "Question set"
-    shown = url.binding("audited", _LABELS[kind].format(chosen[1]), changes)
+    shown = url.binding("audited", _LABELS[kind].format(names[kind][chosen[1]]), changes)
     st.selectbox(label, list(options), help="A study, a run, or a question set with opinions.", width=200, **shown)
     return chosen
 
@@ -153,7 +157,7 @@ def select_subject() -> Subject:
             if kind == "study"
             else stored.run(name)
             if kind == "run"
-            else _sets_with_opinions()[name]
+            else _sets_with_opinions()[stored.question_set(name).name]
         )
         view = None
         if isinstance(source, Study):

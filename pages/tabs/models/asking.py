@@ -9,6 +9,7 @@ from voirdire.core.panels.runs import Run
 from voirdire.core.report.findings import cautions
 from voirdire.core.report.verdicts import verdict_html
 from voirdire.core.words import decimal
+from voirdire.models.detective import NONE
 from voirdire.models.fetching import fetch
 from voirdire.models.live import live_verdict, request_verdict
 from voirdire.models.members import ModelPool
@@ -18,6 +19,7 @@ from voirdire.pages.parts.frame import stored
 from voirdire.pages.parts.frame.access import is_demo
 from voirdire.pages.parts.frame.inputs import kept
 from voirdire.pages.parts.frame.text import explaining_errors, muted, notice
+from voirdire.pages.parts.work.estimates import show_estimate
 from voirdire.pages.parts.work.model_forms import pick_panel, pick_set
 
 _SAMPLE = {
@@ -28,8 +30,9 @@ _SAMPLE = {
 _WAITING = {
     "queued": "Waking the worker…",
     "working": "The panel is thinking. The first question also loads the models, which then stay warm.",
-    "waiting": "A job has the machine. Your question will be answered when it ends; the Jobs tab can cancel it.",
+    "waiting": "A job has the machine. Your question will be answered when it ends; the Run tab can cancel it.",
 }
+_NEEDS_FITTING = "must be fitted on answered questions, and a typed one comes with none. Choose a model or the vote."
 _REQUEST = "live-request"
 
 
@@ -54,6 +57,8 @@ def _verdict(request: int) -> None:
                 st.code(live.details, None, wrap_lines=True)
     else:
         detective = next(iter(live.panel.zero_shot), VOTE if live.panel.detective == VOTE else None)
+        if not detective and live.panel.detective != NONE:
+            notice(f"There is no verdict. “{live.panel.detective}” {_NEEDS_FITTING}", "warning")
         run = Run("", "", "", [live.question], list(live.panel.collaborators), detective, [live.answers])
         st.html(str(verdict_html(run, 0)))
         muted(" ".join([f"Answered in {decimal(live.seconds, 1)} s.", *cautions(run)]))
@@ -97,13 +102,20 @@ def show() -> None:
         asked = action("Get a verdict", primary=True)
     with right:
         panel = pick_panel(pick_set(), live=True)
+
+    if not panel.collaborators:
+        raise VoirdireError("Choose at least one collaborator.")
+
+    def question() -> Question:
+        lines = without_letters([line.strip() for line in candidates.splitlines() if line.strip()])
+        return Question("live", text.strip(), lines, context=context.strip())
+
     if asked:
         st.session_state.pop(_REQUEST, None)
-        if not panel.collaborators:
-            raise VoirdireError("Choose at least one collaborator.")
-        lines = without_letters([line.strip() for line in candidates.splitlines() if line.strip()])
-        question = Question("live", text.strip(), lines, context=context.strip())
+        typed = question()
         _fetch_models(panel)
-        st.session_state[_REQUEST] = request_verdict(stored.workspace(), question, panel)
+        st.session_state[_REQUEST] = request_verdict(stored.workspace(), typed, panel)
+    with left:
+        show_estimate(lambda pool: seat_panel(pool, panel, "").answer([question()]))
     if _REQUEST in st.session_state:
         _verdict(st.session_state[_REQUEST])

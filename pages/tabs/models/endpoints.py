@@ -1,69 +1,98 @@
 """The endpoints that are set up, a test of each, how to add one, and the cache of replies."""
 
+from functools import partial
+
 import pandas as pd
 import streamlit as st
 
+from voirdire.core.errors import VoirdireError
 from voirdire.core.report.fragments import table_html
+from voirdire.core.store.endpoints import delete_endpoint, listed_models
 from voirdire.core.store.replies import cache_sizes, clear_cache
 from voirdire.core.words import count
-from voirdire.models.backends.checking import check_endpoint
-from voirdire.models.backends.endpoints import Endpoint, configured_endpoints
+from voirdire.models.backends.checking import check_endpoint, connect
+from voirdire.models.backends.endpoints import PRESETS, Endpoint, configured_endpoints, new_endpoint
 from voirdire.models.backends.kinds import backend_kinds
 from voirdire.pages.parts.controls.actions import action, confirmed_deletion
 from voirdire.pages.parts.frame import stored
 from voirdire.pages.parts.frame.access import is_demo
 from voirdire.pages.parts.frame.inputs import kept
-from voirdire.pages.parts.frame.text import explaining_errors, muted, notice, paragraph
+from voirdire.pages.parts.frame.text import explaining_errors, flash, muted, notice, paragraph
 
-# A server -> the command that starts it, the settings that name it, and a model's name on it.
-_SERVERS = {
-    "Ollama": ("ollama pull llama3.2", 'VOIRDIRE_ENDPOINT_OLLAMA_URL = "http://localhost:11434/v1"', "ollama:llama3.2"),
-    "llama.cpp": (
-        "llama-server -m model.gguf --jinja",
-        'VOIRDIRE_ENDPOINT_LLAMA_URL = "http://localhost:8080/v1"',
-        "llama:model",
-    ),
-    "vLLM": (
-        "vllm serve Qwen/Qwen3-8B",
-        'VOIRDIRE_ENDPOINT_VLLM_URL = "http://localhost:8000/v1"',
-        "vllm:Qwen/Qwen3-8B",
-    ),
-    "OpenAI": ("", 'OPENAI_API_KEY = "…"', "openai:gpt-4o"),
-    "Other": ("", 'VOIRDIRE_ENDPOINT_LAB_URL = "https://…/v1"\nVOIRDIRE_ENDPOINT_LAB_KEY = "…"', "lab:MODEL"),
-}
+_OTHER, _WITH_A_KEY = "Another address", "With a key"
+_SECRETS = 'OPENAI_API_KEY = "…"\n\nVOIRDIRE_ENDPOINT_LAB_URL = "https://…/v1"\nVOIRDIRE_ENDPOINT_LAB_KEY = "…"'
 _EVERY_MODEL = "Every model"
 
 
+def _connect(endpoint: Endpoint) -> None:
+    with st.spinner("Waiting for the server…"):
+        check = connect(stored.workspace(), endpoint)
+    if not check.works:
+        raise VoirdireError(check.message)
+    flash(check.message + " They are now in every list of models." * bool(check.models))
+    st.rerun()
+
+
 def _endpoint_card(endpoint: Endpoint) -> None:
-    with st.container(border=True):
-        paragraph(endpoint.name)
+    workspace, name = stored.workspace(), endpoint.name
+    with st.container(border=True), explaining_errors():
+        paragraph(name)
         if not is_demo():  # visitors have no business with the host's addresses
             muted(f"{endpoint.shown_address}, {'with a key' if endpoint.key else 'with no key'}")
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            model = st.text_input(
-                "Model to try", placeholder="Leave empty to list its models", **kept("endpoint-model", endpoint.name)
-            )
-            pressed = action("Test", key=f"test-{endpoint.name}")
-        if pressed:
+        models = listed_models(workspace).get(name, [])
+        model = st.selectbox(
+            "Model to try",
+            models,
+            accept_new_options=not is_demo(),
+            placeholder="Type a name, or list its models",
+            **kept("endpoint-model", name, bool(models)),
+        )
+        with st.container(horizontal=True):
+            is_tested = action("Test", key=f"test-{name}", help="Put one short question to this model.")
+            is_listed = action("List its models", key=f"list-{name}")
+            if endpoint.is_added:
+                consequence = f"This forgets the address of “{name}”. Its runs, judgments and cached replies stay."
+                remove = partial(delete_endpoint, workspace, name)
+                confirmed_deletion("Remove", consequence, remove, f"Removed “{name}”.", f"endpoint-{name}")
+        if is_listed or (is_tested and not model):
+            _connect(endpoint)
+        elif is_tested and model:
             with st.spinner("Waiting for the server…"):
-                check = check_endpoint(endpoint.name, model.strip().removeprefix(f"{endpoint.name}:"))
+                check = check_endpoint(name, model.strip().removeprefix(f"{name}:"), workspace)
             notice(check.message, "success" if check.works else "error")
+
+
+@explaining_errors()
+def _add(server: str) -> None:
+    usual_name, usual_address, command = PRESETS.get(server, ("", "", ""))
+    if command:
+        muted("Have it serve a model, for example with:")
+        st.code(command, None, wrap_lines=True)
+    with st.form(f"add-{server}", border=False):
+        left, right = st.columns([2, 1])
+        address = left.text_input(
+            "Address", usual_address, placeholder="http://host:port/v1", **kept("address", server)
+        )
+        name = right.text_input("Name", usual_name, placeholder="lab", **kept("endpoint-name", server))
+        pressed = st.form_submit_button("Add and list its models", type="primary", disabled=is_demo())
+    muted("Nothing is contacted until you press this.")
+    if pressed:
+        stored.workspace().require_writable()
+        _connect(new_endpoint(stored.workspace(), name, address))
 
 
 def _how_to_add() -> None:
     st.subheader("Add one")
+    servers = [*PRESETS, _OTHER, _WITH_A_KEY]
     server = st.segmented_control(
-        "Server", list(_SERVERS), default="Ollama", required=True, label_visibility="collapsed", **kept("server")
+        "Server", servers, default=servers[0], required=True, label_visibility="collapsed", **kept("server")
     )
-    command, settings, model = _SERVERS[server or "Ollama"]
-    if command:
-        muted("Have it serve a model:")
-        st.code(command, None, wrap_lines=True)
-    muted("Put this in .streamlit/secrets.toml under your home folder, and reload this page:")
-    st.code(settings, "toml", wrap_lines=True)
-    muted(
-        f"Then type {model} wherever a model is asked for. An environment variable of the same name wins over the file."
-    )
+    if server == _WITH_A_KEY:
+        muted("The workspace never holds a key. Put it in .streamlit/secrets.toml under your home folder, and reload:")
+        st.code(_SECRETS, "toml", wrap_lines=True)
+        muted("These make the endpoints openai and lab. An environment variable of the same name wins over the file.")
+    else:
+        _add(server or servers[0])
     with st.expander("Every way to name a model"):
         kinds = [(kind.written, kind.about) for kind in backend_kinds()]
         st.html(str(table_html(pd.DataFrame(kinds, columns=["Name", "Means"]))))
@@ -94,7 +123,7 @@ def show() -> None:
     with left:
         st.subheader("Endpoints")
         with explaining_errors():
-            endpoints = configured_endpoints()
+            endpoints = configured_endpoints(stored.workspace())
             for endpoint in endpoints.values():
                 _endpoint_card(endpoint)
             if not endpoints:

@@ -8,17 +8,16 @@ from voirdire.core.store.collaborators import list_collaborators
 from voirdire.core.studies.selection import JUDGED_BY, Selection
 from voirdire.core.studies.study import Study
 from voirdire.core.trees.coverage import judges_by_kind
+from voirdire.models.backends.local.pace import CLASSIFIER
 from voirdire.models.jobs.kinds.judge import JudgeJob
-from voirdire.models.step_judges import assign_steps, judged_noun
+from voirdire.models.step_judges import judged_noun
 from voirdire.models.step_prompts import STEP, asks_if_true, usual_instructions
-from voirdire.pages.parts.controls.actions import action
 from voirdire.pages.parts.controls.selection import pick_criterion, pick_study
 from voirdire.pages.parts.display.tables import table
 from voirdire.pages.parts.frame import stored
 from voirdire.pages.parts.frame.inputs import kept
-from voirdire.pages.parts.frame.text import explaining_errors, muted
+from voirdire.pages.parts.frame.text import muted
 from voirdire.pages.parts.work import jobs
-from voirdire.pages.parts.work.estimates import show_estimate
 from voirdire.pages.parts.work.model_forms import pick_model
 
 _ROLES = {
@@ -29,7 +28,7 @@ _ROLES = {
 
 def _pick_job(study: Study) -> JudgeJob:
     tuned = [collaborator.name for collaborator in list_collaborators(stored.workspace()) if not collaborator.imported]
-    model = pick_model("Model", ["facebook/bart-large-mnli", *tuned] if asks_if_true(study.criterion) else tuned)
+    model = pick_model("Model", [CLASSIFIER, *tuned] if asks_if_true(study.criterion) else tuned)
     role = st.segmented_control("Role", list(_ROLES), default="Judge", required=True, **kept("judge-role")) or "Judge"
     noun, panel, depth = judged_noun(study), None, None
     muted(_ROLES[role].format(noun=noun, answer=study.scale.noun))
@@ -51,18 +50,10 @@ def _pick_job(study: Study) -> JudgeJob:
     return replace(job, criterion=study.criterion.name or None)
 
 
-@explaining_errors()
-def show() -> None:
-    left, right = st.columns([2, 3], gap="large")
-    with left:
-        study = pick_criterion(whole := pick_study())
-        job = _pick_job(study)
-        show_estimate([job.model], lambda pool: assign_steps(pool, whole, job).ask())
-        if action("Start judging", primary=True):
-            jobs.start(job)
-    with right:
-        jobs.watch([job.job_kind])
-        if study.judges:
-            table(judges_by_kind(study), "judges-so-far", study.provenance)
-        else:
-            muted("Nobody has judged this study yet.")
+def form() -> None:
+    study = pick_criterion(pick_study())
+    jobs.offer("Start judging", _pick_job(study), primary=True)
+    if study.judges:
+        table(judges_by_kind(study), "judges-so-far", study.provenance)
+    else:
+        muted("Nobody has judged this study yet.")

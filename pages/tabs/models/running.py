@@ -1,26 +1,25 @@
-"""Run a panel on a split, or the whole pipeline from training to verdicts."""
+"""Put models to work, as a panel on questions or as a judge of a study, and watch every job."""
 
 from dataclasses import replace
-from itertools import chain
 
 import streamlit as st
 
-from voirdire.core.errors import VoirdireError
 from voirdire.core.panels.questions import QuestionSet
 from voirdire.core.words import listing
 from voirdire.models.jobs.kinds.pipeline import PipelineJob
 from voirdire.models.jobs.kinds.run import RunJob
-from voirdire.models.members import ModelPool
-from voirdire.models.panel import PanelSpec, seat_panel
-from voirdire.models.running import planned_passes
+from voirdire.models.panel import PanelSpec
 from voirdire.models.training.recipes import DEFAULT_PANEL_MODELS, PRESETS
-from voirdire.pages.parts.controls.actions import action
-from voirdire.pages.parts.frame import stored
+from voirdire.pages.parts.frame import url
 from voirdire.pages.parts.frame.inputs import kept
-from voirdire.pages.parts.frame.text import explaining_errors, muted
+from voirdire.pages.parts.frame.text import explaining_errors, muted, notice
 from voirdire.pages.parts.work import jobs
-from voirdire.pages.parts.work.estimates import show_estimate
 from voirdire.pages.parts.work.model_forms import offer_split, pick_limit, pick_panel, pick_set
+from voirdire.pages.tabs.models import model_judges
+
+_ON = {"questions": "A panel, on questions", "study": "A judge, on a study"}
+FORMER_TABS = {"Run a panel": "questions", "Jobs": "questions", "Judge a study": "study", "Judge steps": "study"}
+_PRESETS = ("demo", "quick", "thorough")
 
 
 def _pick_run(question_set: QuestionSet) -> PanelSpec:
@@ -36,39 +35,41 @@ def _pick_run(question_set: QuestionSet) -> PanelSpec:
     return replace(panel, split=split, limit=limit, settings=replace(panel.settings, write_reasons=write_reasons))
 
 
-@explaining_errors()
-def _offer_run(question_set: QuestionSet, spec: PanelSpec) -> None:
-    if spec.collaborators:
-        # What would stop the job is said here, before it starts.
-        panel = seat_panel(ModelPool(stored.workspace()), spec, question_set.name, question_set.questions)
-        passes = list(chain(*planned_passes(panel, question_set)))
-        show_estimate([*spec.collaborators, *spec.zero_shot], lambda pool: replace(panel, pool=pool).work(passes))
-    if action("Run this panel", primary=bool(spec.collaborators)):
-        if not spec.collaborators:
-            raise VoirdireError("Choose at least one collaborator, or run the quick pipeline.")
-        jobs.start(RunJob(question_set.name, spec))
-
-
-@explaining_errors()
 def _offer_pipeline(question_set: QuestionSet, spec: PanelSpec) -> None:
-    st.markdown("**Or do it all at once**")
-    muted(
-        f"Train a collaborator from each of {listing(DEFAULT_PANEL_MODELS)}, rank them on dev, and run the detective "
-        "that is set here. On two cores this takes an hour or more."
-    )
-    if offer_split(question_set) and action("Run the quick pipeline", primary=not spec.collaborators):
-        first, *others = DEFAULT_PANEL_MODELS
-        jobs.start(PipelineJob(question_set.name, question_set.name, first, PRESETS["quick"], spec, others))
+    with st.expander("Or train three collaborators first", expanded=not spec.collaborators):
+        muted(f"One from each of {listing(DEFAULT_PANEL_MODELS)}. They then face the detective that is set above.")
+        if offer_split(question_set):
+            preset = st.segmented_control("Preset", _PRESETS, default="quick", required=True, **kept("pipeline-preset"))
+            first, *others = DEFAULT_PANEL_MODELS
+            job = PipelineJob(
+                question_set.reference, question_set.name, first, PRESETS[preset or "quick"], spec, others
+            )
+            jobs.offer("Train three and run them", job, primary=not spec.collaborators)
 
 
-@explaining_errors()
+def _panel() -> None:
+    question_set = pick_set()
+    spec = _pick_run(question_set)
+    if spec.collaborators:
+        jobs.offer("Run this panel", RunJob(question_set.reference, spec), primary=True)
+    _offer_pipeline(question_set, spec)
+
+
 def show() -> None:
-    left, right = st.columns([2, 3], gap="large")
-    with left:
-        question_set = pick_set()
-        spec = _pick_run(question_set)
-        _offer_run(question_set, spec)
+    left, right = st.columns(2, gap="large")
+    with left, explaining_errors():
+        on = url.choice("on", _ON, FORMER_TABS.get(st.query_params.get("tab", "")))
+        binding = url.binding("on", on)
+        st.segmented_control(
+            "What to run",
+            list(_ON),
+            format_func=_ON.__getitem__,
+            required=True,
+            label_visibility="collapsed",
+            **binding,
+        )
+        (_panel if on == "questions" else model_judges.form)()
     with right:
-        with st.container(border=True):
-            _offer_pipeline(question_set, spec)
-        jobs.watch([RunJob.job_kind, PipelineJob.job_kind])
+        st.subheader("Jobs")
+        if not jobs.watch(finished=10):
+            notice("No job has run yet. One that you start goes on if you close this page.")

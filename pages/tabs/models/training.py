@@ -11,18 +11,19 @@ from voirdire.core.errors import CannotCompute
 from voirdire.core.panels.opinions import Opinion
 from voirdire.core.panels.questions import SPLITS, Question, QuestionSet
 from voirdire.core.report.tables import collaborators_table
-from voirdire.core.report.verdicts import opinion_html
+from voirdire.core.report.verdicts import opinions_html
 from voirdire.core.store.collaborators import (
+    Collaborator,
     adapter_archive,
     delete_collaborator,
+    find_collaborator,
     list_collaborators,
-    require_free_name,
 )
+from voirdire.core.store.jobs import list_jobs
 from voirdire.core.store.opinions import collaborators_for
 from voirdire.core.store.question_sets import set_versions
 from voirdire.models.jobs.kinds.train import TrainJob, ZeroShotJob
-from voirdire.models.training.collaborator import untuned
-from voirdire.pages.parts.controls.actions import action, confirmed_deletion
+from voirdire.pages.parts.controls.actions import action, confirmed_deletion, download_dataset
 from voirdire.pages.parts.controls.selection import controls_row
 from voirdire.pages.parts.display.tables import download, table
 from voirdire.pages.parts.frame import stored
@@ -30,9 +31,10 @@ from voirdire.pages.parts.frame.access import is_demo
 from voirdire.pages.parts.frame.inputs import kept
 from voirdire.pages.parts.frame.text import explaining_errors, muted, notice
 from voirdire.pages.parts.work import jobs
-from voirdire.pages.parts.work.estimates import show_estimate
 from voirdire.pages.parts.work.model_forms import offer_split, pick_limit, pick_model, pick_set
 from voirdire.pages.parts.work.recipe_form import pick_recipe
+
+_DEMO_SET = "comve"
 
 
 @explaining_errors()
@@ -43,23 +45,43 @@ def _form(question_set: QuestionSet) -> None:
     left, right = st.columns(2)
     name = left.text_input("Name", placeholder=free, **kept("collaborator-name")).strip() or free
     with right:
-        limit = pick_limit("Dev questions at most")
-    can_train, about = offer_split(question_set), "Score the model, or an endpoint, zero-shot on dev."
+        limit = pick_limit("Dev questions at most", recipe.dev_questions)
+    if offer_split(question_set):
+        jobs.offer("Train", TrainJob(question_set.reference, name, model, recipe, limit), primary=True)
     if question_set.labelled("dev"):
-        member = untuned(name, model, question_set, recipe)
-        show_estimate([model], lambda pool: pool.opinions(member, question_set.labelled("dev", limit)))
-    with controls_row():
-        pressed = {
-            TrainJob: can_train and action("Train", primary=True),
-            ZeroShotJob: bool(question_set.labelled("dev")) and action("Add without tuning", help=about),
-        }
-    for kind in (kind for kind in pressed if pressed[kind]):
-        require_free_name(stored.workspace(), name)
-        jobs.start(kind(question_set.name, name, model, recipe, limit))
+        about = "Score the model, or an endpoint, zero-shot on dev."
+        jobs.offer("Add without tuning", ZeroShotJob(question_set.reference, name, model, recipe, limit), help=about)
+
+
+def _offer_demo_set(question_set: QuestionSet) -> None:
+    if question_set.name == _DEMO_SET:
+        return
+    muted("For a live demo, choose the preset demo on ComVE, which a model learns in a few steps.")
+    if _DEMO_SET not in set_versions(stored.workspace()) and action("Get ComVE", icon=":material/download:"):
+        download_dataset(_DEMO_SET)
+
+
+def _samples(chosen: Collaborator) -> None:
+    """One dev question, as the model answered it before tuning and after."""
+    samples = chosen.report.get("samples", [])
+    labels = [
+        f"{one['kind']} ({one['count']:,})" if "kind" in one else f"Question {number}"
+        for number, one in enumerate(samples, 1)
+    ]
+    if not samples:
+        return
+    about = "Each shows the first dev question of its kind."
+    label = st.segmented_control(
+        "Dev questions", labels, default=labels[0], required=True, help=about, **kept("sample", chosen.id)
+    )
+    sample = samples[labels.index(label or labels[0])]
+    headings = {"before": "Before tuning", "opinion": "After tuning" if chosen.adapter else "Untuned"}
+    opinions = {heading: Opinion.from_dict(sample[key]) for key, heading in headings.items() if key in sample}
+    st.html(str(opinions_html(typed(Question, sample["question"]), chosen.name, opinions)))
 
 
 @explaining_errors()
-def _ranking(question_set: QuestionSet) -> None:
+def _ranking(question_set: QuestionSet, already_shown: str) -> None:
     workspace = stored.workspace()
     st.subheader("Collaborators, best on dev first")
     # Those of a deleted set, or of a file that a command trained on, would otherwise be listed nowhere.
@@ -88,10 +110,8 @@ def _ranking(question_set: QuestionSet) -> None:
             f"Deleted “{chosen.name}”.",
             chosen.id,
         )
-    samples = chosen.report.get("samples", [])
-    for column, sample in zip(st.columns(len(samples) or 1, gap="medium"), samples, strict=False):
-        question, opinion = typed(Question, sample["question"]), Opinion.from_dict(sample["opinion"])
-        column.html(str(opinion_html(question, chosen.name, opinion)))
+    if chosen.name != already_shown:
+        _samples(chosen)
 
 
 def show() -> None:
@@ -102,6 +122,12 @@ def show() -> None:
     with right:
         sizes = ", ".join(f"{len(question_set.split(split)):,} {split}" for split in SPLITS)
         muted(f"{question_set.label}: {sizes} questions. {question_set.credit}")
-        if not jobs.watch(["train", "zero-shot"]):
+        kinds = (TrainJob.job_kind, ZeroShotJob.job_kind)
+        if not jobs.watch(kinds):
             notice("Press Train, and the loss curve appears here. The job goes on if you close this page.")
-    _ranking(question_set)
+        latest = next((job.result for job in list_jobs(stored.workspace()) if job.kind in kinds), None)
+        if made := latest and find_collaborator(stored.workspace(), latest["name"]):
+            _samples(made)
+        else:
+            _offer_demo_set(question_set)
+    _ranking(question_set, made.name if made else "")

@@ -3,21 +3,20 @@
 import streamlit as st
 
 from voirdire.core.errors import CannotCompute
-from voirdire.core.examples import EMBEDDED_RUNS
+from voirdire.core.panels.aggregating import VOTE
 from voirdire.core.panels.comparison import FILTERS, filtered, opening_position
 from voirdire.core.panels.questions import Question, keys_of
 from voirdire.core.panels.runs import Run
 from voirdire.core.report.verdicts import verdict_html
 from voirdire.core.store.question_sets import set_versions
-from voirdire.core.store.runs import imported_run_name, run_versions, save_imported_run
 from voirdire.core.words import shorten
 from voirdire.models.jobs.kinds.reasons import ReasonsJob
-from voirdire.pages.parts.controls.actions import action, download_dataset
+from voirdire.pages.parts.controls.actions import action, download_dataset, open_questions
 from voirdire.pages.parts.controls.selection import controls_row
 from voirdire.pages.parts.frame import stored, url
 from voirdire.pages.parts.frame.text import explaining_errors, muted
 from voirdire.pages.parts.work import jobs
-from voirdire.pages.parts.work.run_forms import OF_ONE_RUN, describe_run, narrow, pick_run
+from voirdire.pages.parts.work.run_forms import describe_run, narrow, pick_run
 
 _LAW = "mmlu-pro-law"
 _ABOUT_LAW = (
@@ -35,25 +34,19 @@ _LONG_ANALYSIS = 400  # characters; more than this is easier to read across the 
 @explaining_errors()
 def _open_law() -> None:
     """What is already stored opens without the network."""
-    workspace, name = stored.workspace(), imported_run_name(_LAW)
-    if _LAW not in set_versions(workspace):
-        download_dataset(_LAW)
-        return
-    if name not in run_versions(workspace):
-        name = save_imported_run(workspace, stored.question_set(_LAW)).name
-    url.update(run=name, set=_LAW, **dict.fromkeys(OF_ONE_RUN))
-    st.rerun()
+    (open_questions if _LAW in set_versions(stored.workspace()) else download_dataset)(_LAW)
 
 
 def _pick_filter(run: Run) -> list[int]:
     kept, chosen = stored.remembered(filtered, run), url.choice("filter", list(FILTERS))
+    always = ("Rescued", "Spoiled") if run.detective not in (None, VOTE) and run.compared.known else ()
     st.segmented_control(
         "Show",
-        [name for name in FILTERS if kept[name] or name == chosen],
+        [name for name in FILTERS if kept[name] or name in (chosen, *always)],
         format_func=lambda name: f"{name} ({len(kept[name]):,})",
         required=True,
         help=_ABOUT_FILTERS,
-        **url.binding("filter", chosen, lambda new: {"run": run.name, "filter": new, "question": None}),
+        **url.binding("filter", chosen, lambda new: {"run": run.reference, "filter": new, "question": None}),
     )
     return kept[chosen]
 
@@ -71,10 +64,10 @@ def _pick_question(run: Run, positions: list[int]) -> int:
             f"{place[name] + 1} of {len(ids):,} · {name} · {shorten(run.questions[position_of[name]].text, 100)}"
         ),
         label_visibility="collapsed",
-        **url.binding("question", chosen, lambda new: {"run": run.name, "question": new}),
+        **url.binding("question", chosen, lambda new: {"run": run.reference, "question": new}),
     )
     for label, move in (("Previous", -1), ("Next", 1)):
-        target = {"run": run.name, "question": ids[(place[chosen] + move) % len(ids)]}
+        target = {"run": run.reference, "question": ids[(place[chosen] + move) % len(ids)]}
         st.button(label, on_click=url.update, kwargs=target)
     return position_of[chosen]
 
@@ -92,10 +85,9 @@ def _offer_reasons(whole: Run, question: Question) -> None:
     position = whole.questions.index(question)
     verdicts = [whole.answers[key][position] for key in whole.zero_shot]
     # Only a local model, which always gives probabilities, can explain a choice that it has already made.
-    if whole.name not in EMBEDDED_RUNS and any(v.probabilities and not v.analysis for v in verdicts):
-        if action("Write the detective's reasons"):
-            jobs.start(ReasonsJob(whole.name, position))
-        jobs.watch([ReasonsJob.job_kind], spec={"run": whole.name, "position": position})
+    if whole.id and any(v.probabilities and not v.analysis for v in verdicts):
+        jobs.offer("Write the detective's reasons", ReasonsJob(whole.id, position))
+        jobs.watch([ReasonsJob.job_kind], spec={"run": whole.id, "position": position})
 
 
 @explaining_errors()

@@ -6,7 +6,7 @@ import streamlit as st
 
 from voirdire.core.charts.methods import methods_chart
 from voirdire.core.formats.writers.export import csv_bytes
-from voirdire.core.panels.comparison import final_method
+from voirdire.core.panels.comparison import final_method, slice_columns
 from voirdire.core.panels.predictions import predictions
 from voirdire.core.panels.runs import Run
 from voirdire.core.panels.scores import SCORES
@@ -46,11 +46,22 @@ def _scores(run: Run, score: str) -> None:
     muted(f"The dotted line is the majority vote. {findings.how_it_was_fitted(run)}")
     _warn(run)
     table(remembered(tables.score_table, run), "methods", run.title)
+    _by_slice(run)
     st.subheader("Question by question")
     rivals = [name for name in ("majority", "best_collaborator", "no_reading") if name in run.answers]
     against = url.select("Each method minus", "against", rivals, format_func=run.label, width=220)
     table(remembered(tables.paired_table, run, against), "paired-differences", run.title)
     muted(f"“Beats” needs a paired 95% interval above zero; for collaborators, against each of them. {TIE_RULE}")
+    st.subheader("Can their confidence be believed?")
+    table(remembered(tables.confidence_table, run), "confidence", run.title)
+
+
+def _by_slice(run: Run) -> None:
+    if columns := remembered(slice_columns, run):
+        st.subheader("Where does the detective gain?")
+        column = url.select("By", "by", columns, width=220) if len(columns) > 1 else columns[0]
+        notice(remembered(findings.where_it_gains, run, column))
+        table(remembered(tables.slice_table, run, column), "by-slice", run.title)
 
 
 def _warn(run: Run) -> None:
@@ -61,7 +72,7 @@ def _warn(run: Run) -> None:
 def _how_it_was_made(run: Run) -> None:
     st.subheader("The panel")
     table(tables.members_table(run), "panel")
-    navigation.link("judges", "Audit its members, and see where they fail", source="run", run=run.name)
+    navigation.link("judges", "Audit its members, and see where they fail", source="run", run=run.reference)
     if run.credit:
         muted(run.credit)
     st.code(run.command, None, wrap_lines=True)
@@ -74,11 +85,10 @@ def _how_it_was_made(run: Run) -> None:
 @explaining_errors()
 def show() -> None:
     with controls_row():
-        whole = pick_run()
-        run = narrow(whole)
+        run = narrow(pick_run())
         score = url.select("Chart", "score", list(SCORES), format_func=lambda key: SCORES[key][0], width=190)
         st.space("stretch")
-        download("Report", f"{run.name}.html", lambda: run_report(whole))
+        download("Report", f"{run.name}.html", lambda: run_report(run))
         _offer_predictions(run)
     describe_run(run)
     if run.server_failures:

@@ -9,6 +9,7 @@ import pytest
 from voirdire import ROOT
 from voirdire.core.download import download
 from voirdire.core.errors import VoirdireError
+from voirdire.core.examples import EMBEDDED_RUNS
 from voirdire.core.formats.contents import AnsweredSet
 from voirdire.core.panels.comparison import method_scores
 from voirdire.core.panels.opinions import UNASKED, Opinion
@@ -126,7 +127,7 @@ def test_a_run_is_renamed_and_deleted_but_never_over_another(workspace):
         with pytest.raises(VoirdireError, match="already a run"):
             runs.rename_run(workspace, "sums-test-2", taken)
     runs.delete_run(workspace, "sums-test-2")
-    assert list(runs.run_versions(workspace)) == ["final", "civpro-recorded", "civpro-small-panel"]
+    assert list(runs.run_versions(workspace)) == ["final", *EMBEDDED_RUNS]
     assert runs.load_run(workspace, "final").name == "final"
 
 

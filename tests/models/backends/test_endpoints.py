@@ -8,13 +8,12 @@ from stub_endpoint import prompt_of
 from voirdire import STARTING_ENVIRONMENT
 from voirdire.cli import main
 from voirdire.core.store.jobs import list_jobs
-from voirdire.core.store.question_sets import load_set
 from voirdire.core.store.runs import load_run
 from voirdire.core.store.studies import load_study
 from voirdire.models.backends.endpoints import environment, find_endpoint
-from voirdire.models.estimates import estimate_requests
+from voirdire.models.estimates import Rehearsal
+from voirdire.models.jobs.kinds.run import RunJob
 from voirdire.models.panel import PanelSpec
-from voirdire.models.running import run_panel
 
 RUN = ["run", "civpro", "--split=dev", "--collaborator=stub:one"]
 
@@ -134,7 +133,8 @@ def test_the_estimate_counts_the_requests_that_a_run_then_makes(workspace, endpo
     spec = PanelSpec(["stub:one"], "stub:boss", split="dev", limit=3, repeats=2)
 
     def estimate():
-        return estimate_requests(workspace, lambda pool: run_panel(pool, load_set(workspace, "civpro"), spec))
+        RunJob("civpro", spec).rehearse(pool := Rehearsal(workspace))
+        return pool.estimate
 
     before = estimate()
     assert not endpoint.requests

@@ -1,13 +1,13 @@
 """Jobs that tune real small models, for a few steps each."""
 
 import os
+import shlex
 import signal
 from dataclasses import replace
 
 import pytest
 from helpers import SEQ2SEQ, cli, wait_for
 
-from voirdire.core.report.tables import experiment_table
 from voirdire.core.store.collaborators import list_collaborators
 from voirdire.core.store.jobs import job_losses, load_job
 from voirdire.core.store.question_sets import load_set, save_set
@@ -61,11 +61,16 @@ def test_the_pipeline_trains_three_and_the_detective_explains_on_demand(workspac
 
 
 def test_the_analysis_experiment_tunes_both_conditions(workspace, tiny_set, tiny_t5):
-    cli("experiment", "analysis", tiny_set, f"--model={tiny_t5}", "--steps=1", "--batch-size=1")
+    cli("experiment", "analysis", tiny_set, f"--model={tiny_t5}", "--steps=1", "--batch-size=1", "--seeds=2")
     [result] = list_experiments(workspace, "analysis")
-    table = experiment_table(result)
-    assert table["Condition"].tolist() == ["tuned, with analysis", "tuned, without analysis", "no-reading baseline"]
-    assert table["F1 difference"].astype(bool).tolist() == [False, True, False]
+    rows = [(row["condition"], len(row["by_seed"]), bool(row["f1_difference"])) for row in result["rows"]]
+    assert rows == [
+        ("tuned, with analysis", 2, False),
+        ("tuned, without analysis", 2, True),
+        ("no-reading baseline", 0, False),
+    ]
+    assert cli(*shlex.split(result["command"])[1:], "--json")["rows"] == result["rows"]
+    assert sorted(collaborator.recipe["seed"] for collaborator in list_collaborators(workspace)) == [0, 0, 1, 1]
     assert {collaborator.with_analysis for collaborator in list_collaborators(workspace)} == {True, False}
 
 
