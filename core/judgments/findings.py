@@ -26,7 +26,11 @@ def describe(audit: Audit) -> str:
     """What the `audit` covers, and what its judges are scored against."""
     table, lost = audit.table, int(audit.judges["lost"].sum())
     items, judged, known = len(table.items), int(audit.judges["judged"].sum()), int(table.has_truth.sum())
-    sizes = f"{count(items, table.noun)}, {count(len(audit.judges), 'judge')}, {count(judged, 'judgment')}"
+    detectives = int((audit.judges["kind"] == "detective").sum())
+    judges = count(len(audit.judges) - detectives, "judge") + f" and {count(detectives, 'detective')}" * (
+        detectives > 0
+    )
+    sizes = f"{count(items, table.noun)}, {judges}, {count(judged, 'judgment')}"
     text = (
         f"{sizes}{f' ({table.provenance})' if table.provenance else ''}, scored against {audit.scoring.reference_name}"
     )
@@ -59,7 +63,9 @@ def does_the_panel_help(audit: Audit) -> str:
     voters = count(audit.panel_size, "model" if audit.reference == "people" else "judge")
     text = f"The {'vote' if audit.counts_hits else 'mean'} of {voters} ({words(pooled['value'])})"
     if pd.isna(pooled["difference"]):
-        return f"{text} is scored on {count(scored, noun)}: too few to compare it with the best judge."
+        groups = len(np.unique(audit.table.groups[audit.scored_items]))
+        among = f" in {count(groups, 'independent group')}" * (groups < scored)
+        return f"{text} is scored on {count(scored, noun)}{among}: too few to compare it with the best judge."
 
     def verb(row: pd.Series) -> str:
         return comparing_verb(row["difference_low"], row["difference_high"])

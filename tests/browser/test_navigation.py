@@ -110,7 +110,7 @@ def test_back_from_a_page_that_a_chart_opened_returns_to_the_chart(visitor, addr
 def test_what_was_typed_outlasts_another_tab_and_another_page(visitor, address):
     page = visitor(f"{address}/models?tab=Ask")
     type_in(page, "Your question", "Is it kept?")
-    press(page, "Jobs", "tab")
+    press(page, "Run", "tab")
     open_page(page, "Data")
     open_page(page, "Models")
     press(page, "Ask", "tab")

@@ -106,6 +106,18 @@ def test_a_panel_runs_as_it_was_chosen_and_its_run_is_measured_renamed_and_delet
     assert not {"final", "quiz-test-1"} & set(run_versions(workspace))
 
 
+def test_enter_takes_the_name_that_was_typed(site, visitor):
+    page = visitor(f"{site[0]}/models?tab=Run&set=civpro-hard")
+    box = page.get_by_role("combobox", name="Collaborators")
+    for name in ("HuggingFaceTB/SmolLM2-135M", "google/flan-t5-small"):
+        box.fill(name)
+        expect(page.get_by_role("option", name=name).first).to_be_visible()
+        box.press("Enter")
+        settle(page)
+    chosen = page.get_by_test_id("stMultiSelect").first.inner_text().split()[1:]
+    assert chosen == ["HuggingFaceTB/SmolLM2-135M", "google/flan-t5-small"]
+
+
 def test_a_set_with_one_split_is_offered_a_seeded_one(site, visitor):
     page = visitor(f"{site[0]}/models?tab=Train&set=quiz")
     expect(page.get_by_text("14 train, 3 dev, 3 test")).to_be_visible()

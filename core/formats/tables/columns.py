@@ -48,6 +48,11 @@ def second_name(table: Table, column: str) -> str:
     return table.labels.get(column) or ("" if column.startswith(METADATA_PREFIXES) else last_part(column))
 
 
+def role_words(role: str) -> str:
+    """What a form or a message calls a `role`. Before a table is read, nobody knows whether its items are trees."""
+    return "item or tree" if role == "tree" else role.replace("_", " ")
+
+
 @dataclass(frozen=True)
 class Columns:
     """`of_role` names each role's column. The roles in `settled` were given or switched off, and are not guessed."""
@@ -114,7 +119,9 @@ class Columns:
             raise VoirdireError(f"{self.table.name} has a header but no rows.")
         if missing := [role for role in roles if role not in self]:
             columns = listing((f"“{name[:30]}”" for name in self.table.cells), 20)
-            raise NeedsDecision(f"{self.table.name} has no column for: {listing(missing)}. It has: {columns}.", "map")
+            raise NeedsDecision(
+                f"{self.table.name} has no column for: {listing(map(role_words, missing))}. It has: {columns}.", "map"
+            )
 
     def place(self, row: int, role: str) -> str:
         """The cell of `role` in `row`, as a message names it."""

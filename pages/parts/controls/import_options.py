@@ -12,6 +12,7 @@ from voirdire.core.errors import NeedsDecision, VoirdireError
 from voirdire.core.formats.options import DECISIONS, EVERY_JUDGE, ImportOptions, ways_on
 from voirdire.core.formats.reading import formats
 from voirdire.core.formats.table import Table
+from voirdire.core.formats.tables.columns import role_words
 from voirdire.core.panels.questions import SPLITS
 from voirdire.core.report.fragments import table_html
 from voirdire.core.studies.schema import JUDGE_KINDS
@@ -149,7 +150,7 @@ class Upload:
             with st.container(horizontal=True):
                 for role, column in found.items() if columns else ():
                     st.selectbox(
-                        role.replace("_", " ").capitalize(),
+                        role_words(role).capitalize(),
                         [*columns, _UNUSED],
                         None,
                         placeholder=f"Found: {column}" if column else "Not found",

@@ -19,6 +19,7 @@ _GROUPS = {
 ICONS = {name: f":material/{icon}:" for pages in _GROUPS.values() for name, icon in pages.items()}
 _JUMPING = "jumping"  # marks the parameters of `go_to` for navigation.js
 _HERE = Path(__file__).parent
+_SCRIPTS = (_HERE / "navigation.js", _HERE / "inputs.js")
 _STYLE_SHEETS = (_HERE / "dashboard.css", *sorted(ROOT.glob("core/*/*.css")))
 
 
@@ -41,7 +42,7 @@ def sidebar() -> None:
     """Streamlit's own menu would drop the URL's parameters."""
     with st.sidebar, st.container(gap=None):
         # Plotly is fetched and parsed while the browser draws the controls, before the first chart asks for it.
-        script = f'import("{plotly_script.ADDRESS}");' + (_HERE / "navigation.js").read_text(encoding="utf-8")
+        script = f'import("{plotly_script.ADDRESS}");' + "".join(f.read_text(encoding="utf-8") for f in _SCRIPTS)
         st.html(f'<p class="vd-brand">Voirdire</p><script>{script}</script>', unsafe_allow_javascript=True)
         for group, names in _GROUPS.items():
             st.html(f'<p class="vd-group">{group}</p>')

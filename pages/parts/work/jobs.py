@@ -28,9 +28,8 @@ _POLL_SECONDS = 2
 
 def offer(label: str, spec: JobSpec[Any], **settings: Any) -> None:
     """A button with this `label` that starts the job of a `spec`, and how long that takes. `settings` are its own."""
-    with explaining_errors():
-        pressed = action(label, **settings)
-        if pressed:
+    with st.container(gap="xsmall"), explaining_errors():
+        if action(label, **settings):
             spec.rehearse(Rehearsal(stored.workspace()))  # so that a refusal shows here, and not as a failed job
             start_job(stored.workspace(), spec)
             st.rerun()

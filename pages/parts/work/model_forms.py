@@ -118,6 +118,7 @@ def _pick_detective(default: str, belongs_to: str, *, live: bool) -> PanelSpec:
         beside = st.multiselect(
             "Other detectives, to compare",
             _models(),
+            select_all=False,
             accept_new_options=not is_demo(),
             help=_ANY_MODEL,
             **kept("beside"),
@@ -146,6 +147,7 @@ def _pick_collaborators(known: Sequence[Collaborator], default: Sequence[str], b
         accept_new_options=not is_demo(),
         help=f"At first, the set's best three on dev, of different base models where there are some. {_ANY_MODEL}",
         wrap=True,
+        select_all=False,
         placeholder="Train some, or choose models to use zero-shot",
         **box,
     )

@@ -174,7 +174,7 @@ def test_the_sheet_with_the_data_is_read_and_the_others_are_named():
     for row in [("film", "who", "belief"), ("a", "x", 60)]:
         data.append(row)
     book.save(buffer)
-    with pytest.raises(NeedsDecision, match=r"sheet “Pilot” has no column for: tree\. It has: “film”"):
+    with pytest.raises(NeedsDecision, match=r"sheet “Pilot” has no column for: item or tree\. It has: “film”"):
         read(buffer.getvalue(), "s.xlsx")
     study = read(buffer.getvalue(), "s.xlsx", mapping={"tree": "film", "judge": "who", "credence": "belief"})
     assert credences(study) == [60] and "not: Read me" in study.about.warnings[0]
