@@ -1,24 +1,32 @@
 """The cohort that a command analyses, how its output names it, and what to try where the defaults show little."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from voirdire.cli.import_options import ReadsFiles, reading_judgments
-from voirdire.cli.options import Decorator, selecting_with_rule, together
+from voirdire.cli.options import Decorator, selecting_with_rule, together, with_asking
 from voirdire.cli.output import json_option, show, warn
+from voirdire.core.auditing import open_audited, votes_of
+from voirdire.core.errors import CannotCompute, VoirdireError
 from voirdire.core.formats.options import ImportOptions
-from voirdire.core.lookup import open_study
+from voirdire.core.judgments.findings import describe
+from voirdire.core.judgments.votes.sweep import VoteSweep
 from voirdire.core.report.analyses import Analysis
+from voirdire.core.report.votes import who_is_asked
 from voirdire.core.store.workspace import Workspace
 from voirdire.core.studies.study import Study
-from voirdire.core.trees.cohort import Cohort, Selection, select_cohort
+from voirdire.core.trees.cohort import Cohort, Selection, require_judgments, select_cohort
 from voirdire.core.trees.engine import Evaluation, Setting, describe_setting, evaluate
 from voirdire.core.trees.rules import Rule
 from voirdire.core.trees.thresholds import opening_setting
 from voirdire.core.words import count, decimal, listing
+
+_OF_VOTES = ("judges", "agreement", "ranked_by", "escalated_to", "prices")
+_OF_CREDENCES = ("percentile", "threshold", "rule", "tree_rule", "good", "repeats", "permutations")
 
 
 def _fuller_cohort(cohort: Cohort, asked: Selection) -> str:
@@ -65,25 +73,59 @@ def evaluate_and_advise(cohort: Cohort, setting: Setting) -> Evaluation:
     return evaluation
 
 
-def _show(cohort: Cohort, found: Analysis, as_json: bool) -> None:
-    study, rule = cohort.study, Rule.of(cohort)
-    scope = {"depth": cohort.depth, "left_out": list(cohort.left_out), "provenance": study.provenance}
-    scope |= {"criterion": study.criterion.name, "rule": rule.step.name, "tree_rule": rule.tree.name}
-    heading = f"{study.title}{f', depth {cohort.depth}' * (len(study.depths) > 1)}: {cohort.describe()}"
+def _show(heading: str, scope: dict[str, Any], found: Analysis, as_json: bool) -> None:
     table = found.table.to_string(index=False, float_format=decimal, na_rep="undefined", max_rows=30)
     warn([found.warning])
     show(as_json, {**found.figures, **scope}, "\n".join([heading, found.conclusion, *[table] * bool(len(found.table))]))
 
 
-def analysis_command(name: str, *own_options: Decorator) -> Callable[[Callable[..., Analysis]], click.Command]:
-    """Make the command `name` from a function of a cohort and of the values of `own_options`."""
+def _describe_cohort(cohort: Cohort) -> tuple[str, dict[str, Any]]:
+    study, rule = cohort.study, Rule.of(cohort)
+    scope = {"depth": cohort.depth, "left_out": list(cohort.left_out), "provenance": study.provenance}
+    scope |= {"criterion": study.criterion.name, "rule": rule.step.name, "tree_rule": rule.tree.name}
+    return f"{study.title}{f', depth {cohort.depth}' * (len(study.depths) > 1)}: {cohort.describe()}", scope
+
+
+def _describe_votes(sweep: VoteSweep, selection: Selection) -> tuple[str, dict[str, Any]]:
+    table = sweep.audit.table
+    heading = f"{', '.join(filter(None, [table.name, table.criterion]))}: {describe(sweep.audit, selection.narrowing)}"
+    return f"{heading} {who_is_asked(sweep)}", {"provenance": table.provenance, "criterion": table.criterion}
+
+
+def _refuse_flags(names: Sequence[str], why: str) -> None:
+    context = click.get_current_context()
+    if given := [name for name in names if context.get_parameter_source(name) is ParameterSource.COMMANDLINE]:
+        flags = [option.opts[0] for option in context.command.params if option.name in given]
+        raise VoirdireError(f"{listing(flags)} cannot be used here: {why}.")
+
+
+def analysis_command(
+    name: str, *own_options: Decorator, on_votes: Callable[..., Analysis] | None = None
+) -> Callable[[Callable[..., Analysis]], click.Command]:
+    """Make the command `name` from a function of a cohort and of the values of `own_options`.
+
+    Where the judges chose among categories, `on_votes` takes their sweep in its place.
+    """
 
     def decorate(analyse: Callable[..., Analysis]) -> click.Command:
         def run(study: str, selection: Selection, options: ImportOptions, as_json: bool, **own: Any) -> None:
-            cohort = cohort_of(open_study(Workspace(), study, options, words=False), selection)
-            _show(cohort, analyse(cohort, **own), as_json)
+            asking = own.pop("asking", None)
+            source = open_audited(Workspace(), study, options, words=False, warn=warn)
+            if isinstance(source, Study) and (not on_votes or source.on(selection.criterion).scale.is_ordered):
+                _refuse_flags(_OF_VOTES, "the judges gave numbers, and chose no categories")
+                cohort = cohort_of(source, selection)
+                return _show(*_describe_cohort(cohort), analyse(cohort, **own), as_json)
+            if not on_votes:
+                raise CannotCompute(f"“{study}” holds choices, and `{name}` needs credences.")
+            _refuse_flags(_OF_CREDENCES, "the judges chose among categories, so use --judges and --agreement")
+            if isinstance(source, Study):
+                require_judgments(source.on(selection.criterion))
+                warn([*source.about.warnings, source.on(selection.criterion).caveat])
+            sweep = votes_of(source, selection, seed=own.get("seed", 0), **asking)
+            return _show(*_describe_votes(sweep, selection), on_votes(sweep, **own), as_json)
 
-        flags = together(click.argument("study"), *own_options, selecting_with_rule, reading_judgments, json_option)
+        shared = *[with_asking] * bool(on_votes), selecting_with_rule, reading_judgments, json_option
+        flags = together(click.argument("study"), *own_options, *shared)
         return click.command(name, cls=ReadsFiles, help=analyse.__doc__)(flags(run))
 
     return decorate

@@ -6,6 +6,9 @@ from typing import Any
 
 import click
 
+from voirdire.core.errors import VoirdireError
+from voirdire.core.judgments.subpanels import PRICE_UNITS
+from voirdire.core.judgments.votes.sweep import RANKINGS
 from voirdire.core.trees.cohort import JUDGED_BY, Selection
 from voirdire.core.trees.engine import Setting
 from voirdire.core.trees.rules import StepRule, TreeRule, step_rules, tree_rules
@@ -65,10 +68,11 @@ selecting = options_as_object("selection", Selection, _COHORT_KEYS, *_COHORT_OPT
 selecting_with_rule = options_as_object(
     "selection",
     Selection,
-    [*_COHORT_KEYS, "rule", "tree_rule"],
+    [*_COHORT_KEYS, "rule", "tree_rule", "good"],
     *_COHORT_OPTIONS,
     click.option("--rule", default=Selection.rule, help=f"Scores a step: {_names(step_rules())}, detective:NAME."),
     click.option("--tree-rule", default=Selection.tree_rule, help=f"Scores a tree: {_names(tree_rules())}."),
+    click.option("--good", type=float, help="The least rated truth that counts as true. Default: above the middle."),
 )
 with_setting = options_as_object(
     "setting",
@@ -83,5 +87,40 @@ with_objective = options_as_object(
     ["objective", "min_precision"],
     click.option("--objective", type=click.Choice(OBJECTIVES), default=Objective.name),
     click.option("--min-precision", type=float, default=Objective.min_precision, help="The floor, for recall."),
+)
+
+
+def _prices(_context: object, _option: object, pairs: Sequence[str]) -> dict[str, float]:
+    prices = {}
+    for pair in pairs:
+        judge, _, amount = pair.rpartition("=")
+        try:
+            prices[judge.strip()] = float(amount if judge else "")
+        except ValueError:
+            raise VoirdireError(f"--price takes JUDGE=AMOUNT, such as GPT-4=0.02, not “{pair}”.") from None
+    return prices
+
+
+price_options = together(
+    click.option(
+        "--price", "prices", multiple=True, metavar="JUDGE=AMOUNT", callback=_prices, help="Default: the study's own."
+    ),
+    click.option("--price-per", type=click.Choice(PRICE_UNITS), default=PRICE_UNITS[0]),
+)
+with_asking = options_as_object(
+    "asking",
+    dict,
+    ["ranked_by", "escalated_to", "prices", "price_per"],
+    click.option(
+        "--rank-by",
+        "ranked_by",
+        type=click.Choice(list(RANKINGS)),
+        default="accuracy",
+        help="Categories: who is asked first.",
+    ),
+    click.option(
+        "--escalate-to", "escalated_to", metavar="JUDGE", help="Categories: who answers the rest, or “detective”."
+    ),
+    price_options,
 )
 seed_option = click.option("--seed", type=click.IntRange(min=0), default=0)

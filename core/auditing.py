@@ -27,6 +27,7 @@ from voirdire.core.judgments.slices import slices_of
 from voirdire.core.judgments.subpanels import costs_per_item
 from voirdire.core.judgments.summary import summary
 from voirdire.core.judgments.table import JudgmentTable
+from voirdire.core.judgments.votes.sweep import VoteSweep
 from voirdire.core.lookup import is_run
 from voirdire.core.panels.judgments import opinions_table
 from voirdire.core.panels.opinions import UNASKED
@@ -164,6 +165,14 @@ def _narrowed(table: JudgmentTable, where: Where, excluded: Collection[str]) -> 
     return table.take(np.flatnonzero(matching_rows(table.metadata, where))) if where else table
 
 
+def priced(table: JudgmentTable, prices: Mapping[str, float], per: str) -> dict[str, Any]:
+    """An audit's `prices` and `price_per`, from those `prices` `per` unit that the `table` has a use for."""
+    used = table.scored if per == "judgment" else table.judgments["tokens"].to_numpy()
+    billed = np.bincount(table.judge_of, used, len(table.judges)) if prices else np.zeros(len(table.judges))
+    names = [name for name, amount in zip(table.judges, billed, strict=True) if amount and name in prices]
+    return {"prices": {name: prices[name] for name in names}, "price_per": per}
+
+
 def audit_of(
     source: Audited, selection: Selection | None = None, threshold: float = 50, reference: str | None = None
 ) -> AuditResult:
@@ -179,12 +188,14 @@ def audit_of(
     if not 0 <= threshold <= 100:
         raise VoirdireError(f"The threshold must lie between 0 and 100, not {threshold:g}.")
     others = {}
+    stored: dict[str, Any] = {}
     if isinstance(source, Study):
         judged = set(source.judgments["criterion"].unique())
         labels = [] if selection.criterion else [one.label for one in source.about.criteria if one.name in judged]
         each = [replace(selection, criterion=label) for label in labels] or [selection]
         others = {str(one.criterion): partial(audit_of, source, one, threshold, reference) for one in each[1:]}
         table = study_table(source, each[0], threshold=threshold)
+        stored = priced(table, source.about.prices, source.about.price_per)
     else:
         whole = source.judgment_table if isinstance(source, Run) else source
         table = _narrowed(whole, selection.where, selection.excluded_judges)
@@ -195,7 +206,7 @@ def audit_of(
             "judgments, or collect more."
         )
     unfinished = isinstance(source, Run) and source.server_failures > 0
-    return AuditResult(score_against(table, reference), unfinished=unfinished, others=others)
+    return AuditResult(score_against(table, reference), unfinished=unfinished, others=others, **stored)
 
 
 def with_options(
@@ -206,8 +217,31 @@ def with_options(
     epsilon: float = EPSILON,
     seed: int = 0,
 ) -> AuditResult:
-    """The same `result` with other options, which `Audit` describes. A wrong one is refused now, not on first use."""
+    """The same `result` with other options, which `Audit` describes. A wrong one is refused now, not on first use.
+
+    Without `prices`, those that the result has stay.
+    """
     if by:
         slices_of(result.table, by)
     costs_per_item(result.table, prices or {}, price_per)
-    return replace(result, by=by, prices=prices or {}, price_per=price_per, epsilon=require_epsilon(epsilon), seed=seed)
+    prices, price_per = (prices, price_per) if prices else (result.prices, result.price_per)
+    return replace(result, by=by, prices=prices, price_per=price_per, epsilon=require_epsilon(epsilon), seed=seed)
+
+
+def votes_of(
+    source: Audited,
+    selection: Selection | None = None,
+    ranked_by: str = "accuracy",
+    escalated_to: str | None = None,
+    **options: Any,
+) -> VoteSweep:
+    """Every setting of the vote on the `selection` from a `source` of choices.
+
+    `ranked_by` and `escalated_to` are as in `VoteSweep`, where "detective" stands for a run's own. `options` are those
+    of `with_options`.
+    """
+    audit = with_options(audit_of(source, selection), **options)
+    if escalated_to == "detective" and escalated_to not in audit.table.judges:
+        detectives = [name for name, judge in audit.table.judges.items() if judge.kind == "detective"]
+        escalated_to = next(iter(detectives), escalated_to)
+    return VoteSweep(audit, ranked_by, escalated_to)

@@ -9,16 +9,20 @@ from typing import Any, TypeAlias
 import pandas as pd
 import plotly.graph_objects as go
 
-from voirdire.core.auditing import Audited, AuditResult, audit_of, open_audited, set_table, with_options
+from voirdire.core.auditing import Audited, AuditResult, audit_of, open_audited, set_table, votes_of, with_options
 from voirdire.core.charts import dots, statistics
 from voirdire.core.charts import heatmap as heatmaps
 from voirdire.core.charts.methods import methods_chart
+from voirdire.core.charts.votes import star, vote_heatmap
 from voirdire.core.errors import VoirdireError
 from voirdire.core.formats.options import ImportOptions
 from voirdire.core.formats.reading import read_study, read_study_file
 from voirdire.core.judgments.agreement import EPSILON
 from voirdire.core.judgments.estimation import ShareEstimate
-from voirdire.core.lookup import open_study
+from voirdire.core.judgments.votes.certification import VoteCertificate, certify_votes
+from voirdire.core.judgments.votes.fitting import VoteFit, fit_votes
+from voirdire.core.judgments.votes.sweep import Decisions, VoteSweep
+from voirdire.core.lookup import is_run, open_study
 from voirdire.core.panels import comparison
 from voirdire.core.panels.questions import QuestionSet
 from voirdire.core.panels.runs import Run
@@ -28,7 +32,7 @@ from voirdire.core.store.workspace import Workspace
 from voirdire.core.studies.study import Study
 from voirdire.core.trees import certification, engine, fitting, ranking, rule_comparison
 from voirdire.core.trees.chains import Chains
-from voirdire.core.trees.cohort import Cohort, Selection, select_cohort
+from voirdire.core.trees.cohort import Cohort, Selection, require_judgments, select_cohort
 from voirdire.core.trees.judges import alpha_by_depth
 from voirdire.core.trees.search import Objective
 from voirdire.core.trees.thresholds import drawn_sweep
@@ -36,6 +40,7 @@ from voirdire.core.where import Conditions, parse_where
 from voirdire.core.words import listing
 
 Source: TypeAlias = Study | str | Path | pd.DataFrame  # a study, or what `load` makes one of
+_OF_VOTES = ("ranked_by", "escalated_to", "prices", "price_per")
 
 
 def _several(names: Any) -> tuple[str, ...]:
@@ -68,6 +73,20 @@ def _cohort(source: Source, selection: Mapping[str, Any]) -> Cohort:
     return select_cohort(_study(source), _selection(selection)).require_trees()
 
 
+def _swept(source: Source | Run, given: Mapping[str, Any], seed: int = 0) -> Cohort | VoteSweep:
+    """Trees where the judges gave numbers, and votes where they chose."""
+    selection = _selection({name: value for name, value in given.items() if name not in _OF_VOTES})
+    asking = {name: value for name, value in given.items() if name in _OF_VOTES}
+    if isinstance(source, str) and is_run(Workspace(), source):
+        source = load_run(source)
+    if not isinstance(source, Run):
+        source = _study(source)
+        require_judgments(source.on(selection.criterion))
+        if source.on(selection.criterion).scale.is_ordered:
+            return _cohort(source, given)
+    return votes_of(source, selection, seed=seed, **asking)
+
+
 def _run(run: Run | str) -> Run:
     return run if isinstance(run, Run) else load_run(run)
 
@@ -90,49 +109,71 @@ def load(
     return _study(source, ImportOptions.from_keywords(mapping=mapping, scale=scale, **decisions), words=True)
 
 
-def evaluate(study: Source, percentile: float = 25, threshold: float = 50, **selection: Any) -> engine.Evaluation:
+def evaluate(
+    study: Source | Run,
+    percentile: float = 25,
+    threshold: float = 50,
+    *,
+    judges: int | None = None,
+    agreement: int | None = None,
+    **selection: Any,
+) -> engine.Evaluation | Decisions:
     """The verdicts on `study` at one `percentile` and `threshold`: `.counts`, and `.verdicts` as a DataFrame.
 
-    Here and below, `selection` holds fields of `Selection`, such as `depth`, `where`, `rule` and `tree_rule`.
+    On categories and runs, the setting is how many `judges` are asked and how much `agreement` decides.
+    Here and below, `selection` holds fields of `Selection`, such as `depth`, `where`, `rule` and `tree_rule`; on
+    categories also `ranked_by`, `escalated_to`, `prices` and `price_per`.
     """
+    if isinstance(swept := _swept(study, selection), VoteSweep):
+        return swept.at(judges, agreement)
+    if (judges, agreement) != (None, None):
+        raise VoirdireError("`judges` and `agreement` are for categories. Use `percentile` and `threshold`.")
+    return engine.evaluate(swept, engine.Setting(percentile, threshold))
+
+
+def _evaluation(study: Source, percentile: float, threshold: float, selection: Mapping[str, Any]) -> engine.Evaluation:
     return engine.evaluate(_cohort(study, selection), engine.Setting(percentile, threshold))
 
 
 def sweep(study: Source, **selection: Any) -> pd.DataFrame:
-    """A row for each of the 101 × 101 whole-number settings, on the `selection` from `study`."""
-    return engine.sweep(_cohort(study, selection)).to_frame()
+    """A row for each whole-number setting, on the `selection` from `study`."""
+    swept = _swept(study, selection)
+    return (swept if isinstance(swept, VoteSweep) else engine.sweep(swept)).to_frame()
 
 
 def fit(
     study: Source, objective: str = "recall", min_precision: float = 0.8, seed: int = 0, **selection: Any
-) -> fitting.Fit:
+) -> fitting.Fit | VoteFit:
     """The best `.setting` for the `selection` from `study`; `.to_frame()` sets its scores beside held-out ones.
 
     `objective` is "accuracy", or "recall" with precision above `min_precision`. `seed` deals the folds.
     """
-    return fitting.fit(_cohort(study, selection), Objective(objective, min_precision), seed=seed)
+    swept, goal = _swept(study, selection, seed), Objective(objective, min_precision)
+    return fit_votes(swept, goal.floor) if isinstance(swept, VoteSweep) else fitting.fit(swept, goal, seed=seed)
 
 
 def certify(
     study: Source, min_precision: float = 0.9, confidence: float = 0.9, seed: int = 0, **selection: Any
-) -> certification.Certificate:
+) -> certification.Certificate | VoteCertificate:
     """A `.setting` for the `selection` from `study` whose precision is at least `min_precision` with `confidence`.
 
     It is None where there is none. `seed` splits the trees.
     """
-    return certification.certify(_cohort(study, selection), min_precision, confidence, seed)
+    if isinstance(swept := _swept(study, selection, seed), VoteSweep):
+        return certify_votes(swept, min_precision, confidence)
+    return certification.certify(swept, min_precision, confidence, seed)
 
 
 def estimate(
     study: Source, percentile: float = 25, threshold: float = 50, confidence: float = 0.95, **selection: Any
 ) -> ShareEstimate:
     """The share of true trees, with an interval at `confidence`, from the verdicts that `evaluate` gives."""
-    return evaluate(study, percentile, threshold, **selection).share_true(confidence)
+    return _evaluation(study, percentile, threshold, selection).share_true(confidence)
 
 
 def chains(study: Source, percentile: float = 25, threshold: float = 50, **selection: Any) -> Chains:
     """Step AUROC and first errors located, for the `.panel` and the `.judges`; the arguments are `evaluate`'s."""
-    return Chains.of(evaluate(study, percentile, threshold, **selection))
+    return Chains.of(_evaluation(study, percentile, threshold, selection))
 
 
 def compare_rules(
@@ -232,6 +273,8 @@ def figure(result: object) -> go.Figure:
             return heatmaps.fit_heatmap(drawn_sweep(result.sweep.cohort), result)
         case certification.Certificate():
             return heatmaps.certificate_heatmap(drawn_sweep(result.cohort), result)
+        case VoteFit() | VoteCertificate():
+            return vote_heatmap(result.sweep, "precision", [star("chosen", result.setting)] if result.setting else [])
         case ShareEstimate():
             return statistics.share_chart(result)
         case Chains():
@@ -243,13 +286,16 @@ def figure(result: object) -> go.Figure:
 
 def heatmap(study: Source, metric: str = "precision", **selection: Any) -> go.Figure:
     """`metric` at every setting, on the `selection` from `study`."""
-    drawn = heatmaps.heatmap(drawn_sweep(_cohort(study, selection)), metric)
+    swept = _swept(study, selection)
+    drawn = (
+        vote_heatmap(swept, metric) if isinstance(swept, VoteSweep) else heatmaps.heatmap(drawn_sweep(swept), metric)
+    )
     return drawn.update_layout(title=metric.capitalize(), margin_t=40)
 
 
 def tree_dots(study: Source, percentile: float = 25, threshold: float = 50, **selection: Any) -> go.Figure:
     """A row a tree and a dot a step; the arguments are `evaluate`'s."""
-    return dots.tree_dots(evaluate(study, percentile, threshold, **selection))
+    return dots.tree_dots(_evaluation(study, percentile, threshold, selection))
 
 
 def step_dots(study: Source, threshold: float = 50, **selection: Any) -> go.Figure:

@@ -91,10 +91,10 @@ def counts(sizes: Mapping[str, int]) -> str:
 
 
 def listing(names: Iterable[object], most: int = 8) -> str:
-    """The first `most` of the `names`, and how many more there are."""
+    """The first `most` of the `names`, and how many more there are. Semicolons part names that hold commas."""
     items = [str(name) for name in names]
     rest = f" and {len(items) - most:,} more" if len(items) > most else ""
-    return ", ".join(items[:most]) + rest
+    return ("; " if any(", " in item for item in items[:most]) else ", ").join(items[:most]) + rest
 
 
 def shorten(text: str, most: int) -> str:

@@ -43,6 +43,7 @@ class PanelSpec:
         loading: The settings of local models that are not stored collaborators: see `loading_settings`.
         descriptions: What to say of a member, by its name, in place of the usual words.
         where: COLUMN=VALUE conditions on the split's questions.
+        escalate: Whether detectives are asked only where the collaborators are not unanimous, and never alone.
     """
 
     collaborators: Sequence[str] = ()
@@ -60,6 +61,7 @@ class PanelSpec:
     loading: dict[str, Any] = field(default_factory=dict)
     descriptions: dict[str, str] = field(default_factory=dict)
     where: Sequence[str] = ()
+    escalate: bool = False
 
     @property
     def zero_shot(self) -> list[str]:
@@ -93,6 +95,7 @@ class PanelSpec:
             "--no-reasons": not self.settings.write_reasons,
             "--no-hosted-on-dev": not self.hosted_on_dev,
             "--no-alone": not self.alone,
+            "--escalate": self.escalate,
         }
         words = [*(word for option in options for word in option), *(flag for flag, given in flags.items() if given)]
         return shlex.join(["voirdire", "run", reference, *words])
@@ -197,11 +200,18 @@ class Panel:
         """A question that a collaborator's server left unanswered is not put to the detective until it is."""
         cases = one.cases([collaborator.name for collaborator in self.members])
         ready = {i: c for i, c in enumerate(cases) if all(o.failure_kind != SERVER for o in c.opinions or ())}
+        answers = {i: {opinion.answer for opinion in case.opinions or ()} for i, case in ready.items()}
+        agreed = {
+            i: Opinion(next(iter(own)), waived=True)
+            for i, own in answers.items()
+            if self.spec.escalate and len(own) == 1 and None not in own
+        }
+        ready = {i: case for i, case in ready.items() if i not in agreed}
         detective = self.detective(member, one.plan.repeat)
         verdicts = detective.verdicts(list(ready.values()))
         if one.plan.with_reasons:
             verdicts = detective.explained(list(ready.values()), verdicts)
-        decided = dict(zip(ready, verdicts, strict=True))
+        decided = agreed | dict(zip(ready, verdicts, strict=True))
         one.answers[BESIDE + member.name] = [decided.get(i, UNASKED) for i in range(len(cases))]
 
     def _answer_alone(self, shown: Sequence[_Shown]) -> None:
@@ -209,7 +219,7 @@ class Panel:
             detective = self.detective(self.detectives[0], one.plan.repeat)
             one.answers[ALONE] = detective.verdicts([Case(question) for question in one.questions])
 
-        if self.detectives and self.spec.alone:
+        if self.detectives and self.spec.alone and not self.spec.escalate:
             in_one_round(partial(answer, one) for one in shown if not one.plan.is_for_fitting)
 
 
@@ -258,6 +268,9 @@ def seat_panel(pool: ModelPool, spec: PanelSpec, set_name: str, on: Sequence[Que
         raise VoirdireError(f"Only a model can stand beside the detective, not {listing(methods)}.")
     if strangers := sorted(set(spec.descriptions) - {*names, *spec.zero_shot}):
         raise VoirdireError(f"There is a description for {listing(strangers)}, which is not on this panel.")
+
+    if spec.escalate and not spec.zero_shot:
+        raise VoirdireError("Escalating needs a model as detective.")
 
     def seated(name: str, on: Sequence[Question] = ()) -> Collaborator:
         member = pool.member(name, spec.prompting, spec.with_analysis, on)

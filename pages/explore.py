@@ -2,18 +2,20 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
 import streamlit as st
 
-from voirdire.core.charts.explorer import page_count
+from voirdire.core.charts.explorer import explorer_data, page_count, vote_explorer_data
 from voirdire.core.errors import CannotCompute
 from voirdire.core.trees.cohort import Cohort, Selection, select_cohort
 from voirdire.core.trees.engine import Sweep, sweep_at, tree_scores
 from voirdire.core.trees.thresholds import drawn_sweep, opening_setting, with_threshold
 from voirdire.pages.parts.controls.actions import action, download_dataset
-from voirdire.pages.parts.controls.selection import controls_row, select_view, study_names
+from voirdire.pages.parts.controls.selection import View, controls_row, study_names
+from voirdire.pages.parts.controls.views import VoteView, select_view
 from voirdire.pages.parts.display import components
-from voirdire.pages.parts.frame import stored, url
+from voirdire.pages.parts.frame import navigation, stored, url
 from voirdire.pages.parts.frame.access import is_demo
 from voirdire.pages.parts.frame.text import muted, notice
 
@@ -36,7 +38,7 @@ def _payload(
     shown = shown if threshold in shown.thresholds else stored.remembered(with_threshold, shown, threshold)
     mapped = stored.remembered(_at_each_depth, shown) if by_depth else (shown,)
     metrics = (*_METRICS, "recall", "f1") if all_metrics else _METRICS
-    return stored.remembered(components.explorer_payload, shown, mapped, metrics, page)
+    return stored.remembered(components.explorer_payload, explorer_data, shown, mapped, metrics, page)
 
 
 def prepare() -> None:
@@ -46,19 +48,33 @@ def prepare() -> None:
     _payload(cohort.require_trees(), stored.remembered(opening_setting, cohort).threshold)
 
 
-def show() -> None:
-    st.title("How far can these judges be trusted?")
-    row = controls_row()
-    view = select_view(row, with_setting=False)
+def _page_of_dots(pages: int) -> int:
+    page = min(pages, url.whole_number("rows", 1, 1, 10**8))
+    if pages > 1:
+        st.number_input("Page of dots", 1, pages, width=130, **url.binding("rows", page))
+    return page
+
+
+def _votes(view: VoteView, row: Any) -> None:
+    with row:
+        page = _page_of_dots(page_count(view.sweep))
+    with st.empty():
+        if view.sweep.missing_truth:
+            notice(view.sweep.missing_truth)
+    payload = stored.remembered(components.explorer_payload, vote_explorer_data, view.sweep, page)
+    components.explorer(payload, view.parameters, ("judges", "agreement"))
+    if not view.sweep.audit.prices:
+        navigation.link("judges", "Enter the judges' prices, to see what a setting costs", tab="Panel", open="Prices")
+    muted(view.source.study.about.credit if view.source.study else "")
+
+
+def _trees(view: View, row: Any) -> None:
     wants_ought = False
     with row:
         with st.popover("Heatmaps", disabled=bool(view.cohort.missing_truth)):
             by_depth = url.switch("Compare the depths", "by_depth", disabled=len(view.study.depths) < 2)
             all_metrics = url.switch("Recall and F1 too", "all_metrics")
-        page, pages = 1, page_count(view.cohort)
-        if pages > 1:
-            page = min(pages, url.whole_number("rows", 1, 1, 10**8))
-            st.number_input("Page of dots", 1, pages, width=130, **url.binding("rows", page))
+        page = _page_of_dots(page_count(view.cohort))
         if "ought" not in study_names() and view.study.about.origin != "ought" and not is_demo():
             st.space("stretch")
             about = "Arguments for 51 claims, judged by people (Ought, 2020), fetched from GitHub and verified."
@@ -68,5 +84,15 @@ def show() -> None:
             download_dataset("ought")
         elif view.cohort.missing_truth:
             notice(view.cohort.missing_truth)
-    components.explorer(_payload(view.cohort, view.setting.threshold, by_depth, all_metrics, page), view.parameters)
+    payload = _payload(view.cohort, view.setting.threshold, by_depth, all_metrics, page)
+    components.explorer(payload, view.parameters, ("percentile", "threshold"))
     muted(view.study.about.credit)
+
+
+def show() -> None:
+    st.title("How far can these judges be trusted?")
+    view = select_view(row := controls_row(), with_setting=False)
+    if isinstance(view, VoteView):
+        _votes(view, row)
+    else:
+        _trees(view, row)

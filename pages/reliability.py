@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from voirdire.pages.parts.controls.selection import select_view
+from voirdire.pages.parts.controls.views import VoteView, select_view
 from voirdire.pages.parts.frame import url
 from voirdire.pages.tabs.reliability import planning, results
 
@@ -13,12 +13,10 @@ def show() -> None:
     st.title("Which of these results are real?")
     view = select_view()
     tabs = {
-        "Best setting": results.best_setting,
-        "This setting": results.this_setting,
-        "Rules": results.rules,
-        "Guarantee": results.guarantee,
-        "Share true": results.share_true,
-        "Plan a study": planning.show,
-        **({"Replication": results.replication} if view.study.about.origin == "ought" else {}),
+        "Best setting": partial(results.best_setting, view),
+        "This setting": partial(results.this_setting, view),
+        "Guarantee": partial(results.guarantee, view),
     }
-    url.tabs({label: partial(tab, view) for label, tab in tabs.items()})
+    if not isinstance(view, VoteView):
+        tabs |= {"Share true": partial(results.share_true, view), "Plan a study": partial(planning.show, view)}
+    url.tabs(tabs, renamed={"Rules": "Best setting", "Replication": "This setting"})

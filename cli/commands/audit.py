@@ -1,6 +1,6 @@
 """voirdire audit"""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
 
 import click
@@ -10,13 +10,11 @@ from voirdire.cli import options as shared
 from voirdire.cli.import_options import ReadsFiles, reading_judgments
 from voirdire.cli.output import json_option, show, warn
 from voirdire.core.auditing import AuditResult, audit_of, open_audited, with_options
-from voirdire.core.errors import VoirdireError
 from voirdire.core.formats.options import ImportOptions
 from voirdire.core.formats.writers.export import csv_bytes, write_file
 from voirdire.core.judgments import findings
 from voirdire.core.judgments.agreement import EPSILON
 from voirdire.core.judgments.audit import unless_thin
-from voirdire.core.judgments.subpanels import PRICE_UNITS
 from voirdire.core.report import audit_tables as tables
 from voirdire.core.store.workspace import Workspace
 from voirdire.core.studies.selection import Selection
@@ -24,17 +22,6 @@ from voirdire.core.studies.study import Study
 
 _MOST_ROWS = 30
 _MOST_COLUMNS = 9
-
-
-def _prices(pairs: Sequence[str]) -> dict[str, float]:
-    prices = {}
-    for pair in pairs:
-        judge, _, amount = pair.rpartition("=")
-        try:
-            prices[judge.strip()] = float(amount if judge else "")
-        except ValueError:
-            raise VoirdireError(f"--price takes JUDGE=AMOUNT, such as GPT-4=0.02, not “{pair}”.") from None
-    return prices
 
 
 def _text(frame: pd.DataFrame) -> str:
@@ -84,8 +71,7 @@ def _worded(audit: AuditResult) -> str:
     help="What judges are scored against. Default: the truth if any is known, else the people's consensus.",
 )
 @click.option("--threshold", type=float, default=50.0, help="A credence above it says “true”.")
-@click.option("--price", "prices", multiple=True, metavar="JUDGE=AMOUNT", help="To find the cheapest sub-panel.")
-@click.option("--price-per", type=click.Choice(PRICE_UNITS), default=PRICE_UNITS[0])
+@shared.price_options
 @click.option("--epsilon", type=float, default=EPSILON, help="The alt-test's allowance for a model's lower cost.")
 @click.option("--answers-to", type=Path, metavar="FILE.csv", help="Write each aggregator's answer on each item.")
 @shared.selecting
@@ -97,7 +83,7 @@ def audit_command(
     by: str | None,
     reference: str | None,
     threshold: float,
-    prices: Sequence[str],
+    prices: dict[str, float],
     price_per: str,
     epsilon: float,
     answers_to: Path | None,
@@ -110,10 +96,10 @@ def audit_command(
     source = open_audited(Workspace(), name, options, words=False, warn=warn)
     audit = audit_of(source, selection, threshold, reference)
     if isinstance(source, Study):
-        warn(source.about.warnings)
+        warn([*source.about.warnings, source.caveat])
         if selection.depth is None and source.usual_depth != source.depths[-1]:
             warn([f"Few trees reach depth {source.depths[-1]}. Try --depth {source.usual_depth}."])
-    audit = with_options(audit, by, _prices(prices), price_per, epsilon, seed)
+    audit = with_options(audit, by, prices, price_per, epsilon, seed)
     each = audit.criteria or {"": audit}
     if prices:
         _ = audit.subpanels_by_cost  # asked for by name, so the reason why it cannot be had is an error

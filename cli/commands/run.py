@@ -26,6 +26,7 @@ from voirdire.models.panel import PanelSpec
 @panel_options.limit_option
 @shared.where_option
 @click.option("--repeats", type=shared.AT_LEAST_1, default=1)
+@click.option("--escalate", is_flag=True, help="Ask the detective only where the collaborators are not unanimous.")
 @panel_options.shuffles_option
 @prompting_option
 @analysis_option

@@ -1,6 +1,7 @@
 // Draws one Plotly figure, with buttons that save it. Shared by the dashboard and the report.
 
 const PLOT_CONFIG = { displayModeBar: false, showSendToCloud: false, responsive: true };
+const PHONE_PIXELS = 640;
 
 // Children are appended as nodes or as text, never parsed as HTML.
 function element(tag, attributes = {}, ...children) {
@@ -36,9 +37,16 @@ function createChart(Plotly, title, shapes = () => []) {
   new ResizeObserver(() => {
     if (plot._fullLayout && plot.offsetWidth && plot.offsetWidth !== plot._fullLayout.width) Plotly.Plots.resize(plot);
   }).observe(frame);
-  const draw = (figure) => {
-    plot.style.height = `${figure.layout.height}px`;
-    return Plotly.react(plot, figure.data, { ...figure.layout, height: undefined, autosize: true }, PLOT_CONFIG);
+  const draw = ({ data, layout }) => {
+    const narrow = innerWidth < PHONE_PIXELS && layout.meta?.narrow;
+    if (narrow) {
+      data = [{ ...data[0], ...narrow.trace }];
+      layout = { ...layout, xaxis: { ...layout.xaxis, ...narrow.xaxis }, yaxis: { ...layout.yaxis, ...narrow.yaxis } };
+    }
+    node.classList.toggle("wide", Boolean(narrow));
+    frame.style.minWidth = narrow ? `${narrow.width}px` : "";
+    plot.style.height = `${layout.height}px`;
+    return Plotly.react(plot, data, { ...layout, height: undefined, autosize: true }, PLOT_CONFIG);
   };
   return { node, frame, plot, reading, draw };
 }

@@ -8,29 +8,33 @@ const GROUPED = new Intl.NumberFormat("en");
 
 const CAUTION = "A setting picked from a heatmap flatters itself: look at its held-out scores before you quote it.";
 
-// Thresholds need not be whole numbers. Sliders, grids and heatmaps count them by notch.
-function notchOf({ thresholds }, { threshold }) {
-  const notch = thresholds.findIndex((value) => value >= threshold);
-  return notch < 0 ? thresholds.length - 1 : notch;
+// A slider's values need not be whole numbers. Grids and heatmaps count them by notch.
+function notchesOf({ sliders }, setting) {
+  return sliders.map(({ name, values }) => {
+    const notch = values.findIndex((value) => value >= setting[name]);
+    return notch < 0 ? values.length - 1 : notch;
+  });
 }
 
-// A rule without a percentile has one row of scores.
-const rowOf = (data, setting) => (data.usesPercentile ? setting.percentile : 0);
+const settingAt = ({ sliders }, notches) => Object.fromEntries(sliders.map(({ name, values }, i) => [name, values[notches[i]]]));
+const cutOf = (data, setting) => data.sliders[1].cuts[notchesOf(data, setting)[1]];
 
-function countsAt({ tp, fp, positives, negatives }, percentile, notch) {
-  const [hits, falseAlarms] = [tp[percentile][notch], fp[percentile][notch]];
-  return { tp: hits, fp: falseAlarms, fn: positives - hits, tn: negatives - falseAlarms };
+// What the first slider does not change is sent only once.
+const rowOf = (rows, data, setting) => rows[rows.length > 1 ? notchesOf(data, setting)[0] : 0];
+
+function countsAt(data, grid, setting) {
+  const [across, up] = notchesOf(data, setting);
+  return Object.fromEntries(Object.entries(data.grids[grid]).map(([name, own]) => [name, own?.[across] ? own[across][up] : own]));
 }
 
-function metricText(metric, { tp, fp, fn, tn }) {
-  const [hits, total] = {
-    precision: [tp, tp + fp],
-    recall: [tp, tp + fn],
-    accuracy: [tp + tn, tp + fp + fn + tn],
-    f1: [2 * tp, 2 * tp + fp + fn],
-  }[metric];
+const fractionOf = ({ part, whole }, counts) => [part, whole].map((names) => names.reduce((sum, name) => sum + (counts[name] ?? NaN), 0));
+
+function metricText(metric, counts) {
+  const [[part, whole], scale] = [fractionOf(metric, counts), 10 ** metric.digits];
+  if (!whole || Number.isNaN(part)) return "undefined";
+  if (!metric.digits) return String(Number((part / whole).toPrecision(3)));
   // A half goes up, as in words.py. In whole numbers, since the float for 29 of 200 lies below 0.145.
-  return total ? (Math.floor((200 * hits + total) / (2 * total)) / 100).toFixed(2) : "undefined";
+  return (Math.floor((2 * scale * part + whole) / (2 * whole)) / scale).toFixed(metric.digits);
 }
 
 // Changing a text node in place spares the browser a pass over the page's style rules.
@@ -39,9 +43,9 @@ function write(node, text) {
   else if (node.firstChild.data !== String(text)) node.firstChild.data = text;
 }
 
-function outcomeOf(truth, accepted) {
-  if (truth === null) return "";
-  return accepted ? (truth ? "tp" : "fp") : truth ? "fn" : "tn";
+function outcomesAt(data, setting) {
+  const [above, cut] = [rowOf(data.rows.above, data, setting), cutOf(data, setting)];
+  return rowOf(data.rows.scores, data, setting).map((score, i) => (score > cut ? above : data.rows.below)[i]);
 }
 
 // A line over a chart at a value on its x or y axis.
@@ -66,45 +70,44 @@ function ruleShape(axisName, value, colour) {
 }
 
 function createSliders(data, setting, onMove, onRelease) {
-  const slider = (name, label, title, valueAt, notch) => {
+  const slider = ({ name, label, about, values }) => {
     const output = element("output");
-    const input = element("input", { type: "range", min: 0, max: 100, "aria-label": label, onchange: onRelease });
-    input.addEventListener("input", () => onMove({ [name]: valueAt(input.valueAsNumber) }));
+    const input = element("input", { type: "range", min: 0, max: values.length - 1, "aria-label": label, onchange: onRelease });
+    input.addEventListener("input", () => onMove({ [name]: values[input.valueAsNumber] }));
     const paint = () => {
-      input.value = notch();
+      input.value = values.indexOf(setting[name]);
       input.ariaValueText = setting[name];
       write(output, setting[name]);
     };
-    return { paint, node: element("div", { title }, element("b", {}, label), input, output) };
+    return { paint, node: element("div", { title: about }, element("b", {}, label), input, output) };
   };
-  const ofPercentile = `Which judgment speaks for each ${data.stepNoun}: 0 is the lowest, and 100 the highest.`;
-  const ofThreshold = `Each ${data.noun} is accepted when ${data.scoredBy} is strictly above this.`;
-  const parts = [
-    ...(data.usesPercentile ? [slider("percentile", "Percentile", ofPercentile, (notch) => notch, () => setting.percentile)] : []),
-    slider("threshold", "Threshold", ofThreshold, (notch) => data.thresholds[notch], () => notchOf(data, setting)),
-  ];
-  const widest = Math.max(...data.thresholds.map((value) => String(value).length));
+  const parts = data.sliders.filter(({ isIdle }) => !isIdle).map(slider);
+  const widest = Math.max(...data.sliders[1].values.map((value) => String(value).length));
   const node = element("div", { class: "vd-sliders", style: `--digits:${widest}ch` }, ...parts.map((part) => part.node));
   return { node, paint: () => parts.forEach((part) => part.paint()) };
 }
 
-function createMatrix(data, setting, host) {
+function createBoard(data, setting, host) {
   let chosen = null;
   const numbers = {};
   const list = element("div", { class: "vd-cell-list", "aria-live": "polite" });
-  const cell = (outcome) => {
-    numbers[outcome] = element("b", { "data-count": outcome });
-    const choose = () => ((chosen = chosen === outcome ? null : outcome), paint());
-    const style = `--colour:${data.colours[outcome]}`;
-    const attributes = { type: "button", style, title: `List these ${data.noun}s`, onclick: choose };
-    return element("button", attributes, numbers[outcome], `${data.outcomes[outcome]}s`);
+  const onPage = (outcome) => outcomesAt(data, setting).flatMap((own, i) => (own === outcome ? [i] : []));
+  const cell = ({ name, label }) => {
+    numbers[name] = element("b", { "data-count": name });
+    const choose = () => {
+      // Where some of them are not on this page of dots, the whole list is opened.
+      if (host.href({ outcome: name }) && onPage(name).length < countsAt(data, 0, setting)[name]) return host.open({ outcome: name });
+      chosen = chosen === name ? null : name;
+      paint();
+    };
+    const attributes = { type: "button", style: `--colour:${data.colours[name]}`, title: `List these ${data.noun}s`, onclick: choose };
+    return element("button", attributes, numbers[name], label);
   };
-  const head = (text) => element("span", {}, text);
-  const cells = [head(""), head("True claim"), head("False claim"), head("Accepted"), cell("tp"), cell("fp")];
-  const grid = element("div", { class: "vd-matrix" }, ...cells, head("Rejected"), cell("fn"), cell("tn"));
-  const metrics = ["precision", "recall", "accuracy"].map((metric) => {
+  const cells = data.board.cells.map((one) => (one.name ? cell(one) : element("span", {}, one)));
+  const grid = element("div", { class: "vd-matrix", style: `grid-template-columns:${data.board.columns}` }, ...cells);
+  const metrics = data.board.metrics.map((metric) => {
     numbers[metric] = element("b", { "data-metric": metric });
-    return element("div", { title: data.metrics[metric] }, element("span", {}, metric), numbers[metric]);
+    return element("div", { title: data.metrics[metric].about }, element("span", {}, metric), numbers[metric]);
   });
 
   const link = (text, target) => {
@@ -113,21 +116,17 @@ function createMatrix(data, setting, host) {
     return href ? element("a", { href, onclick: follow }, text) : element("b", {}, text);
   };
   function paintList(total) {
-    const scores = data.treeScores[rowOf(data, setting)];
-    const rows = data.trees.flatMap((tree, i) =>
-      outcomeOf(data.truths[i], scores[i] > setting.threshold) === chosen
-        ? [element("div", {}, link(tree, { tree }), ` ${data.claims[i]}`)]
-        : [],
-    );
+    const { names, claims } = data.rows;
+    const rows = onPage(chosen).map((i) => element("div", {}, link(names[i], { tree: names[i] }), ` ${claims[i]}`));
     const all = host.href({ outcome: chosen }) ? `All ${GROUPED.format(total)}` : `${GROUPED.format(total)} in all`;
     const rest = total > rows.length ? [link(all, { outcome: chosen })] : [];
     list.replaceChildren(...(total ? [...rows, ...rest] : ["None at this setting."]));
   }
   function paint() {
-    const counts = countsAt(data.counts, setting.percentile, notchOf(data, setting));
+    const counts = countsAt(data, 0, setting);
     for (const [name, node] of Object.entries(numbers)) {
-      write(node, name in counts ? GROUPED.format(counts[name]) : metricText(name, counts));
-      if (name in counts) node.parentNode.setAttribute("aria-pressed", name === chosen);
+      write(node, name in data.metrics ? metricText(data.metrics[name], counts) : GROUPED.format(counts[name]));
+      if (!(name in data.metrics)) node.parentNode.setAttribute("aria-pressed", name === chosen);
     }
     list.hidden = !chosen;
     if (chosen) paintList(counts[chosen]);
@@ -136,27 +135,37 @@ function createMatrix(data, setting, host) {
   return { node: element("div", {}, summary, list), paint };
 }
 
-function createHeatmap(Plotly, data, { title, metric, sweep, figure }, setting, onPick) {
-  const shapes = () => [ruleShape("x", setting.percentile, "#d55e00"), ruleShape("y", notchOf(data, setting), "#d55e00")];
-  const chart = createChart(Plotly, title, shapes);
-  chart.node.title = `${data.metrics[metric]} Empty cells are undefined.`;
-  const [upright, level] = ["x", "y"].map((axisName) => createRule(chart, axisName, "vd-crosshair"));
-  // Not plotly_click, which stays silent on the empty cells.
+// A heatmap over the sliders; or, with `at`, a dot for each setting on the axes of those two metrics.
+function createMap(Plotly, data, { title, metric, grid, figure, at }, setting, onPick) {
+  const place = () =>
+    at
+      ? at.map((name) => fractionOf(data.metrics[name], countsAt(data, grid, setting))).map(([part, whole]) => part / whole)
+      : notchesOf(data, setting).map((notch, i) => notch + data.sliders[i].origin);
+  const chart = createChart(Plotly, title, () => place().map((value, i) => ruleShape("xy"[i], value, "#d55e00")));
+  chart.node.title = `${data.metrics[metric].about}${at ? "" : " Empty cells are undefined."}`;
+  const rules = ["x", "y"].map((axisName) => createRule(chart, axisName, "vd-crosshair"));
+  // Not plotly_click, which stays silent on the empty cells, and between the dots.
   chart.frame.addEventListener("click", (event) => {
     const [{ xaxis, yaxis }, box] = [chart.plot._fullLayout, chart.plot.getBoundingClientRect()];
-    const percentile = Math.round(xaxis.p2l(event.clientX - box.left - xaxis._offset));
-    const notch = Math.round(yaxis.p2l(event.clientY - box.top - yaxis._offset));
-    if ([percentile, notch].every((value) => value >= 0 && value <= 100)) onPick({ percentile, threshold: data.thresholds[notch] });
+    const [left, top] = [event.clientX - box.left - xaxis._offset, event.clientY - box.top - yaxis._offset];
+    if (left < 0 || left > xaxis._length || top < 0 || top > yaxis._length) return;
+    let cell = [xaxis.p2l(left), yaxis.p2l(top)].map(Math.round);
+    if (at) {
+      const { x, y, customdata } = figure.data[0];
+      const distances = x.map((_, i) => Math.hypot(xaxis.l2p(x[i]) - left, yaxis.l2p(y[i]) - top));
+      cell = customdata[distances.indexOf(Math.min(...distances))];
+    }
+    const notches = data.sliders.map(({ origin, values }, i) => Math.max(0, Math.min(cell[i] - origin, values.length - 1)));
+    onPick(settingAt(data, notches));
   });
   const paint = () => {
-    write(chart.reading, metricText(metric, countsAt(data.sweeps[sweep], setting.percentile, notchOf(data, setting))));
-    upright(setting.percentile);
-    level(notchOf(data, setting));
+    write(chart.reading, metricText(data.metrics[metric], countsAt(data, grid, setting)));
+    place().forEach((value, i) => rules[i](value));
   };
   return { node: chart.node, paint, draw: () => chart.draw(figure).then(() => (chart.plot.on("plotly_afterplot", paint), paint())) };
 }
 
-// Moves the tree plot's two traces: the steps, and the weakest links with their fills.
+// Moves a plot's first two traces: the dots, and the diamonds with their fills. A dot without a place is not drawn.
 function createMovingDots(Plotly, { plot, frame }) {
   const canvas = frame.appendChild(element("canvas", { class: "vd-rule", hidden: "" }));
   const pen = canvas.getContext("2d");
@@ -180,8 +189,15 @@ function createMovingDots(Plotly, { plot, frame }) {
     }
     const place = (trace, i) => [margin + xaxis.l2p(x[trace][i]), yaxis.l2p(plot.data[trace].y[i])];
     pen.clearRect(0, 0, canvas.width, canvas.height);
-    Object.assign(pen, { fillStyle: steps.marker.color, globalAlpha: steps.marker.opacity });
-    x[0].forEach((_, i) => (pen.beginPath(), pen.arc(...place(0, i), steps.marker.size / 2, 0, 2 * Math.PI), pen.fill()));
+    const { color, opacity, size } = steps.marker;
+    pen.globalAlpha = opacity;
+    x[0].forEach((value, i) => {
+      if (value === null) return;
+      pen.fillStyle = Array.isArray(color) ? color[i] : color;
+      pen.beginPath();
+      pen.arc(...place(0, i), size / 2, 0, 2 * Math.PI);
+      pen.fill();
+    });
     pen.globalAlpha = 1;
     fills.forEach((fill, i) => {
       const [[left, top], reach] = [place(1, i), 0.65 * weakest.marker.size];
@@ -191,28 +207,29 @@ function createMovingDots(Plotly, { plot, frame }) {
       pen.fill();
     });
     clearTimeout(resting);
-    const settle = () => Plotly.restyle(plot, { x, "marker.color": [undefined, fills] }).then(() => showCanvas(false));
+    const settle = () => Plotly.restyle(plot, { x, "marker.color": [undefined, fills] }, [0, 1]).then(() => showCanvas(false));
     resting = setTimeout(() => plot.isConnected && settle(), REST_MILLISECONDS);
   };
 }
 
 function createDotPlots(Plotly, data, setting, host) {
-  const build = (title, figure) => {
-    const chart = createChart(Plotly, title, () => [ruleShape("x", setting.threshold, "#1c2733")]);
-    const rule = createRule(chart, "x", "vd-threshold");
+  const build = ({ title, figure }) => {
+    const chart = createChart(Plotly, title, () => [ruleShape("x", cutOf(data, setting), "#1c2733")]);
+    const line = createRule(chart, "x", "vd-threshold");
+    const rule = () => line(cutOf(data, setting));
     const draw = async () => {
       if (chart.plot.data) return;
       await chart.draw({ data: figure.data, layout: { ...figure.layout, shapes: [] } });
-      chart.plot.on("plotly_click", ({ points }) => host.open({ tree: data.trees[points[0].customdata] }));
-      chart.plot.on("plotly_afterplot", () => rule(setting.threshold));
-      rule(setting.threshold);
+      chart.plot.on("plotly_click", ({ points }) => host.open({ tree: data.rows.names[points[0].customdata] }));
+      chart.plot.on("plotly_afterplot", rule);
+      rule();
     };
     return { ...chart, title, rule, draw };
   };
-  const positions = () => [data.stepScores, data.treeScores].map((rows) => rows[rowOf(data, setting)]);
-  const colours = () => positions()[1].map((score, i) => data.colours[outcomeOf(data.truths[i], score > setting.threshold)]);
+  const positions = () => [data.rows.dots, data.rows.marks ?? data.rows.scores].map((rows) => rowOf(rows, data, setting));
+  const colours = () => outcomesAt(data, setting).map((outcome) => data.colours[outcome]);
 
-  const charts = [data.treeFigure, data.stepFigure].map((figure, i) => build(data.dotTitles[i], figure));
+  const charts = data.plots.map(build);
   const tabs = charts.map((chart) => element("button", { type: "button", role: "tab", onclick: () => show(chart) }, chart.title));
   function show(chosen) {
     charts.forEach((chart, i) => tabs[i].setAttribute("aria-selected", !(chart.node.hidden = chart !== chosen)));
@@ -221,48 +238,56 @@ function createDotPlots(Plotly, data, setting, host) {
 
   const moving = createMovingDots(Plotly, charts[0]);
   function paint() {
-    charts.forEach((chart) => chart.rule(setting.threshold));
+    charts.forEach((chart) => chart.rule());
     moving(positions(), colours());
   }
 
   const parts = [element("div", { role: "tablist" }, ...tabs), element("small", {}, data.note), ...charts.map((c) => c.node)];
   function draw() {
-    positions().forEach((x, trace) => (data.treeFigure.data[trace].x = x));
-    data.treeFigure.data[1].marker.color = colours();
+    const traces = data.plots[0].figure.data;
+    positions().forEach((x, trace) => (traces[trace].x = x));
+    traces[1].marker.color = colours();
     return show(charts[0]);
   }
-  charts[1].node.hidden = true;
+  charts.slice(1).forEach((chart) => (chart.node.hidden = true));
   return { node: element("div", { class: "vd-dots" }, ...parts), paint, draw };
 }
 
-// `host` has settled(setting), open(target), href(target) and the words `onlyIf`; a target is { tree } or { outcome }.
+// `host` has settled(setting), open(target), href(target) the words `onlyIf`, and whether it `opensNone`; a target is { tree } or { outcome }.
 // Where there is nothing to open, href gives nothing.
 function createExplorer(Plotly, root, data, initial, host) {
-  const setting = { ...initial, threshold: data.thresholds[notchOf(data, initial)] };
+  const setting = settingAt(data, notchesOf(data, initial));
+  const [first, second] = data.sliders;
   let isQueued = false;
   const paint = () => parts.forEach((part) => part.paint());
   const move = (change) => {
-    Object.assign(setting, change);
+    Object.assign(setting, settingAt(data, notchesOf(data, { ...setting, ...change })));
+    // No more can agree than are asked, so one slider takes the other along.
+    if (second.isCapped && setting[second.name] > setting[first.name]) {
+      setting[first.name] = setting[second.name] = setting[first.name in change ? first.name : second.name];
+    }
     if (!isQueued) requestAnimationFrame(() => ((isQueued = false), paint()));
     isQueued = true;
   };
   const settled = () => host.settled({ ...setting });
   const sliders = createSliders(data, setting, move, settled);
-  const matrix = createMatrix(data, setting, host);
-  const heatmaps = data.heatmaps.map((map) => createHeatmap(Plotly, data, map, setting, (cell) => (move(cell), settled())));
+  const matrix = createBoard(data, setting, host);
+  const heatmaps = data.maps.map((map) => createMap(Plotly, data, map, setting, (cell) => (move(cell), settled())));
   const dots = createDotPlots(Plotly, data, setting, host);
   const parts = [sliders, matrix, ...heatmaps, dots];
 
-  const byDepth = data.sweeps.length > 1;
-  const columns = `--columns:${byDepth ? Math.min(data.sweeps.length, 4) : 2}`;
+  const byDepth = Boolean(data.mapsInRow);
+  const columns = `--columns:${data.mapsInRow ?? 2}`;
   const maps = element("div", { class: "vd-heatmaps", style: columns }, ...heatmaps.map((map) => map.node));
-  const opens = `a dot to open its ${data.noun}${host.onlyIf ?? ""}`;
-  const clicks = `Click a count to list its ${data.noun}s, a heatmap to move the sliders, or ${opens}.`;
+  const opens = host.opensNone ? "" : ` Click a dot to open its ${data.noun}${host.onlyIf ?? ""}.`;
+  const clicks = `Click a count to list its ${data.noun}s, or a heatmap to move the sliders.${opens}`;
   const hint = element("p", { class: "vd-muted" }, `${clicks} ${CAUTION}`);
   const left = element("div", { class: "vd-scores" }, matrix.node, ...(byDepth ? [] : [maps]), hint);
   left.hidden = !heatmaps.length; // without a truth there is nothing to count
+  const focused = root.contains(document.activeElement) && document.activeElement.ariaLabel;
   root.replaceChildren(sliders.node, ...(byDepth ? [maps] : []), element("div", { class: "vd-board" }, left, dots.node));
   paint();
+  [...sliders.node.querySelectorAll("input")].find((input) => input.ariaLabel === focused)?.focus();
   // A chart a frame, so that the counts and the first chart do not wait for the rest.
   (async () => {
     for (const part of [...heatmaps, dots]) {

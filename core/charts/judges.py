@@ -29,6 +29,7 @@ from voirdire.core.words import count, decimal, interval, listing, signed
 MOST_JUDGES = 12
 MOST_SLICES = 16
 _MOST_LABELLED_DOTS = 24
+_INK = "#1c2733"
 # Light enough for dark text in either theme.
 _LOW_TO_HIGH: list[list[Any]] = [[0, "#e9a171"], [0.5, "#f3f1ee"], [1, "#6fb3e0"]]
 
@@ -47,6 +48,7 @@ def _with_line(chart: go.Figure, at: float, label: str) -> go.Figure:
 
 def judges_chart(audit: Audit) -> go.Figure:
     """The first judges of the `audit`'s leaderboard, beside the vote or the ceiling that a left-out person reaches."""
+    audit.require_ranking()
     board = audit.scored(audit.judges).dropna(subset="value").head(MOST_JUDGES)
     if board.empty:
         raise CannotCompute("No judge has a score to draw.")
@@ -96,13 +98,13 @@ def _heatmap(
     values: pd.DataFrame, texts: Any, hovers: Any, columns: Sequence[str], title: str, note: str, **scale: Any
 ) -> go.Figure:
     has_room = len(columns) <= MOST_SLICES
-    trace = {
+    trace: dict[str, Any] = {
         "type": "heatmap",
         "z": values.astype(object).where(values.notna(), None).to_numpy().tolist(),
         "text": np.asarray(texts).tolist(),
         "customdata": np.asarray(hovers).tolist(),
         "texttemplate": "%{text}" * has_room,
-        "textfont": {"color": "#1c2733", "size": 14 if len(columns) <= 10 else 12},
+        "textfont": {"color": _INK, "size": 14 if len(columns) <= 10 else 12},
         "hovertemplate": "%{customdata}<extra></extra>",
         "hoverongaps": False,
         "showscale": not has_room,
@@ -113,7 +115,18 @@ def _heatmap(
     ticks = {"tickvals": list(range(len(columns))), "ticktext": list(columns), "showgrid": False, "ticks": ""}
     axes = {"xaxis": axis(title, **ticks), "yaxis": named_rows(list(values.index), showgrid=False, ticks="")}
     row_height = 44 if any("<br>" in text for text in np.ravel(texts)) else 30 if has_room else 18
-    return figure([trace], 130 + row_height * len(values), note, margin={"l": 10, "r": 14, "t": 8, "b": 10}, **axes)
+    # What chart.js changes on a phone. More columns than fit there are scrolled to.
+    narrow = {
+        "width": 40 * len(columns) + 90,
+        "trace": {
+            "text": [[text.partition("<br>")[0] for text in row] for row in trace["text"]],
+            "textfont": {"color": _INK, "size": 11},
+        },
+        "xaxis": {"ticktext": [column.partition("<br>")[0] for column in columns], "tickangle": -60},
+        "yaxis": {"ticktext": [literal(name, 12) for name in values.index], "tickfont": {"size": 10}},
+    }
+    margin = {"l": 10, "r": 14, "t": 8, "b": 10}
+    return figure([trace], 130 + row_height * len(values), note, margin=margin, meta={"narrow": narrow}, **axes)
 
 
 def _cell_text(cell: Any, has_room: bool) -> str:

@@ -65,11 +65,12 @@ def figure(traces: Sequence[dict[str, Any]], height: int = 320, note: str = "", 
         "font": {"family": "Source Sans, system-ui, sans-serif", "size": 13, "color": "#1c2733"},
         "hoverlabel": {"bgcolor": "#1c2733", "bordercolor": GREY, "font": {"color": "#ffffff"}, "align": "left"},
         "hovermode": "closest",
+        "dragmode": False,  # or a finger on a chart could not scroll the page
         "legend": {**LEGEND, "y": 1, "yanchor": "bottom"},
         "colorway": SERIES,
     }
     chart = go.Figure(list(traces), {**defaults, **layout})
     if note:
         title = chart.layout.xaxis.title
-        title.text = f'{title.text}<br><span style="font-size:11px">({literal(note)})</span>'
+        title.text = f'{title.text}<br><span style="font-size:11px">({literal(note, width=34)})</span>'
     return chart

@@ -105,7 +105,11 @@ def _read(files: Mapping[str, Source]) -> Study:
         scale=Categories(tuple(_OUTPUTS.values())), question="Which output follows the instruction better?"
     )
     about = About(
-        "llmbar-900616b", credit=_CREDIT, criteria=(better,), variants=dict.fromkeys(_ORDERS.values(), "order")
+        "llmbar-900616b",
+        credit=_CREDIT,
+        truths_by="people",
+        criteria=(better,),
+        variants=dict.fromkeys(_ORDERS.values(), "order"),
     )
     return Study("llmbar", trees, steps, judgments, dict.fromkeys(_CHECKSUMS["Natural"], "model"), about)
 

@@ -62,7 +62,7 @@ def _read(files: Mapping[str, Source]) -> Study:
             }
             for position, lines in enumerate(parts, 1)
         ]
-    about = About("mr-math-6c91c7a", credit=_CREDIT)
+    about = About("mr-math-6c91c7a", credit=_CREDIT, truths_by="people")
     return Study("mr-math", trees, steps, judgments, dict.fromkeys(_JUDGES, "model"), about)
 
 

@@ -49,8 +49,9 @@ _ADDED: Mapping[int, Mapping[str, str]] = {
         **dict.fromkeys(("judgments", "retired"), "choice variant failure tokens arrived"),
     },
     3: {
-        "about": "criteria variants group",
-        **dict.fromkeys(("plans", "judgments", "retired"), "criterion"),
+        "about": "criteria variants group truths_by prices price_per",
+        "plans": "criterion good",
+        **dict.fromkeys(("judgments", "retired"), "criterion"),
         "truths": "tree depth step criterion source credence choice",
     },
 }
@@ -68,7 +69,7 @@ def _upgrade_to_3(document: Document) -> Document:
     """With no table of truths, a study takes them from the columns that held them."""
     about = dict(document["about"])
     scale = {"measure": about.pop("measure"), "labels": about.pop("categories"), "ends": about.pop("scale") or [0, 100]}
-    plans = [plan | {"criterion": ""} for plan in document["plans"]]
+    plans = [plan | {"criterion": "", "good": None} for plan in document["plans"]]
     return document | {"about": about | {"criteria": [{"scale": scale}]}, "plans": plans, "truths": None}
 
 

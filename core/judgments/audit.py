@@ -94,6 +94,19 @@ class Audit:
         if not self.counts_hits:
             raise CannotCompute(f"This counts right answers, which does not suit {self.table.scale.noun}s.")
 
+    @property
+    def is_ranked(self) -> bool:
+        """Whether there is anything to rank by. Of two who are each other's only reference, neither can lead."""
+        return self.reference == "truth" or len(self.judges) > 2 or self.panel_size > 0
+
+    def require_ranking(self) -> None:
+        """Raise `CannotCompute` unless the judges are ranked."""
+        if not self.is_ranked:
+            raise CannotCompute(
+                f"With no truth and only {count(len(self.judges), 'judge')}, nothing shows whom to trust. Import a "
+                "truth column, or add judges."
+            )
+
     def scored(self, frame: pd.DataFrame) -> pd.DataFrame:
         """One of the audit's frames, with the score by its `yardstick` as `value`, `low` and `high`."""
         value, low, high = self.yardstick.columns
@@ -395,6 +408,20 @@ class Audit:
         """Where the vote or a judge does worse than elsewhere, over all the metadata: see `slices.worst_slices`."""
         columns = list(dict.fromkeys([self.slice_column, *slice_columns(self.table)]))
         return worst_slices(self.table, self.compared, columns)
+
+    @cached_property
+    def suspects(self) -> pd.Series:
+        """By the positions of the items on which the panel contradicts the key, the most suspect first: by how much.
+
+        That is the votes for the leading other answer, less those for the key.
+        """
+        table = self.table
+        if self.reference != "truth":
+            return pd.Series(dtype=float)
+        tally = table.tally()
+        margins = (tally * ~table.right).max(axis=1) - (tally * table.right).max(axis=1)
+        found = pd.Series(margins.round(6))[table.has_truth]
+        return found[found > 0].sort_values(ascending=False, kind="stable")
 
     def narrowed(self, rows: Ints) -> Self:
         """The audit of the items at the positions `rows`. Aggregators keep the answers that they gave here."""

@@ -11,7 +11,7 @@ from voirdire.core.judgments.agreement import agreement_statistic
 from voirdire.core.judgments.audit import BEST_JUDGE, FEWEST_TO_FIT, Audit, unless_thin
 from voirdire.core.judgments.estimation import estimate_share
 from voirdire.core.judgments.reference import of_kind
-from voirdire.core.judgments.subpanels import MARGIN
+from voirdire.core.judgments.subpanels import MARGIN, costs_per_item
 from voirdire.core.judgments.trust import trust
 from voirdire.core.words import comparing_verb, count, decimal, listing, percent, plain, rounded, significant
 
@@ -22,18 +22,20 @@ def _joined(clauses: list[str]) -> str:
     return ", ".join(clauses[:-1]) + " and " * (len(clauses) > 1) + clauses[-1]
 
 
-def describe(audit: Audit) -> str:
-    """What the `audit` covers, and what its judges are scored against."""
+def describe(audit: Audit, narrowing: str = "") -> str:
+    """What the `audit` covers, with the words of any `narrowing`, and what its judges are scored against."""
     table, lost = audit.table, int(audit.judges["lost"].sum())
     items, judged, known = len(table.items), int(audit.judges["judged"].sum()), int(table.has_truth.sum())
     detectives = int((audit.judges["kind"] == "detective").sum())
     judges = count(len(audit.judges) - detectives, "judge") + f" and {count(detectives, 'detective')}" * (
         detectives > 0
     )
-    sizes = f"{count(items, table.noun)}, {judges}, {count(judged, 'judgment')}"
+    sizes = f"{count(items, table.noun)}, {judges}, {count(judged, 'judgment')}{narrowing}"
     text = (
         f"{sizes}{f' ({table.provenance})' if table.provenance else ''}, scored against {audit.scoring.reference_name}"
     )
+    if not audit.is_ranked:
+        text = text.partition(", scored against ")[0] + ", with no truth to score against"
     text += f", which is known for {known:,}." if audit.reference == "truth" and known < items else "."
     if table.scale.has_threshold:
         lowest = "A judge's lowest credence in a tree's steps" if table.noun == "tree" else "A credence"
@@ -111,21 +113,32 @@ def what_the_panel_shares(audit: Audit) -> str:
     return f"{somebody}; the panel is unanimous on {unanimous:,}, and wrong on {wrong:,} of those."
 
 
+def _prices(audit: Audit) -> str:
+    table = audit.table
+    seated = np.bincount(table.replies.judges, minlength=len(table.judges)) > 0
+    costs = costs_per_item(table, audit.prices, audit.price_per)[seated]
+    whole = f"{significant(float(np.nansum(costs)), 3)} for each {table.noun}"
+    if unpriced := int(np.isnan(costs).sum()):
+        ignored = f"{count(unpriced, 'judge')} without a price {'was' if unpriced == 1 else 'were'} ignored"
+        return f" {ignored}; the whole panel costs at least {whole}."
+    return f" The whole panel costs {whole}."
+
+
 def smallest_as_good(audit: Audit, *, by_cost: bool = False) -> str:
     """The smallest sub-panel of the `audit`, or the cheapest with `by_cost`, that does as well as the whole vote."""
     require_complete(audit)
     audit.require_hits()
     frame = audit.subpanels_by_cost if by_cost else audit.subpanels
     whole, least = percent(float(np.nanmean(audit.vote_hits))), "cheapest priced panel" if by_cost else "smallest panel"
-    good = frame[frame["as_good"] & (frame["size"] < audit.panel_size)]
+    good, prices = frame[frame["as_good"] & (frame["size"] < audit.panel_size)], _prices(audit) if by_cost else ""
     if good.empty:
-        lesser = "cheaper" if by_cost else "smaller"
-        return f"No {lesser} panel is shown to come within {percent(MARGIN)} of the whole vote ({whole})."
+        lesser = "cheaper priced" if by_cost else "smaller"
+        return f"No {lesser} panel is shown to come within {percent(MARGIN)} of the whole vote ({whole}).{prices}"
     row = good.iloc[0]
     who = listing(row["judges"]) + " alone" * (len(row["judges"]) == 1)
     cost = f", at {significant(row['cost'], 3)} for each {audit.table.noun}" if by_cost else ""
     score = f"{percent(row['accuracy'])} held out{cost}"
-    return f"The {least} that is shown to do as well as the whole vote ({whole}) is {who}: {score}."
+    return f"The {least} that is shown to do as well as the whole vote ({whole}) is {who}: {score}.{prices}"
 
 
 def _slice_clause(audit: Audit) -> str:

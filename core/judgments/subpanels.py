@@ -13,7 +13,7 @@ from voirdire.core.judgments.aggregators import credit
 from voirdire.core.judgments.aggregators.majority import Majority, ballots
 from voirdire.core.judgments.cross_fitting import cross_fit
 from voirdire.core.judgments.intervals import mean_share, paired_difference
-from voirdire.core.judgments.scales import UNKNOWN
+from voirdire.core.judgments.merits import accuracies, best_first
 from voirdire.core.judgments.table import JudgmentTable
 from voirdire.core.words import listing
 
@@ -23,7 +23,6 @@ PRICE_UNITS = ("judgment", "million-tokens")
 _LEAST_COVERAGE = 0.8
 _MOST_ITEMS_TO_CHOOSE_ON = 5000
 _MOST_BUDGETS = 16
-_PRIOR_ITEMS = 4
 
 
 def costs_per_item(table: JudgmentTable, prices: Mapping[str, float], per: str = "judgment") -> Floats:
@@ -44,17 +43,6 @@ def costs_per_item(table: JudgmentTable, prices: Mapping[str, float], per: str =
     return np.asarray(np.array([prices.get(name, np.nan) for name in table.judges]) * used / items.clip(1))
 
 
-def _best_first(table: JudgmentTable) -> Ints:
-    """Positions of the `table`'s judges. Accuracy is drawn towards the mean, so that one lucky item ranks nobody."""
-    rows, items, judges, choices = table.replies
-    weights = table.variant_shares[rows] * table.has_truth[items]
-    earned = weights * table.worth[items, choices] * (choices != UNKNOWN)
-    right, judged = (np.bincount(judges, values, len(table.judges)) for values in (earned, weights))
-    mean = right.sum() / max(judged.sum(), 1)
-    accuracy = (right + _PRIOR_ITEMS * mean) / (judged + _PRIOR_ITEMS)
-    return np.argsort(-np.where(table.on_panel, accuracy.round(9), -1), kind="stable")
-
-
 def _ballots(table: JudgmentTable, judges: Ints) -> Floats:
     """Judges × columns × items: what each of `judges` adds to the vote."""
     place = np.full(len(table.judges), -1)
@@ -69,7 +57,7 @@ def _best_subpanels(
     table: JudgmentTable, eligible: Bools, costs: Floats, budgets: Floats, *, exact: bool
 ) -> tuple[Ints, Floats, Bools]:
     """The candidates, their ballots, and budgets × candidates: who is on the best sub-panel for each budget."""
-    ranked = _best_first(table)
+    ranked = best_first(table, accuracies(table, np.zeros(len(table.items), int))[-1])
     candidates = ranked[eligible[ranked]]
     if len(candidates) > MOST_CANDIDATES:
         # The cheapest judge keeps a seat, so that the lowest budget can always be met.
@@ -142,7 +130,7 @@ def subpanels(table: JudgmentTable, folds: Ints, costs: Floats | None = None) ->
                 "judges": tuple(names[judge] for judge in members),
                 **accuracy.named("accuracy"),
                 **gain.named("difference", "difference_"),
-                "as_good": gain.low >= -MARGIN,
+                "as_good": gain.low >= -MARGIN or len(members) == np.count_nonzero(np.bincount(judges)),
             }
         )
     return pd.DataFrame(found).drop_duplicates("judges").reset_index(drop=True)

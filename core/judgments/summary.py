@@ -81,6 +81,7 @@ def summary(audit: Audit) -> dict[str, Any]:
         "worst_slices": _rows(unless_thin(lambda: audit.worst_slices)),
         "subpanels": _rows(unless_thin(lambda: audit.subpanels)),
         "subpanels_by_cost": _rows(unless_thin(lambda: audit.subpanels_by_cost)),
+        "suspect_truths": audit.table.items["item"].take(audit.suspects.index).tolist(),
         "ceiling": ceiling and _ceiling(audit, ceiling),
         "alpha": unless_thin(lambda: audit.alpha),
         "agreement": {} if pairs is None else dict(zip(pairs.index, _rows(pairs), strict=True)),

@@ -47,6 +47,7 @@ def _missed_category(audit: Audit, first: pd.DataFrame, second: pd.DataFrame) ->
 def whom_to_trust(audit: Audit) -> str:
     """Who leads the `audit`'s leaderboard, and whether that lead is certain."""
     board, noun, yardstick = _contenders(audit), audit.table.noun, audit.yardstick
+    audit.require_ranking()
     if board.empty:
         raise CannotCompute(
             f"No {noun} has a known truth or a second judge's answer, so there is nothing to score a judge against."

@@ -62,6 +62,7 @@ def judgment_table(
         for variant, answers in passes.items()
         for judge, opinions in answers.items()
         for row, opinion in enumerate(opinions)
+        if not opinion.waived
     ]
     return JudgmentTable(
         pd.DataFrame(items),

@@ -21,7 +21,7 @@ _STORED = (
     *("answer", "probabilities", "row_labels", "analysis", "raw", "failure", "truncated", "tokens"),
     *("failure_kind", "answer_mass", "analyses_cut", "tied"),
 )
-_NEWER = {"analysis_log_probability": "analysis_log_probability", "confidence": "calibrated"}
+_NEWER = {"analysis_log_probability": "analysis_log_probability", "confidence": "calibrated", "waived": "waived"}
 _FIELDS = {name: name for name in _STORED} | _NEWER  # by their stored names
 _SHORTEST_ANALYSIS = 40  # characters
 _LEAST_PROBABILITY = 1e-6  # stored ones are rounded to this
@@ -38,6 +38,7 @@ class Opinion(Judgment):
         analyses_cut: How many analyses a detective read only in part.
         tied: The answers among which an aggregator cannot choose. `answer` is one of them.
         calibrated: The chance that its answer is right, as fitted on other questions.
+        waived: Whether a detective was not asked, since all collaborators gave the answer that stands here.
     """
 
     value: int | None = None
@@ -45,6 +46,7 @@ class Opinion(Judgment):
     analyses_cut: int = 0
     tied: tuple[int, ...] = ()
     calibrated: float | None = None
+    waived: bool = False
 
     @property
     def answer(self) -> int | None:

@@ -11,11 +11,12 @@ import plotly.graph_objects as go
 from voirdire.core.charts.heatmap import certificate_heatmap, fit_heatmap
 from voirdire.core.charts.statistics import chains_chart, rules_chart, share_chart
 from voirdire.core.judgments.intervals import LEVEL
+from voirdire.core.judgments.votes.sweep import VoteSetting
 from voirdire.core.report.tree_tables import chains_table, intervals
 from voirdire.core.trees.certification import LEARNING_SHARE, certify
 from voirdire.core.trees.chains import Chains
 from voirdire.core.trees.cohort import Cohort
-from voirdire.core.trees.engine import Evaluation, Setting, describe_setting
+from voirdire.core.trees.engine import Evaluation, Setting, describe_setting, exact
 from voirdire.core.trees.fitting import fit
 from voirdire.core.trees.rule_comparison import compare_rules
 from voirdire.core.trees.search import Objective
@@ -41,7 +42,7 @@ class Analysis:
     table: pd.DataFrame = field(default_factory=pd.DataFrame)
     figures: Mapping[str, Any] = field(default_factory=dict)
     warning: str = ""
-    setting: Setting | None = None
+    setting: Setting | VoteSetting | None = None
     beside: tuple[str, str] = ("", "")
 
     @cached_property
@@ -95,7 +96,10 @@ def share_true(evaluation: Evaluation, confidence: float = LEVEL) -> Analysis:
 def first_errors(evaluation: Evaluation) -> Analysis:
     """How well the panel of `evaluation`, and each of its judges, finds the flawed steps."""
     chains = Chains.of(evaluation)
-    method = "A step is flagged at or below the threshold. Each judge is scored on the chains that they rated in full."
+    method = (
+        f"A step is flagged at or below {exact(evaluation.step_threshold)}. "
+        "Each judge is scored on the chains that they rated in full."
+    )
     draw = partial(chains_chart, chains) if chains.panel.step_auroc else None
     return Analysis(chains.conclusion, method, "Step AUROC", draw, chains_table(chains.judges), chains.to_dict())
 

@@ -139,7 +139,9 @@ def subpanels_table(audit: Audit, *, by_cost: bool = False) -> pd.DataFrame:
         "Sub-panel": lambda row: listing(row.judges),
         score_heading(audit): _score,
         "Against the whole vote": _gain,
-        "As good": lambda row: "yes" if row.as_good else "not shown",
+        "As good": lambda row: (
+            "the whole panel" if row.size == audit.panel_size else "yes" if row.as_good else "not shown"
+        ),
     }
     audit.require_hits()
     return _table(audit.scored(audit.subpanels_by_cost if by_cost else audit.subpanels), columns)

@@ -10,19 +10,26 @@ from plotly.offline import get_plotlyjs
 
 from voirdire import __version__
 from voirdire.core.auditing import audit_of
-from voirdire.core.charts.explorer import asset, explorer_data, figure_data
+from voirdire.core.charts.explorer import asset, explorer_data, figure_data, vote_explorer_data
 from voirdire.core.errors import CannotCompute
+from voirdire.core.judgments.audit import unless_thin
+from voirdire.core.judgments.findings import describe
+from voirdire.core.judgments.votes.sweep import VoteSweep
 from voirdire.core.panels.runs import Run
+from voirdire.core.report import votes
 from voirdire.core.report.audit import audit_sections
 from voirdire.core.report.fragments import CARDS_CSS, Part, render, table_html
 from voirdire.core.report.runs import run_facts, run_sections
-from voirdire.core.report.studies import errors_shown, report_command, study_sections
+from voirdire.core.report.studies import analysed, errors_shown, report_command, study_sections
 from voirdire.core.report.tree_card import anchor
 from voirdire.core.studies.study import Study
 from voirdire.core.trees.cohort import Cohort, Selection, require_judgments
 from voirdire.core.trees.engine import Setting, describe_setting, evaluate
 from voirdire.core.trees.search import Objective
 from voirdire.core.trees.thresholds import drawn_sweep, with_threshold
+from voirdire.core.words import count
+
+_USUAL_FLOOR, _MOST_SUSPECTS = 0.9, 20
 
 
 def _document(title: str, lead: str, sections: Mapping[str, Callable[[], Sequence[Part]]], **embedded: Any) -> bytes:
@@ -103,8 +110,22 @@ def choices_report(study: Study, selection: Selection, reference: Sequence[str] 
     command = report_command(reference or [study.name], selection)
     require_judgments(study := study.on(selection.criterion))
     facts = _facts(data_fingerprint=study.fingerprint, command=command)
-    sections = {**audit_sections(audit_of(study, selection)), "How this was made": lambda: [facts]}
-    return _document(study.title, study.about.credit, sections)
+    audit = audit_of(study, selection)
+    lead = " ".join(filter(None, [describe(audit, selection.narrowing), study.caveat, study.about.credit]))
+    if not (swept := unless_thin(lambda: VoteSweep(audit))):
+        return _document(study.title, lead, {**audit_sections(audit), "How this was made": lambda: [facts]})
+    sections: dict[str, Callable[[], Sequence[Part]]] = {
+        **audit_sections(audit),
+        "How many must agree?": lambda: [votes.who_is_asked(swept), Markup('<div id="explorer"></div>')],
+    }
+    if swept.known.any():
+        sections["What can be guaranteed"] = analysed(votes.guarantee, swept, _USUAL_FLOOR)
+    if len(audit.suspects):
+        found = f"The panel contradicts the key on {count(len(audit.suspects), audit.table.noun)}. The most suspect:"
+        sections["Suspect truths"] = lambda: [found, votes.suspects_table(swept, _MOST_SUSPECTS)]
+    sections["How this was made"] = lambda: [facts]
+    explorer = {"explorer": vote_explorer_data(swept), "setting": vars(swept.setting()), "anchors": []}
+    return _document(study.title, lead, sections, **explorer)
 
 
 def run_report(run: Run) -> bytes:

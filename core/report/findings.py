@@ -46,6 +46,9 @@ def does_the_detective_help(run: Run) -> str:
             _against(run, "", [ALONE])[0], "they make no clear difference"
         )
         sentences.append(f"Without the collaborators' opinions it gets {percent(shares[ALONE])}, so {effect}.")
+    if waived := sum(verdict.waived for verdict in run.answers[DETECTIVE]):
+        asked = f"{len(run.questions) - waived:,} of {count(len(run.questions), 'question')}"
+        sentences.append(f"It was asked only {asked}; on the others, the collaborators' unanimous answer stands.")
     others = {Calibrated.name: "the calibrated detective", **{BESIDE + model: model for model in run.beside}}
     if beside := [
         f"{what} gets {percent(shares[k])}" for k, what in others.items() if k in shares and k != run.detective

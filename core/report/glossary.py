@@ -1,5 +1,6 @@
 """One sentence for each statistic, by the name that it has in a table."""
 
+from voirdire.core.judgments.votes.sweep import METRICS as VOTE_METRICS
 from voirdire.core.report.audit_glossary import AUDIT_GLOSSARY
 from voirdire.core.report.panel_glossary import PANEL_GLOSSARY
 from voirdire.core.trees.counts import METRICS
@@ -8,6 +9,7 @@ GLOSSARY = {
     **{metric.capitalize(): sentence for metric, sentence in METRICS.items()},
     **PANEL_GLOSSARY,
     **AUDIT_GLOSSARY,
+    "Coverage": VOTE_METRICS["coverage"][2],
     "Accepted": "Those whose score lies above the threshold.",
     "Value (95% interval)": "The exact binomial interval, with each verdict as one trial.",
     "AUROC": "The chance that a true claim scores above a false one: 0.5 is chance.",

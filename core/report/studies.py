@@ -27,7 +27,7 @@ _MOST_ROWS = 200
 
 def report_command(reference: Sequence[str], selection: Selection, **own: object) -> str:
     """The command that makes a report again, from the study's `reference`, its `selection`, and `own` flags."""
-    names = ("criterion", "depth", "min_judgments", "panel", "rule", "tree_rule")
+    names = ("criterion", "depth", "min_judgments", "panel", "rule", "tree_rule", "good")
     chosen = {name: value for name in names if (value := getattr(selection, name)) != getattr(Selection, name)}
     flags = [f"--{name.replace('_', '-')}={value}" for name, value in (chosen | own).items()]
     words = ["voirdire", "report", *reference, *flags]
@@ -36,7 +36,9 @@ def report_command(reference: Sequence[str], selection: Selection, **own: object
     return shlex.join([*words, *["--drop-contaminated"] * selection.drop_contaminated, "--to", "report.html"])
 
 
-def _analysed(analyse: Callable[..., analyses.Analysis], *arguments: Any, **more: Any) -> Callable[[], list[Part]]:
+def analysed(analyse: Callable[..., analyses.Analysis], *arguments: Any, **more: Any) -> Callable[[], list[Part]]:
+    """What makes a section's parts from the result of `analyse` on these `arguments` and `more`."""
+
     def parts() -> list[Part]:
         found = analyse(*arguments, **more)
         drawn = [(found.title, found.chart)] if found.chart else []
@@ -71,18 +73,18 @@ def study_sections(
     floor, has_truth = goal.min_precision or Objective.min_precision, cohort.has_truth.any()
     against_truth: dict[str, Callable[[], Sequence[Part]] | None] = {
         f"At {at}": lambda: [metrics_table(evaluation.counts, study.noun)],
-        f"What survives on held-out {study.noun}s": _analysed(analyses.best_setting, cohort, goal, seed=seed),
-        "What can be guaranteed": _analysed(analyses.guarantee, cohort, floor, seed=seed),
-        "How many are true": None if cohort.has_truth.all() else _analysed(analyses.share_true, evaluation),
-        "Rules compared": _analysed(analyses.rules, cohort, setting.percentile, seed),
+        f"What survives on held-out {study.noun}s": analysed(analyses.best_setting, cohort, goal, seed=seed),
+        "What can be guaranteed": analysed(analyses.guarantee, cohort, floor, seed=seed),
+        "How many are true": None if cohort.has_truth.all() else analysed(analyses.share_true, evaluation),
+        "Rules compared": analysed(analyses.rules, cohort, setting.percentile, seed),
         "Depths compared": (
             (lambda: [depths_table(compare_depths(cohort, setting), study.noun)]) if len(study.depths) > 1 else None
         ),
     }
     sections = {
         **(against_truth if has_truth else {"Verdicts": lambda: [cohort.missing_truth]}),
-        "First errors": _analysed(analyses.first_errors, evaluation) if has_step_truths(cohort) else None,
-        **audit_sections(audit_of(study, cohort.selection, setting.threshold)),
+        "First errors": analysed(analyses.first_errors, evaluation) if has_step_truths(cohort) else None,
+        **audit_sections(audit_of(study, cohort.selection, evaluation.step_threshold)),
         **credence_sections(cohort),
         f"Errors at {at}": partial(_errors, evaluation, swept, math) if has_truth else None,
     }

@@ -20,7 +20,8 @@ from voirdire.core.frames import conform
 from voirdire.core.store.jobs import follow_rename
 from voirdire.core.store.study_rows import insert_rows, read_part, write_study
 from voirdire.core.store.workspace import Workspace, check_name
-from voirdire.core.studies.schema import JUDGE_KINDS, TAGS, UNRECORDED_ARRIVAL
+from voirdire.core.studies.adding import truth_cells
+from voirdire.core.studies.schema import JUDGE_KINDS, REVIEW, STEP_KEY, TAGS, TRUTHS, UNRECORDED_ARRIVAL
 from voirdire.core.studies.study import Study, describe_size
 from voirdire.core.words import listing
 
@@ -133,6 +134,33 @@ def set_tags(
         db.execute(f"delete {own}", [key, tree, depth])
         if reasons or note:
             insert_rows(db, "tags", conform(rows, TAGS).assign(study=key))
+
+
+def review_truth(workspace: Workspace, name: str, item: str, criterion: str, truth: bool | str | None) -> None:
+    """Confirm or correct the `truth` of an `item` of the study `name` on a `criterion`. None undoes that."""
+    with writing_study(workspace, name) as (db, key):
+        if not db.table("trees").count_where("study = ? and tree = ?", [key, item]):
+            raise VoirdireError(f"“{name}” no longer has “{item}”.")
+        row = {"tree": item, "criterion": criterion, "source": REVIEW}
+        db.execute("delete from truths where (tree, criterion, source, study) = (?, ?, ?, ?)", [*row.values(), key])
+        if truth is not None:
+            insert_rows(db, "truths", conform([row | truth_cells(truth)], TRUTHS).assign(study=key))
+
+
+def set_prices(workspace: Workspace, name: str, prices: Mapping[str, float], per: str) -> None:
+    """Keep the judges' `prices`, each `per` judgment or million tokens, with the study `name`."""
+    with writing_study(workspace, name) as (db, key):
+        change = "json_set(about, '$.prices', json(?), '$.price_per', ?)"
+        db.execute(f"update studies set about = {change} where key = ?", [json.dumps(prices), per, key])
+
+
+def judgments_before(workspace: Workspace, moment: float, trees: Sequence[str]) -> pd.DataFrame:
+    """Every credence on a tree named as one of these `trees` that any study held before a `moment`."""
+    query = """select tree, depth, steps.step, judge, credence from judgments join steps on judgments.step = steps.key
+        where arrived <= ? and tree in (select value from json_each(?))"""
+    with workspace.read() as db:
+        rows = db.execute(query, [moment, json.dumps(trees)]).fetchall()
+    return pd.DataFrame(rows, columns=[*STEP_KEY, "judge", "credence"])
 
 
 def set_judge_kind(workspace: Workspace, name: str, judges: Sequence[str], kind: str) -> None:

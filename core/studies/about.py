@@ -21,6 +21,8 @@ class About:
         identities: For each model judge, all that decides its answers.
         variants: What each variant is, where that was stated.
         group: The metadata in which items that are not independent agree.
+        truths_by: "people" where they are known to have made the truths.
+        prices: An amount by judge, for each of the unit `price_per`.
     """
 
     id: str = field(default_factory=lambda: uuid.uuid4().hex)
@@ -33,6 +35,9 @@ class About:
     criteria: Annotated[tuple[Criterion, ...], Field(min_length=1)] = (Criterion(),)
     variants: dict[str, Literal["order", "repeat"]] = field(default_factory=dict)
     group: str = ""
+    truths_by: Literal["", "people"] = ""
+    prices: dict[str, Annotated[float, Field(ge=0, allow_inf_nan=False)]] = field(default_factory=dict)
+    price_per: Literal["judgment", "million-tokens"] = "judgment"
 
     @property
     def measure(self) -> str:

@@ -11,7 +11,7 @@ from voirdire.core.errors import VoirdireError
 from voirdire.core.frames import conform
 from voirdire.core.judgments.judgment import Item, Judgment
 from voirdire.core.studies.joining import with_judges, without_replaced_failures
-from voirdire.core.studies.schema import JUDGMENT_KEY, JUDGMENTS, RETIRED, STEP_KEY
+from voirdire.core.studies.schema import JUDGMENT_KEY, JUDGMENTS, RETIRED, REVIEW, STEP_KEY
 from voirdire.core.studies.step_view import StepView, step_views
 from voirdire.core.studies.study import Study
 
@@ -46,5 +46,10 @@ def with_truth(study: Study, item: str, truth: bool | str | None, criterion: str
     """`study` with another `truth` for an `item` on a `criterion`: true or false, words of the scale, or None."""
     if not (study.trees["tree"] == item).any():
         raise VoirdireError(f"“{study.name}” no longer has “{item}”.")
-    value = {"credence": 100.0 * truth} if isinstance(truth, bool) else {"choice": truth or ""}
-    return study.with_truths([{"tree": item, "criterion": study.on(criterion).criterion.name, **value}])
+    key = {"tree": item, "criterion": study.on(criterion).criterion.name}
+    return study.with_truths([key | truth_cells(truth), key | {"source": REVIEW}])  # a review was of the old one
+
+
+def truth_cells(truth: bool | str | None) -> dict[str, Any]:
+    """A `truth` as the table of truths holds it."""
+    return {"credence": 100.0 * truth} if isinstance(truth, bool) else {"choice": truth or ""}

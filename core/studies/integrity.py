@@ -9,7 +9,7 @@ from voirdire.core.documents import typed
 from voirdire.core.frames import is_among
 from voirdire.core.judgments.failures import FAILURES
 from voirdire.core.studies.plan import Plan
-from voirdire.core.studies.schema import JUDGE_KINDS, STEP_KEY
+from voirdire.core.studies.schema import JUDGE_KINDS, STEP_KEY, TRUTH_SOURCES
 from voirdire.core.studies.step_view import StepView
 from voirdire.core.studies.structure import levels
 from voirdire.core.studies.study import Study
@@ -34,7 +34,7 @@ def check_study(study: Study) -> None:
         "a judge is of an unknown kind": not set(study.judges.values()) <= set(JUDGE_KINDS),
         "a row has an unknown criterion": not all(r["criterion"].isin(criteria).all() for r in (*ratings, truths)),
         "a truth belongs to no item": not is_among(truths["tree"], trees["tree"]).all(),
-        "a truth has an unknown source": not truths["source"].isin(["key", "people"]).all(),
+        "a truth has an unknown source": not truths["source"].isin(TRUTH_SOURCES).all(),
     }
     for fault, present in faults.items():
         if present:

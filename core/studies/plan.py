@@ -34,6 +34,7 @@ class Plan:
     where: list[list[str]] = field(default_factory=list)
     withdrawn: str = ""
     criterion: str = ""
+    good: float | None = None
 
     def repeats(self, other: Plan) -> bool:
         """Whether this plan and `other` differ in nothing but the moment of freezing."""

@@ -12,6 +12,9 @@ JUDGE_KINDS = ("person", "model", "simulated", "detective")
 STEP_KEY = ["tree", "depth", "step"]
 JUDGMENT_KEY = ["step_row", "criterion", "judge", "variant"]
 TRUTH_KEY = [*STEP_KEY, "criterion", "source"]
+# In the order in which one prevails. A review confirms or corrects the key, which stays.
+REVIEW = "correction"
+TRUTH_SOURCES = (REVIEW, "key", "people")
 # The `arrived` of a judgment that is older than the keeping of such times.
 UNRECORDED_ARRIVAL = 0.0
 
@@ -58,7 +61,7 @@ TRUTHS: Schema = {
     "depth": ("int64", 0),
     "step": TEXT,  # blank for the truth of a whole item, at every depth
     "criterion": TEXT,
-    "source": ("str", "key"),  # or "people"
+    "source": ("str", "key"),  # one of TRUTH_SOURCES
     "credence": ("float64", None),  # 100 for true and 0 for false, or an expert's credence
     "choice": TEXT,  # a category or a rating, in the scale's words
 }

@@ -9,7 +9,7 @@ import numpy as np
 from voirdire.core.arrays import Bools
 from voirdire.core.errors import VoirdireError
 from voirdire.core.studies.study import Study
-from voirdire.core.where import Where, matching_rows
+from voirdire.core.where import Where, describe_where, matching_rows
 from voirdire.core.words import listing
 
 # Detectives are in no panel: they read the other judges, so they are not independent of them.
@@ -27,6 +27,7 @@ class Selection:
         rule: The name of the rule that scores a step from its credences.
         tree_rule: The name of the rule that scores a tree from its steps.
         criterion: The name of what the judges were asked, where a study has several.
+        good: Where the truths are ratings, the least that counts as true; by default the first point above the middle.
     """
 
     study: str = ""
@@ -39,6 +40,14 @@ class Selection:
     rule: str = "percentile"
     tree_rule: str = "weakest link"
     criterion: str | None = None
+    good: float | None = None
+
+    @property
+    def narrowing(self) -> str:
+        """What it leaves out on purpose, in words that follow a count of judgments; or ""."""
+        without = [*self.excluded_judges, *["contaminated judgments"] * self.drop_contaminated]
+        where = f" where {describe_where(self.where)}" if self.where else ""
+        return where + (f", without {listing(without)}" if without else "")
 
     def resolved(self, study: Study) -> Selection:
         """With the defaults of `study` filled in, and checked against it."""

@@ -12,14 +12,14 @@ import pandas as pd
 
 from voirdire.core.arrays import Bools, Ints
 from voirdire.core.errors import VoirdireError
-from voirdire.core.frames import conform
+from voirdire.core.frames import conform, is_among
 from voirdire.core.judgments.criterion import Criterion
 from voirdire.core.judgments.scales import Scale
 from voirdire.core.studies.about import About
 from voirdire.core.studies.fingerprint import fingerprint
-from voirdire.core.studies.schema import STEP_KEY, TABLES, metadata_frame
-from voirdire.core.studies.truths import departs_from, shown_in, stated, truths_in
-from voirdire.core.words import counts, listing
+from voirdire.core.studies.schema import REVIEW, STEP_KEY, TABLES, metadata_frame
+from voirdire.core.studies.truths import departs_from, reviews_in, shown_in, stated, truths_in
+from voirdire.core.words import count, counts, listing
 
 
 def _noun(size: Mapping[str, int]) -> str:
@@ -202,14 +202,38 @@ class Study:
         name = ", ".join(filter(None, (self.name, self.criterion.name)))
         return f"{name} ({self.provenance})" if self.provenance else name
 
+    @cached_property
+    def reviews(self) -> pd.DataFrame:
+        """The truths that a user has confirmed or corrected, as `truths.reviews_in` describes them."""
+        return reviews_in(
+            self.truths[is_among(self.truths["tree"], self.truths["tree"][self.truths["source"] == REVIEW])]
+        )
+
+    @cached_property
+    def corrections(self) -> int:
+        return (
+            int((self.reviews["now"] != self.reviews["before"]).sum()) if (self.truths["source"] == REVIEW).any() else 0
+        )
+
+    @property
+    def caveat(self) -> str:
+        """What a reader of any score has to know of corrected truths, if there are some."""
+        return (
+            f"{count(self.corrections, 'truth')} {'was' if self.corrections == 1 else 'were'} corrected on review. "
+            "Corrections that the judges prompted flatter them, since nobody rechecks a key that they agree with."
+        ) * bool(self.corrections)
+
     @property
     def provenance(self) -> str:
         """The label that goes wherever this study appears."""
         kinds = set(self.judges.values())
+        by_models = "model" in kinds and "person" not in kinds
         labels = {
             "simulated": self.about.origin == "simulated" or "simulated" in kinds,
             "model-written": self.about.origin == "model-written",
-            "model-labelled": "model" in kinds and "person" not in kinds,
+            "model-labelled": by_models and not self.about.truths_by,
+            "model-labelled judgments, people's truths": by_models and bool(self.about.truths_by),
+            f"{count(self.corrections, 'truth')} corrected": self.corrections > 0,
         }
         return ", ".join(label for label, applies in labels.items() if applies)
 

@@ -1,5 +1,6 @@
 """A study as the table of judgments that aggregators and the audit read."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -118,7 +119,9 @@ def study_table(
     }
     choices = scale.positions(scale.values(judgments[scale.column]))
     said = judgments[["judge", "variant", "credence", "explanation", "failure"]]
-    has_models = bool({"model", "detective"} & set(study.judges.values()))
+    is_mixed = bool({"model", "detective"} & set(study.judges.values())) and not re.search(
+        "model|simul", study.provenance
+    )
     table = JudgmentTable(
         pd.DataFrame(items),
         said.assign(item_row=item_rows, choice=choices, tokens=judgments["tokens"].fillna(0)),
@@ -127,7 +130,7 @@ def study_table(
         metadata.take(step_rows),
         threshold,
         study.name,
-        study.provenance or "partly model-labelled" * has_models,
+        ", ".join(filter(None, ["partly model-labelled" * is_mixed, study.provenance])),
         noun="step" if (sizes > 1).any() else "item",
         variants=study.about.variants,
         criterion=study.criterion.name,

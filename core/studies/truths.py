@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from voirdire.core.frames import Schema, conform
-from voirdire.core.studies.schema import STEP_KEY, TRUTH_KEY, TRUTHS
+from voirdire.core.studies.schema import REVIEW, STEP_KEY, TRUTH_KEY, TRUTHS
 
 OF_TREES: Schema = {"truth": ("boolean", None), "category": ("str", "")}
 OF_STEPS: Schema = {"step_truth": ("boolean", None), "expert_credence": ("float64", None)}
@@ -31,7 +31,7 @@ def truths_in(trees: pd.DataFrame, steps: pd.DataFrame, criterion: str) -> pd.Da
 
 
 def _looked_up(truths: pd.DataFrame, rows: pd.DataFrame, key: list[str]) -> pd.DataFrame:
-    """The credence and the choice of `truths` for each of the `rows`. A key's truth comes before the people's."""
+    """The credence and the choice of `truths` for each of the `rows`. The first of TRUTH_SOURCES prevails."""
     if truths.empty:
         return pd.DataFrame({"credence": np.nan, "choice": ""}, index=rows.index)
     return rows[key].merge(truths.sort_values("source", kind="stable").drop_duplicates(key), how="left", on=key)
@@ -50,6 +50,17 @@ def shown_in(trees: pd.DataFrame, steps: pd.DataFrame, truths: pd.DataFrame) -> 
         trees.assign(truth=_holds(whole["credence"]), category=whole["choice"].fillna("").astype("str")),
         steps.assign(step_truth=_holds(key), expert_credence=expert),
     )
+
+
+def reviews_in(truths: pd.DataFrame) -> pd.DataFrame:
+    """A row for each reviewed item among the `truths`: its `tree`, its truth in words `now` and `before`."""
+    whole = truths[truths["step"] == ""].sort_values("source", kind="stable")
+    words = whole["choice"].mask(
+        whole["credence"].notna(), (whole["credence"] > 50).map({True: "true", False: "false"})
+    )
+    whole, is_review, key = whole.assign(words=words), whole["source"] == REVIEW, ["tree", "criterion"]
+    both = whole[is_review].merge(whole[~is_review].drop_duplicates(key), how="left", on=key)
+    return pd.DataFrame({"tree": both["tree"], "now": both["words_x"], "before": both["words_y"].fillna("")})
 
 
 def departs_from(given: tuple[pd.DataFrame, pd.DataFrame], shown: tuple[pd.DataFrame, pd.DataFrame]) -> bool:

@@ -12,22 +12,18 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
 
 from voirdire.core.arrays import Bools, Floats, Ints
-from voirdire.core.errors import VoirdireError
-from voirdire.core.judgments.estimation import require_confidence
+from voirdire.core.judgments.guarantees import more_to_pass, none_certified, one_of_each, p_values, require_goal
 from voirdire.core.trees.cohort import Cohort
 from voirdire.core.trees.counts import Counts
 from voirdire.core.trees.engine import GRID, Setting, count_accepted, describe_setting, exact
 from voirdire.core.trees.fitting import known_truth
 from voirdire.core.trees.rules import Rule
 from voirdire.core.trees.thresholds import Thresholds, candidate_thresholds
-from voirdire.core.words import count, decimal, percent, plain, significant
+from voirdire.core.words import count, decimal, percent, plain
 
 LEARNING_SHARE = 0.3
-_MOST_TREES = 1_000_000
-_Z_OF_80_PERCENT = 0.8416
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,14 +56,7 @@ class Certificate:
                 f"{count(self.counts.tp + self.counts.fp, noun)}, with precision {decimal(self.counts.precision)}, "
                 f"and finds {percent(self.counts.recall)} of the true ones."
             )
-        none = f"No setting can be certified for a precision of {floor} with {sure}."
-        unit = "group" if drawn else noun
-        if self.more_trees is None:
-            return f"{none} None stands reliably enough above that floor to say how many more {unit}s would do."
-        return (
-            f"{none} About {count(self.more_trees, f'more {unit}')} of known truth would be needed, if the most "
-            "promising setting is as good as it looks. That is a rough guess, and more likely too low than too high."
-        )
+        return none_certified(self.min_precision, self.confidence, self.more_trees, "group" if drawn else noun)
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -87,13 +76,6 @@ class Certificate:
         return pd.DataFrame([self.to_dict()]).drop(columns="conclusion")
 
 
-def _p_values(tp: ArrayLike, fp: ArrayLike, floor: float) -> Floats:
-    """The chance of so many true trees among those accepted, were the precision just `floor`."""
-    from scipy.special import betainc
-
-    return np.where(np.greater(tp, 0), betainc(np.maximum(tp, 1e-9), np.add(fp, 1), floor), 1.0)
-
-
 def _cell_counts(thresholds: Thresholds, truth: Bools) -> tuple[Ints, Ints]:
     width = thresholds.values.shape[1]
     return count_accepted(thresholds.beaten[:, truth], width), count_accepted(thresholds.beaten[:, ~truth], width)
@@ -106,40 +88,24 @@ def _start(cohort: Cohort, rule: Rule, scores: Floats, truth: Bools, floor: floa
     # By AUROC, which is steadier in a small sample than any one cell's counts.
     row = int(rankdata(scores, axis=1)[:, truth].sum(axis=1).argmax())
     thresholds = candidate_thresholds(cohort, rule, scores[row : row + 1])
-    p_values = _p_values(*_cell_counts(thresholds, truth), floor)[0]
+    evidence = p_values(*_cell_counts(thresholds, truth), floor)[0]
     # Of equals the highest is the safest, and the lower ones are tested after it.
-    return row, float(thresholds.values[0, p_values == p_values.min()][-1])
+    return row, float(thresholds.values[0, evidence == evidence.min()][-1])
 
 
 def _lowest_passing(scores: Floats, truth: Bools, start: float, floor: float, risk: float) -> float | None:
     """Lower the threshold from `start` through every one of `scores`, and stop before the first that fails."""
     tried = np.unique(np.r_[0, scores[scores < start], start])[::-1]
     tp, fp = (among.sum() - np.searchsorted(np.sort(scores[among]), tried, "right") for among in (truth, ~truth))
-    passing = np.logical_and.accumulate(_p_values(tp, fp, floor) <= risk)
+    passing = np.logical_and.accumulate(p_values(tp, fp, floor) <= risk)
     return float(tried[passing][-1]) if passing[0] else None
-
-
-def _trees_to_pass(share_accepted: float, precision: float, floor: float, risk: float) -> float:
-    """The size at which such a cell would pass four times in five; 0 where none in reach would do."""
-    trees = np.geomspace(10, _MOST_TREES, 1000)
-    accepted = trees * (1 - LEARNING_SHARE) * share_accepted
-    errors = accepted * (1 - precision) + _Z_OF_80_PERCENT * np.sqrt(accepted * precision * (1 - precision))
-    enough = _p_values(accepted - errors, errors, floor) <= risk
-    return float(trees[enough.argmax()]) if enough.any() else 0
 
 
 def _more_trees(thresholds: Thresholds, truth: Bools, floor: float, risk: float) -> int | None:
     """Going by the cell with the strongest evidence on all the trees."""
     tp, fp = _cell_counts(thresholds, truth)
-    best = _p_values(tp, fp, floor).argmin()
-    accepted = tp.flat[best] + fp.flat[best]
-    # With half an error added, since a few clean verdicts prove little.
-    margin = (tp.flat[best] + 0.5) / (accepted + 1) - floor
-    # Where hindsight says that the trees were enough, the failed test says that the margin is overstated.
-    for believed in (1, 0.5, 0.25) if margin > 0 else ():
-        if (more := _trees_to_pass(accepted / len(truth), floor + believed * margin, floor, risk) - len(truth)) > 0:
-            return int(np.ceil(float(significant(more))))
-    return None
+    best = p_values(tp, fp, floor).argmin()
+    return more_to_pass(int(tp.flat[best]), int(fp.flat[best]), len(truth), floor, risk, 1 - LEARNING_SHARE)
 
 
 def certify(cohort: Cohort, min_precision: float = 0.9, confidence: float = 0.9, seed: int = 0) -> Certificate:
@@ -151,16 +117,12 @@ def certify(cohort: Cohort, min_precision: float = 0.9, confidence: float = 0.9,
         confidence: The chance, over studies like this one, that no setting below the floor is certified.
         seed: For the split. Trying several until one passes voids the guarantee.
     """
-    require_confidence(confidence)
-    if not 0 < min_precision < 1 or seed < 0:
-        raise VoirdireError("The precision floor must lie above 0 and below 1, and the seed must be at least 0.")
+    require_goal(min_precision, confidence, seed)
     truth, rule, risk = known_truth(cohort, fewest=0), Rule.of(cohort), 1 - confidence
     scores = rule.scores(cohort, GRID)[:, cohort.has_truth]
     # Drawn and dealt by name, so that the order of a file's rows changes nothing.
     by_name = np.argsort(np.array(cohort.trees, dtype=object)[cohort.has_truth])
-    # The test needs independent trees, so one stands for each group.
-    shuffled = np.random.default_rng([seed, 1]).permutation(by_name)
-    drawn = by_name[np.isin(by_name, shuffled[np.unique(cohort.groups[shuffled], return_index=True)[1]])]
+    drawn = by_name[one_of_each(cohort.groups[by_name], seed)]
     learns = np.random.default_rng(seed).permutation(len(drawn)) < LEARNING_SHARE * len(drawn)
     learning, testing = drawn[learns], drawn[~learns]
 

@@ -18,6 +18,12 @@ from voirdire.core.trees.counts import Counts
 from voirdire.core.trees.engine import Evaluation
 from voirdire.core.words import count, interval
 
+FIRST_ERRORS = {
+    "located": "First error located",
+    "early": "Flagged too early",
+    "late": "Flagged too late",
+    "missed": "No step flagged",
+}
 _OF_A_JUDGE = ("steps", "step_auroc", "low", "high", "flawed", "located")
 
 
@@ -89,14 +95,26 @@ def _in_full(steps: pd.DataFrame) -> pd.DataFrame:
 
 def _scored(steps: pd.DataFrame, threshold: float) -> ChainScores:
     """From some of the `steps`, each with a score. An error is looked for only in a chain that is there in full."""
-    known, whole, area = steps[steps["sound"] | steps["flawed"]], _in_full(steps), None
+    known, area = steps[steps["sound"] | steps["flawed"]], None
     if known["sound"].nunique() == 2:
         area = auroc(*(known[column].to_numpy() for column in ("score", "sound", "tree")))
-    flagged = whole["score"] <= threshold
-    error, flag = (whole[rows].groupby("tree")["place"].min() for rows in (whole["flawed"], flagged))
+    found = _first_errors(steps, threshold)
+    return ChainScores(area, len(known), len(found), **{name: int((found == name).sum()) for name in FIRST_ERRORS})
+
+
+def _first_errors(steps: pd.DataFrame, threshold: float) -> pd.Series:
+    whole = _in_full(steps)
+    error, flag = (
+        whole[rows].groupby("tree")["place"].min() for rows in (whole["flawed"], whole["score"] <= threshold)
+    )
     gap = flag.reindex(error.index) - error
-    outcomes = {"located": gap == 0, "early": gap < 0, "late": gap > 0, "missed": gap.isna()}
-    return ChainScores(area, len(known), len(error), **{name: int(own.sum()) for name, own in outcomes.items()})
+    return pd.Series(np.select([gap == 0, gap < 0, gap > 0], list(FIRST_ERRORS)[:3], "missed"), gap.index)
+
+
+def first_error_outcomes(evaluation: Evaluation) -> dict[str, str]:
+    """A key of FIRST_ERRORS for each flawed chain of the `evaluation`."""
+    steps = _steps(evaluation.cohort).assign(score=evaluation.step_scores)
+    return {evaluation.cohort.trees[i]: found for i, found in _first_errors(steps, evaluation.step_threshold).items()}
 
 
 def _judge_row(cohort: Cohort, steps: pd.DataFrame, threshold: float) -> dict[str, Any]:
@@ -120,7 +138,7 @@ class Chains:
     @classmethod
     def of(cls, evaluation: Evaluation) -> Chains:
         """At the setting of `evaluation`."""
-        cohort, threshold, steps = evaluation.cohort, evaluation.setting.threshold, _steps(evaluation.cohort)
+        cohort, threshold, steps = evaluation.cohort, evaluation.step_threshold, _steps(evaluation.cohort)
         judged, names = steps.take(cohort.step_of_judgment).assign(score=cohort.credences), list(cohort.study.judges)
         each = judged.reset_index(drop=True).groupby(cohort.judge_of_judgment)
         judges = pd.DataFrame([{"judge": names[judge], **_judge_row(cohort, own, threshold)} for judge, own in each])

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from voirdire.core.arrays import Bools, Floats, Ints, group_means, starts_of
-from voirdire.core.errors import CannotCompute
+from voirdire.core.errors import CannotCompute, VoirdireError
 from voirdire.core.judgments.table import JudgmentTable
 from voirdire.core.studies.selection import JUDGED_BY, Selection, admitted_judgments, panel_judgments, selected_steps
 from voirdire.core.studies.structure import levels
@@ -68,12 +68,35 @@ class Cohort:
         return dict(zip(problems["tree"], problems["context"], strict=True)) | self.study.root_claims
 
     @cached_property
+    def good(self) -> float | None:
+        """The least rated truth that counts as true; None where the truths are no ratings."""
+        scale, asked = self.study.scale, self.selection.good
+        if scale.has_threshold or not scale.is_ordered or not (self.study.trees["category"] != "").any():
+            if asked is not None:
+                raise VoirdireError(f"The truths of “{self.study.name}” are no ratings, so none has to count as good.")
+            return None
+        if asked is not None and not min(scale.span) <= asked <= max(scale.span):
+            raise VoirdireError(
+                f"A good rating lies from {min(scale.span):g} to {max(scale.span):g}, not at {asked:g}."
+            )
+        return float(scale.points[(len(scale.points) + 1) // 2] if asked is None else asked)
+
+    @cached_property
+    def truths(self) -> pd.Series:
+        """Whether each of the study's trees is true, or good enough; missing where that is not known."""
+        trees, scale = self.study.trees, self.study.scale
+        if self.good is None:
+            return trees["truth"]
+        cells = scale.cell(scale.read_all(trees["category"]))
+        return pd.Series(cells >= scale.cell(self.good), dtype="boolean").mask(np.isnan(cells), trees["truth"])
+
+    @cached_property
     def is_true(self) -> Bools:
-        return np.asarray(self.study.trees["truth"].to_numpy(bool, na_value=False)[self.tree_rows])
+        return np.asarray(self.truths.to_numpy(bool, na_value=False)[self.tree_rows])
 
     @cached_property
     def is_false(self) -> Bools:
-        return np.asarray(~self.study.trees["truth"].to_numpy(bool, na_value=True)[self.tree_rows])
+        return np.asarray(~self.truths.to_numpy(bool, na_value=True)[self.tree_rows])
 
     @cached_property
     def has_truth(self) -> Bools:
@@ -126,9 +149,8 @@ class Cohort:
 
     def describe(self) -> str:
         unknown = int((~self.has_truth).sum()) if self.has_truth.any() else 0
-        narrowed = f" where {describe_where(self.selection.where)}" if self.selection.where else ""
         uncounted = f"; {unknown:,} of unknown truth enter no count" if unknown else ""
-        return describe_size(self.size, self.study.noun) + narrowed + uncounted
+        return describe_size(self.size, self.study.noun) + self.selection.narrowing + uncounted
 
     @cached_property
     def failures(self) -> int:
@@ -158,10 +180,12 @@ class Cohort:
     @property
     def cautions(self) -> list[str]:
         """What a reader of any figure on this cohort has to know."""
-        study, scale, found = self.study, self.study.scale, [self.describe_left_out()]
+        study, scale, found = self.study, self.study.scale, [self.describe_left_out(), self.study.caveat]
         if not scale.has_threshold:
             low, high = map(scale.words, scale.span)
             found.append(f"Scores and thresholds run from 0, for the {scale.noun} {low}, to 100, for {high}.")
+        if self.good is not None:
+            found.append(f"A truth of {scale.words(self.good)} or better counts as true.")
         if self.has_groups:
             found.append(
                 f"The {study.noun}s of known truth come in {count(self.groups.max() + 1, 'group')}. The folds and the "
@@ -175,7 +199,7 @@ class Cohort:
         if not study.scale.is_ordered:
             raise CannotCompute(
                 f"The judges of “{study.name}” chose among categories ({listing(study.scale.labels, 5)}), so there is "
-                "no credence to set a threshold on. The Judges page and `voirdire audit` say whom to trust in it."
+                "no credence to set a threshold on. `evaluate`, `fit`, `certify` and `audit` suit it."
             )
         if self.selection.where and not self.trees and not self.left_out:
             raise CannotCompute(f"There is no {self.place} where {describe_where(self.selection.where)}.")

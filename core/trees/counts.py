@@ -14,6 +14,13 @@ METRICS = {
     "accuracy": "Of all claims, the share classified rightly.",
     "f1": "The harmonic mean of precision and recall.",
 }
+# The cells that each metric adds up, and those that it divides by.
+FRACTIONS = {
+    "precision": (("tp",), ("tp", "fp")),
+    "recall": (("tp",), ("tp", "fn")),
+    "accuracy": (("tp", "tn"), ("tp", "fp", "fn", "tn")),
+    "f1": (("tp", "tp"), ("tp", "tp", "fp", "fn")),
+}
 OUTCOMES = {"fp": "False positive", "fn": "False negative", "tp": "True positive", "tn": "True negative"}
 
 
@@ -32,12 +39,8 @@ class Counts:
 
     def fraction(self, metric: str) -> tuple[int, int]:
         """The numerator and the denominator of `metric`."""
-        return {
-            "precision": (self.tp, self.tp + self.fp),
-            "recall": (self.tp, self.tp + self.fn),
-            "accuracy": (self.tp + self.tn, self.tp + self.fp + self.fn + self.tn),
-            "f1": (2 * self.tp, 2 * self.tp + self.fp + self.fn),
-        }[metric]
+        hits, total = (sum(getattr(self, cell) for cell in cells) for cells in FRACTIONS[metric])
+        return hits, total
 
     def metric(self, metric: str) -> float | None:
         """The value of `metric`, a key of METRICS."""

@@ -72,6 +72,7 @@ class TreeDetail:
     score: float | None
     outcome: str  # as in `Evaluation.verdicts`; empty outside the cohort
     threshold: float
+    step_threshold: float
     steps: list[StepDetail]  # each parent before its children, and a chain in its order
 
     @property
@@ -80,8 +81,8 @@ class TreeDetail:
 
     @property
     def flagged(self) -> list[StepDetail]:
-        """The steps whose score is at or below the threshold."""
-        return [step for step in self.steps if step.score is not None and step.score <= self.threshold]
+        """The steps whose score is at or below the threshold for steps."""
+        return [step for step in self.steps if step.score is not None and step.score <= self.step_threshold]
 
     @property
     def flaws(self) -> list[StepDetail]:
@@ -169,7 +170,7 @@ def tree_detail(evaluation: Evaluation, tree: str) -> TreeDetail:
             descend(step["step"], against != step["rebuts"])
 
     descend("", False)
-    [about] = records(study.trees[study.trees["tree"] == tree])
+    [about] = records(study.trees.assign(truth=cohort.truths)[study.trees["tree"] == tree])
     return TreeDetail(
         tree=tree,
         **{name: about[name] for name in ("truth", "category", "source", "link", "context")},
@@ -177,5 +178,6 @@ def tree_detail(evaluation: Evaluation, tree: str) -> TreeDetail:
         score=score,
         outcome=outcome,
         threshold=evaluation.setting.threshold,
+        step_threshold=evaluation.step_threshold,
         steps=details,
     )

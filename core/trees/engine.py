@@ -66,6 +66,11 @@ class Evaluation:
         return self.scores > self.setting.threshold
 
     @property
+    def step_threshold(self) -> float:
+        """At or below this, a step is flagged. Only a weakest link is on the scale of the steps."""
+        return self.setting.threshold if Rule.of(self.cohort).takes_weakest_link else Setting.threshold
+
+    @property
     def counts(self) -> Counts:
         return Counts.of(self.accepted, self.cohort.is_true, self.cohort.is_false)
 
@@ -78,7 +83,7 @@ class Evaluation:
             {
                 "tree": pd.Series(cohort.trees, dtype="str"),
                 "claim": [cohort.headlines.get(tree, "") for tree in cohort.trees],
-                "truth": cohort.study.trees["truth"].array.take(cohort.tree_rows),
+                "truth": cohort.truths.array.take(cohort.tree_rows),
                 "score": self.scores,
                 "accepted": accepted,
                 "outcome": np.select(cells, ["tp", "fp", "fn", "tn"], ""),
@@ -111,7 +116,7 @@ def evaluate(cohort: Cohort, setting: Setting) -> Evaluation:
 
 @dataclass(frozen=True, eq=False)
 class Sweep:
-    """Every whole percentile with 101 rising `thresholds`. Grids are indexed [percentile, threshold's position]."""
+    """Every whole percentile with some rising `thresholds`. Grids are indexed [percentile, threshold's position]."""
 
     cohort: Cohort
     scores: Floats
@@ -166,12 +171,12 @@ def sweep(cohort: Cohort) -> Sweep:
 
 
 def sweep_at(cohort: Cohort, scores: Floats, thresholds: Floats | Ints) -> Sweep:
-    """The counts of `cohort`, whose `tree_scores` are `scores`, at 101 rising `thresholds`."""
+    """The counts of `cohort`, whose `tree_scores` are `scores`, at some rising `thresholds`."""
     if thresholds is GRID:
         beaten = np.ceil(scores).astype(np.int8)
     else:
         beaten = np.array([np.searchsorted(thresholds, row).astype(np.int8) for row in scores])
-    tp, fp = (count_accepted(beaten[:, among], len(GRID)) for among in (cohort.is_true, cohort.is_false))
+    tp, fp = (count_accepted(beaten[:, among], len(thresholds)) for among in (cohort.is_true, cohort.is_false))
     return Sweep(cohort, scores, tp, fp, thresholds)
 
 

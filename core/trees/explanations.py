@@ -71,7 +71,7 @@ def objections(detail: TreeDetail) -> str:
         (not step.is_flaw, credence, judge, step)
         for step in detail.steps
         for judge, credence in step.credences.items()
-        if credence <= detail.threshold
+        if credence <= detail.step_threshold
     ]
     by_judge = defaultdict(list)
     for _, credence, judge, step in sorted(found, key=lambda objection: objection[:3]):
@@ -85,9 +85,11 @@ def objections(detail: TreeDetail) -> str:
 def nearest_catch(sweep: Sweep, setting: Setting, tree: str) -> Catch:
     """The cell of `sweep` nearest to `setting`, in slider notches, that rejects `tree`; of those, the least costly."""
     cohort, percentile = sweep.cohort, round(setting.percentile)
-    notch = min(int(np.searchsorted(sweep.thresholds, setting.threshold)), len(GRID) - 1)
+    notch = min(int(np.searchsorted(sweep.thresholds, setting.threshold)), len(sweep.thresholds) - 1)
     rejects = sweep.scores[:, cohort.trees.index(tree), None] <= sweep.thresholds
-    distance = np.where(rejects, np.add.outer(abs(GRID - percentile), abs(GRID - notch)), np.inf)
+    distance = np.where(
+        rejects, np.add.outer(abs(GRID - percentile), abs(np.arange(len(sweep.thresholds)) - notch)), np.inf
+    )
     found = cohort.is_true & (sweep.scores[percentile] > setting.threshold)
     catches = [
         Catch(

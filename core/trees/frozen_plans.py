@@ -46,13 +46,15 @@ def freeze(cohort: Cohort, rule: Rule, setting: Setting) -> Plan:
         frozen_at=time.time(),
         where=[list(condition) for condition in selection.where],
         criterion=study.criterion.name,
+        good=cohort.good,
     )
 
 
-def new_trees(plan: Plan, study: Study) -> list[str]:
+def new_trees(plan: Plan, study: Study, older: pd.DataFrame | None = None) -> list[str]:
     """The trees of `study` that can confirm `plan`: it had not seen them, and all their judgments arrived later.
 
     Where the time of a judgment is not known, only the plan's own study can vouch for it, through `seen_trees`.
+    `older` are judgments that other studies held before the freeze. A tree that only repeats them is not new.
     """
     holds_plan = any((held["fingerprint"], held["date"]) == (plan.fingerprint, plan.date) for held in study.plans)
     is_own = holds_plan or plan.study == study.name or plan.study_id == study.about.id
@@ -62,12 +64,16 @@ def new_trees(plan: Plan, study: Study) -> list[str]:
     unknown = arrived.isna() if plan.frozen_at else arrived.isna() | (arrived == UNRECORDED_ARRIVAL)
     is_later = arrived > (plan.frozen_at or datetime.fromisoformat(plan.date).timestamp())
     earlier = set(judged["tree"][~(is_later | (unknown & is_own))])
+    if older is not None and len(older):
+        said = study.keyed_judgments()[list(older)]
+        is_copy = said.merge(older.drop_duplicates(), how="left", indicator=True)["_merge"] == "both"
+        earlier |= {tree for tree, copied in is_copy.groupby(said["tree"]).all().items() if copied}
     return sorted(set(study.trees["tree"]) - earlier - set(plan.seen_trees))
 
 
-def confirm(plan: Plan, study: Study) -> Counts:
-    """The verdicts of `plan` on those trees of `study` that were first judged after it was frozen."""
-    if not (trees := new_trees(plan, study)):
+def confirm(plan: Plan, study: Study, older: pd.DataFrame | None = None) -> Counts:
+    """The verdicts of `plan` on the `new_trees` of `study`, given the `older` judgments of other studies."""
+    if not (trees := new_trees(plan, study, older)):
         raise CannotCompute(
             f"“{study.name}” has no {study.noun} that is new since the plan. Those that were judged before the freeze, "
             "or at an unrecorded time, cannot confirm it."
@@ -83,6 +89,7 @@ def confirm(plan: Plan, study: Study) -> Counts:
         where=tuple((column, value) for column, value in plan.where),
         rule=plan.step_rule,
         tree_rule=plan.tree_rule,
+        good=plan.good,
     )
     cohort = select_cohort(study, selection, trees)
     if not cohort.has_truth.any():

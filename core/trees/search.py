@@ -39,6 +39,11 @@ class Objective:
             "best accuracy" if self.name == "accuracy" else f"most recall with precision above {self.min_precision:g}"
         )
 
+    @property
+    def floor(self) -> float | None:
+        """The precision to stay above, if this objective has one."""
+        return None if self.name == "accuracy" else self.min_precision
+
     def gain(self, tp: Ints, fp: Ints) -> Ints:
         """What is maximised, from counts `tp` and `fp`. Accepting nothing gains 0, as does a cell below the floor."""
         if self.name == "accuracy":

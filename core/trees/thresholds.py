@@ -115,14 +115,10 @@ def drawn_sweep(cohort: Cohort) -> Sweep:
 
 
 def with_threshold(sweep: Sweep, threshold: float) -> Sweep:
-    """`sweep` with `threshold` in place of the nearest of its own, so that a slider can stand exactly there."""
+    """`sweep` with `threshold` among its own, so that a slider can stand exactly there."""
     if threshold in sweep.thresholds:
         return sweep
-    thresholds = sweep.thresholds.astype(float)
-    # The last one stays where it can, since it is the one that rejects every tree.
-    above = int(np.searchsorted(thresholds, threshold))
-    thresholds[above - (above >= len(GRID) - 1)] = threshold
-    return sweep_at(sweep.cohort, sweep.scores, thresholds)
+    return sweep_at(sweep.cohort, sweep.scores, np.union1d(sweep.thresholds, threshold))
 
 
 def opening_setting(cohort: Cohort) -> Setting:

@@ -1,18 +1,32 @@
 """An analysis on a page: its conclusion, then its chart beside its figures."""
 
+from collections.abc import Collection, Mapping
+from typing import Any
+
 import streamlit as st
 
 from voirdire.core.report.analyses import Analysis
 from voirdire.core.report.glossary import GLOSSARY
-from voirdire.pages.parts.controls.selection import View
 from voirdire.pages.parts.display.components import chart
 from voirdire.pages.parts.display.tables import table
 from voirdire.pages.parts.frame import navigation
 from voirdire.pages.parts.frame.text import muted, notice
 
+_PARTS = {
+    "percentile": "Percentile",
+    "threshold": "Threshold",
+    "judges": "Judges asked",
+    "agreement": "Agreement needed",
+}
 
-def show_analysis(view: View, found: Analysis, name: str) -> None:
-    """What was `found` on the cohort of `view`. `name` is that of its table's file."""
+
+def show_analysis(
+    parameters: Mapping[str, Any], found: Analysis, name: str, provenance: str, idle: Collection[str] = ()
+) -> None:
+    """What was `found` in the view with these `parameters`. `name` and `provenance` go into its table's file.
+
+    The parts of a setting that are `idle` are not shown.
+    """
     notice(found.conclusion)
     if found.warning:
         notice(found.warning, "warning")
@@ -23,11 +37,12 @@ def show_analysis(view: View, found: Analysis, name: str) -> None:
     with right if found.chart else left:
         if setting := found.setting:
             with st.container(horizontal=True, gap="large"):
-                if view.rule.step.uses_percentile:
-                    st.metric("Percentile", str(setting.percentile), width="content")
-                st.metric("Threshold", str(setting.threshold), width="content")
-                st.metric(*found.beside, help=GLOSSARY[found.beside[0]], width="content")
-            navigation.link("explore", "Explore at this setting", **(view.parameters | vars(setting)))
+                for part, value in vars(setting).items():
+                    if part not in idle:
+                        st.metric(_PARTS[part], str(value), width="content")
+                if found.beside[0]:
+                    st.metric(*found.beside, help=GLOSSARY[found.beside[0]], width="content")
+            navigation.link("explore", "Explore at this setting", **{**parameters, **vars(setting)})
         if len(found.table):
-            table(found.table, name, view.study.provenance)
+            table(found.table, name, provenance)
         muted(found.method)

@@ -317,3 +317,12 @@ def test_a_job_keeps_to_its_set_when_another_takes_the_name(workspace, quiz, tmp
     delete_set(workspace, "quiz")
     quiz(dev=3)
     assert "The set that this job was for has been deleted" in cli_error("jobs", "resume", waiting["job"])
+
+
+def test_escalating_asks_the_detective_only_where_the_collaborators_disagree(workspace, endpoint, quiz):
+    quiz(dev=0)("sure", "test")
+    endpoint.reply = lambda body: rightly(body) if body["model"] == "boss" else "Answer: A"
+    result = cli("run", "quiz", "--collaborator", "sure", "stub:first", "--detective=stub:boss", "--escalate", "--json")
+    assert len(asked(endpoint, "boss")) == 6 and result["methods"]["cluedo"]["question_accuracy"] == 1
+    assert "It was asked only 6 of 12 questions" in result["finding"]
+    assert "--escalate" in load_run(workspace, result["run"]).command

@@ -77,6 +77,7 @@ def _of_one_criterion(study: Study, criterion: str) -> pd.DataFrame:
 def left_out_of_tables(study: Study) -> str:
     """A sentence on what a CSV or XLSX export of `study` lacks, or ""."""
     sizes = {"tags": len(study.tags), "plans": len(study.plans), "retired judgments": len(study.retired)}
+    sizes |= {"original truths": study.corrections, "prices": len(study.about.prices)}
     lost = counts({noun: size for noun, size in sizes.items() if size})
     return f"CSV and XLSX leave out the study's {lost}. JSON keeps them." if lost else ""
 

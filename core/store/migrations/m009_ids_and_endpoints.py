@@ -1,4 +1,6 @@
-"""Ids for question sets and runs, which jobs then hold in place of names; and the endpoints that a page adds."""
+"""Ids for question sets and runs, which jobs then hold in place of names; the endpoints that a page adds; and
+what a plan counts as good, and who made the truths of two public studies.
+"""
 
 STATEMENTS = (
     *(
@@ -15,5 +17,9 @@ STATEMENTS = (
     ),
     """update jobs set result = json_set(result, '$.run_id', runs.id) from runs
         where json_extract(result, '$.run') = runs.name""",
+    "update plans set plan = json_insert(plan, '$.good', null) where json_valid(plan)",
+    """update studies set about = json_set(about, '$.truths_by', 'people')
+        where case when json_valid(about) then json_extract(about, '$.id') end
+        in ('llmbar-900616b', 'mr-math-6c91c7a')""",
     "create table endpoints (name text primary key, url text not null, models text not null)",
 )

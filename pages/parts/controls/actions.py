@@ -40,7 +40,7 @@ def open_stored(found: Contents, page: str | None = None) -> None:
     """Go to where what was `found`, and is now stored, shows a result; or to the `page` that is named."""
     cleared: dict[str, url.Value] = dict.fromkeys((*url.SELECTION, "run"))
     if isinstance(found, Study):
-        has_verdicts = found.scale.is_ordered and found.trees["truth"].notna().any()
+        has_verdicts = found.scale.is_ordered and (found.truths["step"] == "").any()
         if found.judgments.empty and page is None:
             navigation.go_to("data", **cleared, study=found.name, tab="Collect")
         navigation.go_to(page or ("explore" if has_verdicts else "judges"), **cleared, study=found.name)

@@ -1,6 +1,6 @@
 """The row of controls that heads the pages of a study, and the selection that it stands for."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -50,6 +50,7 @@ class View:
         selection = self.cohort.selection
         return {
             "study": selection.study,
+            "source": None,
             "criterion": selection.criterion,
             "depth": selection.depth,
             "min_judgments": selection.min_judgments,
@@ -59,6 +60,7 @@ class View:
             "where": where_texts(selection.where),
             "rule": None if selection.rule == Selection.rule else selection.rule,
             "tree_rule": None if selection.tree_rule == Selection.tree_rule else selection.tree_rule,
+            "good": None if self.cohort.good is None else exact(self.cohort.good),
             "percentile": round(self.setting.percentile),
             "threshold": exact(self.setting.threshold),
         }
@@ -69,8 +71,9 @@ def study_names() -> list[str]:
 
 
 def pick_study() -> Study:
-    resets = (*url.SELECTION, "rule", "tree_rule", "tree", "rows", "search", "outcome")
-    return stored.study(url.select("Study", "study", study_names(), resets, width=180))
+    name = url.select("Study", "study", study_names(), url.SELECTION, width=180)
+    url.name_view(study=name)
+    return stored.study(name)
 
 
 def pick_criterion(study: Study, resets: Sequence[str] = ()) -> Study:
@@ -85,8 +88,9 @@ def pick_criterion(study: Study, resets: Sequence[str] = ()) -> Study:
     return study.on(url.select("Criterion", "criterion", labels, (*url.SETTING, *resets), help=about, width=160))
 
 
-def _threshold_in_url(default: float) -> float:
-    asked = st.query_params.get("threshold")
+def threshold_in_url(name: str, default: float) -> float:
+    """The parameter `name`, from 0 to 100, or else the `default`."""
+    asked = st.query_params.get(name)
     try:
         return default if asked is None else exact(Setting(threshold=float(asked)).threshold)
     except (ValueError, VoirdireError):
@@ -94,28 +98,55 @@ def _threshold_in_url(default: float) -> float:
         return default
 
 
+def left_out_in_url(judges: Collection[str]) -> tuple[str, ...]:
+    """Those of the `judges` that the URL leaves out."""
+    asked = st.query_params.get_all("exclude")
+    if unknown := [judge for judge in asked if judge not in judges]:
+        notice(f"The link leaves out {listing(unknown)}, but there is no such judge here.", "warning")
+    return tuple(judge for judge in dict.fromkeys(asked) if judge in judges)
+
+
+def _good_points(study: Study) -> dict[str, str]:
+    """Where the truths of `study` are ratings: each that could be the least good one, with its words."""
+    scale = study.scale
+    is_rated = scale.is_ordered and not scale.has_threshold and (study.trees["category"] != "").any()
+    return {str(exact(point)): scale.words(point) for point in scale.points[1:]} if is_rated else {}
+
+
+def _good_in_url(study: Study) -> float | None:
+    points = _good_points(study)
+    if not points or "good" not in st.query_params:
+        return None
+    return float(url.choice("good", list(points), list(points)[len(points) // 2]))
+
+
 def _opened(study: Study, selection: Selection) -> tuple[Cohort, Setting]:
     cohort = stored.remembered(select_cohort, study, selection)
     return cohort, stored.remembered(opening_setting, cohort)
 
 
-def view_in_url(study: Study) -> View:
+def view_in_url(study: Study, usual_depth: int | None = None) -> View:
     """What the URL asks to see of `study`, as `pick_criterion` gave it.
 
-    Whatever does not apply gives way to the default, with a warning.
+    Whatever does not apply gives way to the default, with a warning. `usual_depth` replaces the study's own.
     """
-    default, excluded = Selection().resolved(study), st.query_params.get_all("exclude")
-    if unknown := [judge for judge in excluded if judge not in study.judges]:
-        notice(f"The link leaves out {listing(unknown)}, but this study has no such judge.", "warning")
+    default = Selection().resolved(study)
     selection = Selection(
         study=study.name,
-        depth=int(url.choice("depth", [str(depth) for depth in study.depths], str(study.usual_depth))),
+        depth=int(
+            url.choice(
+                "depth",
+                [str(depth) for depth in study.depths],
+                str(study.usual_depth if usual_depth is None else usual_depth),
+            )
+        ),
         min_judgments=url.whole_number("min_judgments", study.about.min_judgments, 1, _MOST_JUDGMENTS),
         panel=url.choice("panel", list(JUDGED_BY), default.panel),
-        excluded_judges=tuple(judge for judge in dict.fromkeys(excluded) if judge in study.judges),
+        excluded_judges=left_out_in_url(study.judges),
         drop_contaminated=st.query_params.get("contaminated") == "drop",
         where=where_in_url(study.metadata),
         criterion=study.criterion.label if "criterion" in st.query_params else None,
+        good=_good_in_url(study),
     )
     try:
         names = st.query_params.get("rule", default.rule), st.query_params.get("tree_rule", default.tree_rule)
@@ -125,7 +156,7 @@ def view_in_url(study: Study) -> View:
         notice(f"{error} Showing the default rule.", "warning")
         cohort, opening = _opened(study, selection)
     percentile = url.whole_number("percentile", round(opening.percentile), 0, 100)
-    return View(cohort, Setting(percentile, _threshold_in_url(opening.threshold)))
+    return View(cohort, Setting(percentile, threshold_in_url("threshold", opening.threshold)))
 
 
 def _setting_controls(view: View) -> None:
@@ -172,6 +203,10 @@ def cohort_controls(view: View, *, with_setting: bool) -> None:
     if "model" in study.judges.values() and {"person", "simulated"} & set(study.judges.values()):
         panel = url.binding("panel", values["panel"], panel_changes)
         st.selectbox("Judged by", list(JUDGED_BY), width=105, **panel)
+    if points := _good_points(study):
+        about = "A truth of this rating or better counts as true."
+        good = url.binding("good", str(values["good"]), lambda new: {**values, "good": new})
+        st.selectbox("Good from", list(points), format_func=points.__getitem__, help=about, width=120, **good)
     if with_setting:
         _setting_controls(view)
     _rule_controls(view)
@@ -196,25 +231,3 @@ def require_judgments(study: Study) -> None:
         navigation.link("data", "Have people judge it", tab="Collect", study=study.name)
         navigation.link("models", "Have a model judge it", tab="Run", on="study", study=study.name)
     cohorts.require_judgments(study)
-
-
-def select_view(row: Any = None, *, with_setting: bool = True) -> View:
-    """Draws the controls, in `row` if given, and those of the setting only `with_setting`.
-
-    A cohort with no trees ends the page with what to do next.
-    """
-    with row or controls_row():
-        view = view_in_url(study := pick_criterion(pick_study()))
-        if study.scale.is_ordered:
-            cohort_controls(view, with_setting=with_setting)
-    require_judgments(study)
-    cohort = view.cohort
-    if not study.scale.is_ordered or (cohort.trees and cohort.missing_truth):
-        navigation.link("judges", "See whom to trust in it", study=study.name)
-    cohort.require_trees()
-    with_models = "model" in JUDGED_BY[cohort.selection.panel or ""] and "model" in study.judges.values()
-    label = study.provenance or ("includes model-labelled judgments" if with_models else "")
-    rule = "" if view.rule.is_default else f"Rule: {view.rule.name}."
-    sentences = [f"{cohort.describe()}{f' ({label})' if label else ''}.", rule, *cohort.cautions]
-    muted(" ".join(filter(None, sentences)))
-    return view

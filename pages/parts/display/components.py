@@ -1,7 +1,7 @@
 """The parts that are drawn by our own JavaScript: charts and the live explorer."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
@@ -12,8 +12,7 @@ import plotly.graph_objects as go
 import streamlit as st
 from streamlit.components import v2
 
-from voirdire.core.charts.explorer import asset, explorer_data
-from voirdire.core.trees.engine import Sweep
+from voirdire.core.charts.explorer import asset
 from voirdire.pages.parts.frame import navigation, plotly_script, url
 
 
@@ -32,20 +31,21 @@ def chart(title: str, figure: go.Figure, key: str = "") -> None:
     component("chart")(key=f"chart-{key or title}", data=data)
 
 
-def explorer_payload(shown: Sweep, mapped: Sequence[Sweep], metrics: Sequence[str], page: int) -> dict[str, str]:
-    """`explorer_data` of the same arguments, with a digest, so that the browser redraws only after a change."""
-    text = json.dumps(explorer_data(shown, mapped, metrics, page), separators=(",", ":"))
+def explorer_payload(make: Callable[..., dict[str, Any]], *arguments: Any) -> dict[str, str]:
+    """What `make` gives for these `arguments`, with a digest, so that the browser redraws only after a change."""
+    text = json.dumps(make(*arguments), separators=(",", ":"))
     return {"payload": text, "version": sha256(text.encode()).hexdigest()}
 
 
-def explorer(payload: Mapping[str, str], parameters: Mapping[str, Any]) -> None:
-    """The live explorer of `payload`, at the setting in `parameters`, which its links carry along."""
+def explorer(payload: Mapping[str, str], parameters: Mapping[str, Any], sliders: Sequence[str]) -> None:
+    """The live explorer of `payload`. Its links carry the `parameters` along, of which `sliders` are the setting."""
 
     def settled() -> None:
         moved = st.session_state["explorer"]["settled"]
-        url.update(**{**parameters, **{name: moved[name] for name in ("percentile", "threshold")}})
+        url.update(**{**parameters, **{name: moved[name] for name in sliders if name in moved}})
 
-    data = {**payload, "plotly": plotly_script.ADDRESS, "query": urlencode(url.carried(**parameters), doseq=True)}
+    query, setting = urlencode(url.carried(**parameters), doseq=True), {name: parameters[name] for name in sliders}
+    data = {**payload, "plotly": plotly_script.ADDRESS, "query": query, "setting": setting}
     state = component("explorer")(key="explorer", data=data, on_settled_change=settled, on_opened_change=lambda: None)
     if state.opened:
         navigation.go_to("errors", **{**parameters, **state.opened})

@@ -16,6 +16,9 @@ if (!window.voirdireNavigation) {
   const [push, mark] = [history.pushState.bind(history), /[?&]jumping=yes$/];
   let isJumping = false;
   history.pushState = (state, title, address) => {
+    // `url.name_view` only spells out the view that is shown, which is no new step either.
+    const named = new URL(String(address).replace(/[?&]naming=yes$/, ""), location);
+    if (named.href === location.href || /naming=yes$/.test(address)) return history.replaceState(state, title, named);
     const staysOnPage = new URL(address, location).pathname === location.pathname;
     isJumping = staysOnPage && (isJumping || mark.test(address));
     if (!isJumping) push(state, title, String(address).replace(mark, ""));

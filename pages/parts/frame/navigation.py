@@ -43,11 +43,21 @@ def sidebar() -> None:
     with st.sidebar, st.container(gap=None):
         # Plotly is fetched and parsed while the browser draws the controls, before the first chart asks for it.
         script = f'import("{plotly_script.ADDRESS}");' + "".join(f.read_text(encoding="utf-8") for f in _SCRIPTS)
-        st.html(f'<p class="vd-brand">Voirdire</p><script>{script}</script>', unsafe_allow_javascript=True)
+        st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
+        brand = st.empty()
         for group, names in _GROUPS.items():
             st.html(f'<p class="vd-group">{group}</p>')
             for name in names:
-                st.page_link(page(name), icon=ICONS[name], query_params=url.carried(), width="stretch")
+                # An argument's threshold would say nothing of single judgments.
+                own = (
+                    {"says_true": st.query_params.get("says_true", "50")}
+                    if name == "judges" and "threshold" in st.query_params
+                    else {}
+                )
+                st.page_link(page(name), icon=ICONS[name], query_params=url.carried(**own), width="stretch")
+        # Last, since inputs.js takes a new number to mean that the links above are up to date.
+        st.session_state["runs"] = st.session_state.get("runs", 0) + 1
+        brand.html(f'<p class="vd-brand" data-run="{st.session_state["runs"]}">Voirdire</p>')
     if is_demo():
         with st.sidebar:
             muted("This is a demo: explore freely. Nothing can be stored or started.")

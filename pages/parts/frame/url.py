@@ -1,6 +1,6 @@
 """The URL holds what a page shows, so that every view has a link and no visitor's choice reaches another."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 import streamlit as st
@@ -11,9 +11,13 @@ from voirdire.pages.parts.frame.text import explaining_errors, notice
 Value = str | int | float | Sequence[str] | None
 
 # What was chosen for one study, and so is taken out when another is opened.
-SETTING = ("percentile", "threshold")
-SELECTION = ("criterion", "depth", "min_judgments", "panel", "exclude", "contaminated", "where", *SETTING)
-_CARRIED = ("study", *SELECTION, "rule", "tree_rule", "run", "set")
+SETTING = ("percentile", "threshold", "says_true", "good", "judges", "agreement")
+SELECTION = (
+    *("source", "criterion", "depth", "min_judgments", "panel", "exclude", "contaminated", "where", *SETTING),
+    *("rule", "tree_rule", "ranked_by", "escalate_to", "price", "price_per", "epsilon"),
+)
+_CARRIED = ("study", *SELECTION, "run", "set")
+_NAMING = "naming"  # marks the parameters of `name_view` for navigation.js
 
 
 def _texts(value: Value) -> list[str]:
@@ -23,6 +27,8 @@ def _texts(value: Value) -> list[str]:
 def carried(**changes: Value) -> dict[str, list[str]]:
     """The parameters that go along to another page, with `changes` made to them."""
     kept = {name: st.query_params.get_all(name) for name in _CARRIED}
+    if "study" in changes and (kept["source"] or kept["study"] not in ([], _texts(changes["study"]))):
+        kept = {name: texts for name, texts in kept.items() if name not in SELECTION}
     return {name: texts for name, value in (kept | changes).items() if (texts := _texts(value))}
 
 
@@ -30,6 +36,23 @@ def update(**changes: Value) -> None:
     """Make `changes` to the parameters in one step, so that the Back button undoes them in one."""
     present = {name: st.query_params.get_all(name) for name in st.query_params}
     st.query_params.from_dict({name: texts for name, v in (present | changes).items() if (texts := _texts(v))})
+
+
+def name_view(**parameters: Value) -> None:
+    """Have the address hold these `parameters`, so that a copy of it shows the same once the defaults have changed.
+
+    That is no step for the Back button.
+    """
+    if any(st.query_params.get_all(name) != _texts(value) for name, value in parameters.items()):
+        update(**parameters, **{_NAMING: "yes"})
+        del st.query_params[_NAMING]
+
+
+def _was_offered(name: str, options: Iterable[str], asked: str | None) -> bool:
+    """What this visitor once had, and lost by choosing other data, is no fault of a link's."""
+    offered: set[str] = st.session_state.setdefault(f"offered-{name}", set())
+    offered.update(options)
+    return asked in offered
 
 
 def whole_number(name: str, default: int, lowest: int, highest: int) -> int:
@@ -52,10 +75,11 @@ def choice(name: str, options: Sequence[str] | Mapping[str, str], default: str |
     """
     names = options if isinstance(options, Mapping) else {option: option for option in options}
     asked, default = st.query_params.get(name), default or next(iter(names))
+    was_offered = _was_offered(name, names, asked)
     if asked is None:
         return default
     found = asked if asked in names else next((option for option in names if names[option] == asked), None)
-    if found is None:
+    if found is None and not was_offered:
         shown = names.get(default, default)
         notice(f"The link asks for the {name} “{asked}”, which is not here. Showing “{shown}”.", "warning")
     return default if found is None else found
@@ -118,13 +142,27 @@ def tabs(contents: Mapping[str, Callable[[], None]], renamed: Mapping[str, str] 
     labels = list(contents)
     asked = st.query_params.get("tab", first or labels[0])
     chosen = asked if asked in labels else (renamed or {}).get(asked, asked)
-    offered: set[str] = st.session_state.setdefault("tabs-offered", set())
-    offered.update(labels)
     # The slot is always there, so that a warning does not shift, and so redraw, the tabs.
     with st.empty():
-        # A tab that this visitor had, and lost by choosing other data, is no fault of a link's.
-        if chosen not in offered:
+        if not _was_offered("tab", labels, chosen):
             notice(f"The link asks for the tab “{asked}”, which is not here. Showing “{labels[0]}”.", "warning")
     chosen = chosen if chosen in labels else labels[0]
     with st.tabs(labels, **binding("tab", chosen))[labels.index(chosen)], explaining_errors():
         contents[chosen]()
+
+
+def section(title: str, name: str, draw: Callable[[], None], former_tab: str = "") -> None:
+    """A part of a tab under its `title`, which `draw` works out only while it is open.
+
+    The parameter `open` holds its `name`. A link to a tab of that name, or to its `former_tab`, opens it too.
+    """
+    opened = st.query_params.get_all("open")
+    is_open = name in opened or st.query_params.get("tab") == (former_tab or name)
+
+    def changes(wanted: bool) -> dict[str, Value]:
+        tab = {"tab": st.session_state["url-tab"]}
+        return {"open": [other for other in opened if other != name] + [name] * wanted, **tab}
+
+    with st.expander(title, **binding(f"open-{name}", is_open, changes)), explaining_errors():
+        if is_open:
+            draw()

@@ -44,9 +44,9 @@ _ABOUT_DETECTIVES = (
 def pick_set() -> QuestionSet:
     """The question set in the URL."""
     names = names_by_id(stored.workspace(), "set")
-    return stored.question_set(
-        url.select("Question set", "set", names, format_func=lambda n: stored.question_set(n).label)
-    )
+    chosen = url.select("Question set", "set", names, format_func=lambda key: stored.question_set(key).label)
+    url.name_view(set=chosen)
+    return stored.question_set(chosen)
 
 
 def offer_split(question_set: QuestionSet) -> bool:
@@ -123,10 +123,11 @@ def _pick_detective(default: str, belongs_to: str, *, live: bool) -> PanelSpec:
             help=_ANY_MODEL,
             **kept("beside"),
         )
-        alone = st.checkbox("Also ask it without the opinions", True, **kept("alone"))
+        escalate = st.checkbox("Ask it only where the collaborators disagree", **kept("escalate"))
+        alone = st.checkbox("Also ask it without the opinions", True, disabled=escalate, **kept("alone"))
         about = "This lets the calibrated detective weigh it, at one more request for each dev question."
         on_dev = st.checkbox("Ask a hosted detective the dev questions too", True, help=about, **kept("hosted-on-dev"))
-    return replace(spec, beside=beside, alone=alone, hosted_on_dev=on_dev)
+    return replace(spec, beside=beside, alone=alone, hosted_on_dev=on_dev, escalate=escalate)
 
 
 def _pick_collaborators(known: Sequence[Collaborator], default: Sequence[str], box: dict[str, Any]) -> list[str]:

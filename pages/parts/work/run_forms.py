@@ -18,13 +18,14 @@ from voirdire.pages.parts.frame.access import is_demo
 from voirdire.pages.parts.frame.text import explaining_errors, flash, muted, notice, paragraph
 
 # What was chosen for one run, and so is taken out when another is opened.
-OF_ONE_RUN = ("question", "filter", "where", "against", "by")
+OF_ONE_RUN = ("question", "filter", "where", "against", "by", "exclude", "judges", "agreement", "escalate_to", "price")
 
 
 def pick_run() -> Run:
     """The run in the URL, by default the newest. A damaged one can still be deleted."""
     names = names_by_id(stored.workspace(), "run")
     chosen = url.select("Run", "run", names, OF_ONE_RUN, width=210)
+    url.name_view(run=chosen)
     if chosen not in EMBEDDED_RUNS:
         _manage(chosen, names[chosen])
     return stored.run(chosen)

@@ -10,6 +10,8 @@ from voirdire.pages.parts.controls.selection import study_names
 from voirdire.pages.parts.frame import stored
 from voirdire.pages.parts.frame.text import explaining_errors, muted, paragraph
 
+_IN_A_ROW = 3
+
 
 def _open(dataset: Dataset) -> None:
     if dataset.page == "models":
@@ -40,7 +42,8 @@ def show(*, of_questions: bool) -> None:
     names = set_versions(stored.workspace()) if of_questions else study_names()
     found = [dataset for dataset in datasets().values() if (dataset.page == "models") == of_questions]
     above = st.container()  # a card is too narrow for a message
-    for column, dataset in zip(st.columns(len(found)), found, strict=True):
+    cells = (cell for _ in found[::_IN_A_ROW] for cell in st.columns(_IN_A_ROW))
+    for dataset, column in zip(found, cells, strict=False):
         with column:
             is_wanted = _card(dataset, dataset.name in names)
         if is_wanted:

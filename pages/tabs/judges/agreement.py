@@ -1,11 +1,12 @@
 """Do the judges agree, and can a model stand in for a person?"""
 
+from functools import partial
+
 import streamlit as st
 
-from voirdire.core.auditing import AuditResult, with_options
+from voirdire.core.auditing import AuditResult
 from voirdire.core.charts import judges as charts
 from voirdire.core.judgments import findings
-from voirdire.core.judgments.agreement import EPSILON
 from voirdire.core.judgments.audit import unless_thin
 from voirdire.core.report import audit_tables as tables
 from voirdire.core.report.glossary import GLOSSARY
@@ -20,9 +21,7 @@ from voirdire.pages.parts.display.tables import table
 from voirdire.pages.parts.frame import url
 from voirdire.pages.parts.frame.stored import remembered
 from voirdire.pages.parts.frame.text import explaining_errors, muted, notice
-from voirdire.pages.tabs.judges.subject import Subject, answer
-
-_ANNOTATORS = {"0.2": "experts (ε = 0.2)", "0.15": "skilled annotators (ε = 0.15)", "0.1": "crowd workers (ε = 0.1)"}
+from voirdire.pages.tabs.judges.subject import ANNOTATORS, Subject, answer
 
 
 def _credences(view: View) -> None:
@@ -63,22 +62,20 @@ def show(subject: Subject) -> None:
     if (pairs := unless_thin(lambda: audit.agreement)) is not None:
         busiest = f" (the busiest {len(pairs)})" * (len(pairs) < len(audit.judges))
         chart(f"Each pair of judges{busiest}", charts.agreement_chart(audit), "grid-agreement")
-
-
-def _with_epsilon(audit: AuditResult, epsilon: float) -> AuditResult:
-    return with_options(audit, epsilon=epsilon)
+    if study := subject.source.study:  # only a study has people
+        url.section(
+            "Can a model stand in for a person?", "People and models", partial(_people_and_models, subject, study)
+        )
 
 
 def _replacing_people(audit: AuditResult) -> None:
-    epsilon = url.choice("epsilon", list(_ANNOTATORS), str(EPSILON))
-    audit = remembered(_with_epsilon, audit, float(epsilon))
     tested = tables.alt_test_table(audit)
     with explaining_errors():
         answer(findings.can_a_model_replace_a_person(audit))
     about = "The dearer a person is, the larger the lead ε over a model that can be given up."
-    choice = url.binding("epsilon", epsilon)
+    choice = url.binding("epsilon", str(audit.epsilon))
     st.selectbox(
-        "The people are", list(_ANNOTATORS), format_func=_ANNOTATORS.__getitem__, help=about, width=260, **choice
+        "The people are", list(ANNOTATORS), format_func=ANNOTATORS.__getitem__, help=about, width=260, **choice
     )
     table(tested, "alt-test", audit.table.provenance)
     muted(
@@ -97,8 +94,7 @@ def _verdicts(view: View) -> None:
     table(tables.panels_table(panels), "people-and-models", view.study.provenance or "partly model-labelled")
 
 
-def people_and_models(subject: Subject, study: Study) -> None:
-    """The tab that sets the models of this `subject`, which is a `study`, against its people."""
+def _people_and_models(subject: Subject, study: Study) -> None:
     kinds, view = {judge.kind for judge in subject.audit.table.judges.values()}, subject.view
     has_verdicts = view is not None and bool(view.cohort.has_truth.any())
     if {"person", "model"} <= kinds:

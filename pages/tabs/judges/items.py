@@ -1,5 +1,7 @@
 """One item at a time, with every judge's answer and reasons side by side."""
 
+from functools import partial
+
 import numpy as np
 import streamlit as st
 
@@ -14,6 +16,7 @@ from voirdire.pages.parts.controls.selection import controls_row
 from voirdire.pages.parts.frame import navigation, url
 from voirdire.pages.parts.frame.stored import remembered
 from voirdire.pages.parts.frame.text import explaining_errors, muted
+from voirdire.pages.tabs.judges import trees
 from voirdire.pages.tabs.judges.subject import Subject
 
 _MOST_LISTED = 500
@@ -52,9 +55,16 @@ def _pick_item(audit: Audit, positions: list[int], show: str) -> int:
     return positions[place]
 
 
-@explaining_errors()
 def show(subject: Subject) -> None:
     """The tab, for this `subject`."""
+    if view := subject.view:
+        noun = view.study.step_noun
+        url.section(f"The most disputed {noun}s", f"Disputed {noun}s", partial(trees.disputed_steps, view))
+    _one_item(subject)
+
+
+@explaining_errors()
+def _one_item(subject: Subject) -> None:
     audit, table = subject.audit, subject.audit.table
     judge = url.choice("judge", list(audit.judges["judge"])) if "judge" in st.query_params else None
     where = parse_where(st.query_params.get_all("slice"))
@@ -91,4 +101,8 @@ def show(subject: Subject) -> None:
             f"Open {'its tree' if subject.view.study.noun == 'tree' else 'it in Errors'}",
             **subject.view.parameters,
             tree=tree,
+        )
+    elif not table.scale.is_ordered:
+        navigation.link(
+            "errors", "Open it in Errors", **subject.source.parameters, tree=table.items["item"].iat[position]
         )

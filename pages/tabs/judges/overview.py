@@ -46,7 +46,11 @@ def _leaderboard(subject: Subject) -> None:
             linked_table_html(frame, links, {name: sorting(name) for name in frame}, sorted_by, descending),
         )
         cut = f" These are {_MOST_ROWS} of {len(order):,} judges." * (len(order) > _MOST_ROWS)
-        ranked = "" if sorted_by in keys else " The order allows for judges who saw other items, or few."
+        ranked = (
+            ""
+            if sorted_by in keys or not audit.is_ranked
+            else " The order allows for judges who saw other items, or few."
+        )
         csv_button(
             "leaderboard",
             audit.judges,

@@ -1,10 +1,12 @@
 """Does the panel beat its best judge, and would fewer or cheaper judges do?"""
 
-import math
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import partial
 
 import streamlit as st
 
-from voirdire.core.auditing import AuditResult, with_options
+from voirdire.core.auditing import AuditResult
 from voirdire.core.charts import judges as charts
 from voirdire.core.formats.writers.export import csv_bytes
 from voirdire.core.judgments import findings
@@ -13,13 +15,17 @@ from voirdire.core.judgments.subpanels import PRICE_UNITS
 from voirdire.core.report import audit_tables as tables
 from voirdire.core.report.audit_cards import counts_html
 from voirdire.core.report.glossary import GLOSSARY
+from voirdire.core.store.studies import set_prices
+from voirdire.core.store.workspace import CannotStore
 from voirdire.core.words import decimal, percent, plain
+from voirdire.pages.parts.controls.source import prices_of
 from voirdire.pages.parts.display.components import chart
 from voirdire.pages.parts.display.linked import linked
 from voirdire.pages.parts.display.tables import download, table
-from voirdire.pages.parts.frame import url
-from voirdire.pages.parts.frame.stored import remembered
-from voirdire.pages.parts.frame.text import explaining_errors, muted, notice
+from voirdire.pages.parts.frame import stored, url
+from voirdire.pages.parts.frame.access import is_demo
+from voirdire.pages.parts.frame.text import explaining_errors, muted
+from voirdire.pages.tabs.judges import trees
 from voirdire.pages.tabs.judges.subject import Subject, answer
 
 _MOST_PRICED = 24
@@ -50,8 +56,7 @@ def _counts(subject: Subject) -> None:
 
 
 @explaining_errors()
-def aggregators(subject: Subject) -> None:
-    """The tab on whether the panel of this `subject` beats its best judge."""
+def _aggregators(subject: Subject) -> None:
     audit = subject.audit
     if audit.panel_size < 2 or not audit.scored_items.any():
         _answers_button(audit)
@@ -76,50 +81,34 @@ def _answers_button(audit: AuditResult) -> None:
     download(label, f"{audit.table.name}-answers.csv", lambda: csv_bytes(audit.answers), "answers", quiet=True)
 
 
-def _prices_in_url(judges: list[str]) -> dict[str, float]:
-    prices = {}
-    for pair in st.query_params.get_all("price"):
-        judge, _, text = pair.rpartition("=")
-        try:
-            amount = float(text)
-        except ValueError:
-            amount = math.nan
-        if judge in judges and 0 <= amount < math.inf:
-            prices[judge] = amount
-        else:
-            notice(f"The link's price “{pair}” is ignored: it needs a judge of this panel and an amount.", "warning")
-    return prices
+def _price_controls(subject: Subject) -> None:
+    audit, study = subject.audit, subject.source.study
+    seated = audit.judges[audit.judges["kind"].eq("detective") | audit.voters.on_panel[audit.judges.index]]
+    judges, (prices, per) = list(seated["judge"].head(_MOST_PRICED)), prices_of(subject.source)
 
+    def changes(new_prices: Mapping[str, float | None], new_per: str) -> dict[str, url.Value]:
+        kept = {name: amount for name, amount in new_prices.items() if amount is not None}
+        if study and not is_demo():
+            with suppress(CannotStore):  # the address then holds them
+                set_prices(stored.workspace(), study.name, kept, new_per)
+                return {"price": None, "price_per": None}
+        return {"price": [f"{name}={amount:g}" for name, amount in kept.items()], "price_per": new_per}
 
-def _price_controls(audit: AuditResult) -> tuple[dict[str, float], str]:
-    seated = audit.judges[audit.table.on_panel[audit.judges.index]]
-    judges = list(seated["judge"].head(_MOST_PRICED))
-    prices = _prices_in_url(judges)
-    units = PRICE_UNITS if seated["tokens"].any() else PRICE_UNITS[:1]
-
-    def price_box(judge: str) -> None:
-        def changes(amount: float | None) -> dict[str, url.Value]:
-            return {
-                "price": [f"{name}={given:g}" for name, given in {**prices, judge: amount}.items() if given is not None]
-            }
-
+    def price_box(number: int, judge: str) -> None:
         with st.container(width=150, gap=None):
             muted(judge)  # a widget's label would read the name as markdown
-            box = url.binding(f"price-{judges.index(judge)}", prices.get(judge), changes)
-            st.number_input(
-                f"Price {judges.index(judge) + 1}", 0.0, value=None, format="%g", label_visibility="collapsed", **box
-            )
+            box = url.binding(f"price-{number}", prices.get(judge), lambda new: changes({**prices, judge: new}, per))
+            st.number_input(f"Price {number}", 0.0, value=None, format="%g", label_visibility="collapsed", **box)
 
-    with st.expander("Prices, to find the cheapest panel", expanded=bool(prices)):
-        per = url.select("Price per", "price_per", units, format_func=lambda unit: unit.replace("-", " "), width=170)
-        with st.container(horizontal=True):
-            for judge in judges:
-                price_box(judge)
-    return prices, per
-
-
-def _priced(audit: AuditResult, prices: tuple[tuple[str, float], ...], per: str) -> AuditResult:
-    return with_options(audit, prices=dict(prices), price_per=per)
+    if seated["tokens"].any() or per != PRICE_UNITS[0]:
+        bound = url.binding("price_per", per, lambda new: changes(prices, new))
+        st.selectbox("Price per", PRICE_UNITS, format_func=lambda unit: unit.replace("-", " "), width=170, **bound)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        for number, judge in enumerate(judges, 1):
+            price_box(number, judge)
+    muted("Prices are stored with the study." if study and not is_demo() else "The address holds these prices.")
+    if audit.prices:
+        _subpanels(audit, "The best vote for each budget", by_cost=True)
 
 
 def _subpanels(audit: AuditResult, title: str, *, by_cost: bool) -> None:
@@ -130,14 +119,14 @@ def _subpanels(audit: AuditResult, title: str, *, by_cost: bool) -> None:
     table(frame, "cheapest-panels" if by_cost else "smallest-panels", audit.table.provenance)
 
 
-@explaining_errors()
-def fewer_judges(subject: Subject) -> None:
-    """The tab on the smallest and the cheapest sub-panel of this `subject`."""
-    _subpanels(subject.audit, "The best vote of each size", by_cost=False)
-    prices, per = _price_controls(subject.audit)
-    if prices:
-        _subpanels(
-            remembered(_priced, subject.audit, tuple(prices.items()), per),
-            "The best vote for each budget",
-            by_cost=True,
+def show(subject: Subject) -> None:
+    """The tab, for this `subject`."""
+    _aggregators(subject)
+    if subject.audit.counts_hits:
+        by_size = partial(_subpanels, subject.audit, "The best vote of each size", by_cost=False)
+        url.section("Would fewer judges do?", "Fewer judges", by_size)
+        url.section("Prices, and the cheapest panel", "Prices", partial(_price_controls, subject), "Fewer judges")
+    if subject.view:
+        url.section(
+            "What changes without one judge?", "Without one judge", partial(trees.without_one_judge, subject.view)
         )

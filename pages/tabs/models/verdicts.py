@@ -57,6 +57,7 @@ def _pick_question(run: Run, positions: list[int]) -> int:
     ids, opening = list(position_of), keys[stored.remembered(opening_position, run)]
     place = {name: number for number, name in enumerate(ids)}
     chosen = url.choice("question", ids, opening if opening in place and len(ids) == len(run.questions) else None)
+    url.name_view(question=chosen)
     st.selectbox(
         "Question",
         ids,

@@ -5,7 +5,7 @@ from dataclasses import asdict, astuple
 import streamlit as st
 
 from voirdire.core.report.tree_tables import metrics_table
-from voirdire.core.store.studies import add_plan, withdraw_plan
+from voirdire.core.store.studies import add_plan, judgments_before, withdraw_plan
 from voirdire.core.studies.plan import Plan
 from voirdire.core.studies.study import Study
 from voirdire.core.trees.engine import exact
@@ -29,6 +29,7 @@ def _describe(plan: Plan, study: Study) -> None:
         "" if study.is_flat else f"depth {plan.depth}",
         f"at least {count(plan.min_judgments, 'judgment')} on each {study.step_noun}",
         plan.step_rule + percentile,
+        "" if plan.good is None else f"good from {exact(plan.good)}",
         "" if study.is_flat else plan.tree_rule,
     ]
     paragraph(f"Frozen on {plan.date}: {', '.join(filter(None, terms))}, threshold {exact(plan.threshold)}.")
@@ -44,7 +45,8 @@ def _describe(plan: Plan, study: Study) -> None:
 
 def _score(plan: Plan, name: str, number: int) -> None:
     study = stored.study(name)
-    counts, new = confirm(plan, study), len(new_trees(plan, study))
+    older = judgments_before(stored.workspace(), plan.frozen_at or 0, study.trees["tree"].tolist())
+    counts, new = confirm(plan, study, older), len(new_trees(plan, study, older))
     scored, earlier, noun = sum(astuple(counts)), len(study.trees) - new, study.noun
     notice(f"Confirmatory: scored on {count(scored, noun)} of “{name}” whose judgments arrived later.", "success")
     if new > scored:

@@ -73,8 +73,8 @@ def test_a_page_of_dots_and_an_open_tree_keep_scores_that_draw_on_all_trees():
     evaluation = vd.evaluate(study, rule="judge-bias-corrected")
     swept = drawn_sweep(evaluation.cohort)
     page = explorer_data(swept, [swept], ["accuracy"], page=2)
-    assert page["treeScores"] == [evaluation.scores[60:].tolist()]
-    assert page["stepScores"][0] == pytest.approx(evaluation.scores[60:], abs=0.006)
+    assert page["rows"]["scores"] == [evaluation.scores[60:].tolist()]
+    assert page["rows"]["dots"][0] == pytest.approx(evaluation.scores[60:], abs=0.006)
     assert tree_detail(evaluation, evaluation.cohort.trees[0]).score == evaluation.scores[0]
 
 
