@@ -16,6 +16,7 @@ _BENCHMARKS = {
     "ought": ("engine", "on_ought", True),
     "scale": ("engine", "at_scale", False),
     "audit": ("audit", "at_scale", False),
+    "votes": ("votes", "grid", False),
     "importing": ("importing", "against_pandas", False),
     "appending": ("storage", "appending", False),
     "judging": ("storage", "judging", False),

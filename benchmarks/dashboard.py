@@ -15,6 +15,7 @@ from voirdire import ROOT
 from voirdire.benchmarks.browser import DASHBOARD, chromium, serving
 from voirdire.benchmarks.crowd import crowded_demo
 from voirdire.benchmarks.measuring import Comparison
+from voirdire.benchmarks.votes import simulated_panel
 from voirdire.core.store.jobs import load_job
 from voirdire.core.store.studies import save_study
 from voirdire.core.store.workspace import Workspace
@@ -53,7 +54,8 @@ def _latency(page: Page, track: Locator, *, while_dragging: bool) -> float:
     page.mouse.down()
     for move in range(_MOVES):
         page.evaluate(_STOPWATCH, ["pointermove", _OURS] if while_dragging else ["pointerup", _PLAIN])
-        page.mouse.move(box["x"] + box["width"] * (0.3 + 0.03 * move), middle)
+        # Each move passes a notch, even on a slider that has only fourteen.
+        page.mouse.move(box["x"] + box["width"] * (0.4 + 0.1 * abs(move % 10 - 5)), middle)
         if not while_dragging:
             page.mouse.up()
         times.append(page.evaluate("window.latency"))
@@ -103,11 +105,12 @@ def slider(ought: Study) -> Iterator[Comparison]:
     with tempfile.TemporaryDirectory() as name, chromium() as browser:
         workspace = _workspace_with(ought, folder := Path(name))
         save_study(workspace, simulate(10_000, name="large"))
+        save_study(workspace, simulated_panel())
         latencies = []
         with serving(VOIRDIRE_HOME=name) as address:
-            for study in ("ought", "large"):
+            for study, label in (("ought", "Percentile"), ("large", "Percentile"), ("panel", "Judges asked")):
                 page = _page(browser, f"{address}/?study={study}", ".vd-explorer[data-ready]")
-                latencies.append(_latency(page, page.get_by_role("slider", name="Percentile"), while_dragging=True))
+                latencies.append(_latency(page, page.get_by_role("slider", name=label), while_dragging=True))
         with serving(
             _streamlit(Path(__file__).with_name("plain_slider_app.py")), folder, VOIRDIRE_HOME=name
         ) as address:
@@ -115,6 +118,7 @@ def slider(ought: Study) -> Iterator[Comparison]:
             plain = _latency(page, page.get_by_test_id("stSlider").locator("> div").last, while_dragging=False)
         yield Comparison("Slider move to repaint", latencies[0], plain, 1 / 10, "ms")
         yield Comparison("The same at 10,000 trees", latencies[1], latencies[0], 3, "ms")
+        yield Comparison("The same at 100,000 items by 14 judges", latencies[2], latencies[0], 1.5, "ms")
 
 
 def crowd(ought: Study) -> Iterator[str]:

@@ -72,5 +72,5 @@ def figure(traces: Sequence[dict[str, Any]], height: int = 320, note: str = "", 
     chart = go.Figure(list(traces), {**defaults, **layout})
     if note:
         title = chart.layout.xaxis.title
-        title.text = f'{title.text}<br><span style="font-size:11px">({literal(note, width=34)})</span>'
+        title.text = f'{title.text}<br><span style="font-size:11px">({literal(note, width=44)})</span>'
     return chart

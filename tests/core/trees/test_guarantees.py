@@ -117,3 +117,10 @@ def test_too_few_trees_give_no_setting_and_a_number_to_collect(ought):
     assert 20 < certificate.more_trees < 2000 and f"About {certificate.more_trees:,} more" in certificate.conclusion
     noise = study_of({f"t{i}": (i % 2 == 0, [i]) for i in range(60)})
     assert vd.certify(noise).more_trees is None
+
+
+def test_forty_perfect_trees_ask_for_about_forty_more():
+    def perfect(size):
+        return vd.certify(study_of({f"t{i}": (i % 2 == 0, [90 - 80 * (i % 2)]) for i in range(size)}))
+
+    assert perfect(40).more_trees == 40 and perfect(80).setting

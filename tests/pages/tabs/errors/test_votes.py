@@ -8,8 +8,10 @@ from helpers import cli, read
 
 from voirdire.core.store.studies import load_study, save_study
 
+# Everyone is right, but for one vote on i4. The key of i2 is wrong.
+PETS = ("dog", "cat")
 ROWS = "item,judge,choice,truth,explanation\n" + "".join(
-    f"i{n},{judge},{'cat' if n % 2 or (n, judge) == (4, 'c') else 'dog'},{'cat' if n % 2 or n == 2 else 'dog'},Said by {judge}\n"
+    f"i{n},{judge},{PETS[n % 2 or (n, judge) == (4, 'c')]},{PETS[n % 2 or n == 2]},Said by {judge}\n"
     for n in range(40)
     for judge in "abc"
 )
