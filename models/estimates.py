@@ -8,9 +8,11 @@ from typing import Any
 
 from voirdire.core.store.collaborators import Collaborator
 from voirdire.core.words import count, listing, rough_duration
+from voirdire.models.backends.base import Backend
 from voirdire.models.backends.cache import Asker
 from voirdire.models.backends.chat.requests import message_text
 from voirdire.models.backends.endpoints import number_setting
+from voirdire.models.backends.kinds.local import LocalBackend
 from voirdire.models.backends.local import pace
 from voirdire.models.backends.local.description import ANALYSIS_FIRST
 from voirdire.models.fetching import is_at_hand
@@ -33,12 +35,14 @@ class Estimate:
         cached: The keys of those that need not be.
         deferred: The keys of those that go into a batch file.
         local: The work of each model on this machine.
+        is_known: False for a job that cannot be rehearsed.
     """
 
     tokens: dict[str, int] = field(default_factory=dict)
     cached: set[str] = field(default_factory=set)
     deferred: set[str] = field(default_factory=set)
     local: dict[str, pace.Work] = field(default_factory=dict)
+    is_known: bool = True
 
     def add(self, model: str, **tokens: float) -> None:
         """So many more `tokens` for the local `model`, by the kinds that `pace.Work` has."""
@@ -46,6 +50,8 @@ class Estimate:
 
     def describe(self) -> str:
         """How long it takes, and what it sends."""
+        if not self.is_known:
+            return "How long this takes is not known."
         seconds = {model: pace.seconds(model, work) for model, work in self.local.items()}
         rounds = math.ceil((len(self.tokens) - len(self.deferred)) / number_setting("VOIRDIRE_CONCURRENCY", 4))
         total = rough_duration(sum(filter(None, seconds.values())) + rounds * _SECONDS_A_REQUEST)
@@ -118,6 +124,9 @@ class Rehearsal(ModelPool):
         return _CountingAsker(
             self.workspace, backend, repeat=repeat, failed=self.failed, member=member, estimate=self.estimate
         )
+
+    def step_judge(self, backend: Backend) -> Backend:
+        return backend.as_step_judge(fetch=False) if isinstance(backend, LocalBackend) else backend.as_step_judge()
 
     def member(self, name: str, *settings: Any, **named: Any) -> Collaborator:
         return self.trained.get(name) or super().member(name, *settings, **named)

@@ -52,6 +52,10 @@ class ModelPool:
             raise VoirdireError(f"“{member.name}” is a table of imported opinions, and cannot be asked anything new.")
         return open_backend(Seat(member, self.workspace, self.warm))
 
+    def step_judge(self, backend: Backend) -> Backend:
+        """The `backend`, set up to judge steps."""
+        return backend.as_step_judge()
+
     def asker(self, member: Collaborator, repeat: int = 0) -> Asker:
         """The `member` behind the cache. Each `repeat` of a model that may vary is a real call."""
         return Asker(self.workspace, self.backend(member), self.progress, repeat, member.name, self.failed)

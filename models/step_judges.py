@@ -24,7 +24,6 @@ from voirdire.core.studies.study import Study
 from voirdire.core.words import count, listing, percent, shorten
 from voirdire.models.backends.base import Prompt, Reply
 from voirdire.models.backends.cache import Asker
-from voirdire.models.estimates import Rehearsal
 from voirdire.models.members import ModelPool
 from voirdire.models.step_prompts import (
     STEP,
@@ -96,7 +95,7 @@ def assign_steps(pool: ModelPool, whole: Study, judge: StepJudge) -> Assignment:
     if len(study.scale.anchors) < 2:
         raise VoirdireError(f"“{study.name}” names fewer than two {study.scale.noun}s, so there is nothing to ask.")
     asker = pool.asker(member)
-    asker = replace(asker, backend=asker.backend.as_step_judge(fetch=not isinstance(pool, Rehearsal)))
+    asker = replace(asker, backend=pool.step_judge(asker.backend))
     can = asker.backend.capabilities
     beyond_a_classifier = {
         "reads no explanations, and so is no detective": judge.detective,

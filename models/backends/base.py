@@ -56,6 +56,6 @@ class Backend(ABC):
         """What the `cached` reply to `prompt` means today. A back end that parses text parses it again."""
         return cached
 
-    def as_step_judge(self, *, fetch: bool = True) -> Backend:
-        """The same model, set up to judge steps. Only with `fetch` may this get the model's files, or load torch."""
+    def as_step_judge(self) -> Backend:
+        """The same model, set up to judge steps."""
         return self

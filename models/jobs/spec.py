@@ -45,9 +45,9 @@ class JobSpec(ABC, Generic[Result]):
     def work(self, pool: ModelPool) -> Result:
         """Do the job, asking models through `pool`. Work that trains calls `pool.progress.need_machine()` first."""
 
-    @abstractmethod
     def rehearse(self, pool: Rehearsal) -> None:
         """Ask the `pool` what the job would ask, and tell it what would be trained. Nothing may be stored."""
+        pool.estimate.is_known = False
 
     def pinned(self, workspace: Workspace) -> Self:
         """With the id of its set or run in the `workspace`, so that no renaming can turn it to another."""

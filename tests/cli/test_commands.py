@@ -28,7 +28,7 @@ def test_simulate_import_evaluate(tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        ("evaluate nothing", "no study or file called “nothing”"),
+        ("evaluate nothing", "no study, run, question set or file called “nothing”"),
         ("evaluate example --depth 9", "no depth 9"),
         ("evaluate example --percentile nan", "between 0 and 100"),
         ("evaluate example --min-judgments 99", "Lower the minimum"),

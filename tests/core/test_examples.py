@@ -44,4 +44,4 @@ def test_a_recorded_run_is_on_todays_civpro_and_keeps_its_hosted_detectives_repl
 )
 def test_the_finding_compares_the_detective_with_the_vote_and_with_itself_alone(name, verb):
     finding = does_the_detective_help(EMBEDDED_RUNS[name]())
-    assert f"It {verb} the majority vote" in finding and "Without the collaborators' opinions it gets 100%." in finding
+    assert f"It {verb} the majority vote" in finding and "it gets 100%, so they make no clear difference" in finding

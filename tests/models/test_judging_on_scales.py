@@ -146,7 +146,7 @@ def test_a_scale_in_one_file_can_be_asked(endpoint, reviews, tmp_path, monkeypat
 def test_what_cannot_be_asked_is_refused(endpoint, reviews, monkeypatch):
     reviews(STARS, Criterion("lone", Categories(("pass",))))
     assert "fewer than two choices" in cli_error("judge", "reviews", "--model=stub:one", "--criterion=lone")
-    monkeypatch.setattr(f"{LocalBackend.__module__}.is_classifier", lambda _: True)
+    monkeypatch.setattr(f"{LocalBackend.__module__}.is_classifier", lambda _, fetch: True)
     assert "can only say whether a claim is true" in cli_error("judge", "reviews", "--model=lab/nli")
 
 

@@ -68,7 +68,7 @@ def test_folders_with_one_last_name_are_two_judges_and_a_low_answer_mass_is_told
         yield dict.fromkeys(range(len(prompts)), Reply(0, (0.6, 0.4), answer_mass=0.01))
 
     monkeypatch.setattr(LocalBackend, "respond", respond)
-    monkeypatch.setattr("voirdire.models.backends.kinds.local.is_classifier", lambda _: False)
+    monkeypatch.setattr("voirdire.models.backends.kinds.local.is_classifier", lambda _, fetch: False)
     monkeypatch.chdir(tmp_path)
     for folder in ("runs/a/final", "runs/b/final"):
         (tmp_path / folder).mkdir(parents=True)

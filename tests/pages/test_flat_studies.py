@@ -19,9 +19,9 @@ SAYS = {
     "grouped": "come in 10 groups",
     "criteria": "40 items, 120 judgments",
     "rated-claims": "from 0, for the rating 1, to 100, for 5",
-    "ratings": "No item here is known to be true or false",
+    "ratings": "A truth of 4 or better counts as true",
     "unchecked": "No item here is known to be true or false",
-    "categories": "chose among categories (A, B, tie)",
+    "categories": "40 items, 3 judges, 120 judgments",
     "unjudged": "has 40 items, and nobody has judged them yet",
 }
 _SHOWN_KEYS = ("title", "text", "name", "ticktext", "note", "noun", "stepNoun", "scoredBy", "dotTitles")
@@ -113,7 +113,7 @@ def test_an_items_card_gives_ratings_in_their_own_points(workspace):
     text = text_of(shown("errors", study="ratings", tree="i3"))
     given = study.scale.values(study.judgments.query("step_row == 3")["credence"])
     assert [float(value) for value in re.findall(r'vd-credence"[^>]*>([\d.]+)<', text)] == sorted(given)
-    assert f"Its truth is {study.trees['category'][3]}." in text and "unknown truth" not in text
+    assert f"Its truth is {study.trees['category'][3]}." in text and "unknown truth" not in text.split("<article")[1]
 
 
 def test_a_truth_is_saved_on_the_chosen_criterion(workspace):

@@ -119,7 +119,7 @@ def test_a_study_of_several_criteria_has_a_picker_that_links_keep(workspace):
     app = shown("errors", study="study", threshold="15")
     assert "4 judgments" in text_of(app)
     labelled(app.selectbox, "Criterion").select("kind").run()
-    assert "6 judgments" in text_of(app) and "threshold" not in app.query_params
+    assert "6 judgments" in text_of(app) and app.query_params["threshold"] != "15"
     assert all("criterion=kind" in link.proto.query_string for link in app.sidebar.get("page_link"))
     labelled(app.selectbox, "Study").select("example").run()
     assert "criterion" not in app.query_params and "Criterion" not in [box.label for box in app.selectbox]

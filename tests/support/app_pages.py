@@ -6,6 +6,8 @@ from streamlit import config
 from streamlit.testing.v1 import AppTest
 from streamlit.util import calc_hash
 
+from voirdire.pages.parts.frame import url
+
 # AppTest starts a fresh runtime for each run, in which the components have to be registered again.
 _SCRIPT = """
 from voirdire import app
@@ -29,11 +31,18 @@ def shown(page, **parameters):
     return app
 
 
+def _unfolded(page, **parameters):
+    with patch.object(url, "section", wraps=url.section) as section:
+        app = shown(page, **parameters)
+    names = [call.args[1] for call in section.call_args_list]
+    return shown(page, **parameters, open=names) if names else app
+
+
 def every_tab(page, **parameters):
-    """Each tab that the page offers, opened, by its label. A page without tabs has one, called ""."""
-    first = shown(page, **parameters)
+    """Each tab that the page offers, with its sections open, by its label. A page without tabs has one, called ""."""
+    first = _unfolded(page, **parameters)
     labels = [tab.label for tab in first.tabs] or [""]
-    return {labels[0]: first, **{label: shown(page, **parameters, tab=label) for label in labels[1:]}}
+    return {labels[0]: first, **{label: _unfolded(page, **parameters, tab=label) for label in labels[1:]}}
 
 
 def text_of(app):

@@ -20,7 +20,7 @@ from unittest.mock import patch
 
 import click
 import pandas as pd
-from app_pages import every_tab
+from app_pages import every_tab, shown
 from batch_replies import answer_lines, requests_in, write_lines
 from helpers import SEQ2SEQ, cli
 from streamlit.runtime.state import QueryParamsProxy
@@ -330,7 +330,7 @@ def _noting_what_is_read():
         spy(QueryParamsProxy, "__getitem__", read),
         spy(QueryParamsProxy, "get_all", read),
         spy(url, "choice", lambda name, options, *_, **__: [f"{name}={o}" for o in options if name in _WORDED]),
-        spy(url, "tabs", lambda contents, renamed=None: [f"tab={label}" for label in (*contents, *(renamed or ()))]),
+        spy(url, "tabs", lambda contents, renamed=(), first="": [f"tab={label}" for label in (*contents, *renamed)]),
     ):
         yield noted
 
@@ -346,7 +346,9 @@ def links():
     views += [("judges", {"study": "categories", "reference": "people"}), ("reliability", {"study": "chains"})]
     for page, parameters in views:
         with _noting_what_is_read() as noted:
-            every_tab(page, **parameters)
+            opened = every_tab(page, **parameters)
+            for former in {fact.removeprefix("tab=") for fact in noted if fact.startswith("tab=")} - set(opened):
+                shown(page, **parameters, tab=former)
         yield f"/{page}"
         yield from (f"/{page}?{parameter}" for parameter in noted)
 

@@ -50,6 +50,7 @@ class LocalBackend(Backend):
         return Reply(failure="outdated") if is_outdated else cached
 
     def as_step_judge(self, *, fetch: bool = True) -> LocalBackend:
+        """Only with `fetch` may this get the model's files, or load torch."""
         spec = self.spec
         context_tokens = max(spec.context_tokens, _STEP_CONTEXT_TOKENS)
         spec = replace(spec, context_tokens=context_tokens, classifier=is_classifier(spec.model, fetch=fetch))

@@ -18,6 +18,7 @@ from voirdire.core.store.references import names_by_id
 from voirdire.core.studies.selection import JUDGED_BY, Selection
 from voirdire.core.studies.study import Study
 from voirdire.core.studies.table import item_metadata, with_audit_panel
+from voirdire.core.words import listing
 from voirdire.pages.parts.controls.filter import filter_control, where_in_url
 from voirdire.pages.parts.controls.selection import left_out_in_url, pick_criterion, study_names
 from voirdire.pages.parts.frame import stored, url
@@ -140,4 +141,7 @@ def audit_in_url(
     """`audit_of` the `selection` from a `source`, at this `threshold` and `reference`, with its prices."""
     prices, per = prices_of(source)
     audit = stored.remembered(audit_of, source.judgments, selection, threshold, reference)
+    known = source.study.judges if source.study else audit.table.judges
+    if strangers := [f"“{judge}”" for judge in prices if judge not in known and "price" in st.query_params]:
+        notice(f"The link's price for {listing(strangers)} is ignored: there is no such judge.", "warning")
     return stored.remembered(_with_prices, audit, tuple(prices.items()), per)

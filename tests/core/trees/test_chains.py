@@ -73,7 +73,8 @@ def test_a_first_error_is_located_early_late_or_missed():
 def test_a_flaw_is_named_among_steps_without_parents():
     study = read("tree,truth,step,expert_credence,judge,credence\nt,no,a,100,x,90\nt,no,b,0,x,80\n")
     assert found_in(study, "t")["Where it got through"] == "A false step was accepted: Step b (expert 0, judges 80)."
-    outweighed = found_in(study, "t", threshold=82, tree_rule="mean")
+    study = read("tree,truth,step,expert_credence,judge,credence\nt,no,a,100,x,90\nt,no,b,0,x,40\n")
+    outweighed = found_in(study, "t", threshold=60, tree_rule="mean")
     assert "outweighed it: Step b" in outweighed["Where it got through"]
 
 

@@ -103,7 +103,8 @@ def test_a_cached_reply_has_these_fields(workspace, endpoint):
     asker = pool.asker(pool.member("stub:one"))
     asker.ask([CHOICE], "")
     [stored] = cached_replies(workspace, [cache_key(asker.backend, CHOICE)]).values()
-    assert " ".join(stored) == "model choice probabilities analysis raw truncated tokens answer_mass cut_off"
+    released = "model choice probabilities analysis raw truncated tokens answer_mass cut_off"
+    assert " ".join(stored) == f"{released} analysis_log_probability"
 
 
 SETTINGS = {"prompts": {}, "average_orders": True, "remove_letter_prior": False, "write_reasons": True}

@@ -150,10 +150,9 @@ def choices():
     return replace(study, about=about, trees=study.trees.assign(category="A"), judgments=judgments)
 
 
-@pytest.mark.parametrize("command", ["evaluate", "fit", "estimate", "certify"])
-def test_a_study_of_categories_is_sent_to_the_audit(workspace, command):
+def test_a_study_of_categories_has_no_threshold_to_estimate_with(workspace):
     save_study(workspace, study := choices())
-    assert "`voirdire audit`" in cli_error(command, study.name)
+    assert "no credence to set a threshold on" in cli_error("estimate", study.name)
 
 
 def test_where_narrows_commands_and_the_notebook(workspace):

@@ -78,7 +78,7 @@ def test_a_filter_and_prices_come_from_the_url(verdicts):
     assert "10 items" in text_of(shown("judges", **verdicts, where="level=hard"))
     priced = text_of(shown("judges", **verdicts, tab="Fewer judges", price=["<i>sharp</i>=5", "dull=1", "nobody=1"]))
     assert "The cheapest priced panel" in priced
-    assert "“nobody=1” is ignored" in priced
+    assert "price for “nobody” is ignored" in priced
 
 
 def test_released_tabs_open_on_a_study_of_choices(verdicts):
