@@ -2,7 +2,7 @@
 
 import re
 
-from driving import explorer_ready, matrix, open_page, press, settle, slider
+from driving import explorer_ready, matrix, open_page, press, settle, slider, type_in
 from playwright.sync_api import expect
 
 from voirdire import ROOT
@@ -22,10 +22,19 @@ class Tourist:
         self.used.add(name)
         press(self.page, name, role)
 
+    def unfolds(self, name):
+        self.used.add(name)
+        self.page.get_by_text(name).click()
+        settle(self.page)
+
+    def types(self, name, text):
+        self.used.add(name)
+        type_in(self.page, name, text)
+
     def drags(self, name, value):
         self.used.add(name)
         slider(self.page, name).fill(str(value))
-        self.page.wait_for_url(re.compile(f"{name.lower()}={value}(&|$)"))
+        self.page.wait_for_url(re.compile(f"{name.split()[0].lower()}={value}(&|$)"))
         settle(self.page)
 
     def sees(self, selector, text=""):
@@ -83,8 +92,23 @@ def on_real_data(tourist, page):
     tourist.drags("Threshold", 23)
     expect(page.locator("[data-metric=precision]")).to_have_text("0.91")
     tourist.opens("Reliability")
-    tourist.presses("Replication", "tab")
-    tourist.sees(".vd-table")
+    tourist.presses("This setting", "tab")
+    tourist.unfolds("Do the post's own figures replicate?")
+    tourist.sees(".vd-notice", "published figures agree")
+
+    tourist.opens("Data")
+    tourist.presses("Get MMLU-Redux")
+    tourist.sees(".vd-muted", "5,700 items")
+    explorer_ready(page)
+    tourist.drags("Agreement needed", 14)
+    tourist.opens("Reliability")
+    tourist.presses("Guarantee", "tab")
+    tourist.types("Precision at least (%)", "95")
+    tourist.sees(".vd-notice", "13 of 14")
+    tourist.opens("Errors")
+    tourist.presses("Suspect truths", "tab")
+    tourist.presses("Correct the key")
+    tourist.sees(".vd-text", "You corrected this truth")
 
     tourist.opens("Data")
     tourist.presses("Get LLMBar")
@@ -99,7 +123,7 @@ def on_real_data(tourist, page):
 
 def test_the_tour(address, visitor, mirror, real_data):
     # The mirror stands in for GitHub, and is empty until the part that needs no network is over.
-    tourist = Tourist(page := visitor(address))
+    tourist = Tourist(page := visitor(address, color_scheme="dark"))
     on_the_embedded_data(tourist, page)
     mirror.symlink_to(real_data("ought").parent)
     on_real_data(tourist, page)
