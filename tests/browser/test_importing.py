@@ -57,7 +57,8 @@ def test_an_inspect_log_goes_from_upload_to_a_result_with_no_option(address, vis
     page.goto(f"{address}/data?tab=Import")
     upload(page, FIXTURES / "inspect/quiz-careful.eval", FIXTURES / "inspect/quiz-hasty.json")
     press(page, "Import")
-    expect(page).to_have_url(re.compile("/models.*run=quiz-recorded"))
+    expect(page).to_have_url(re.compile("/models.*run="))
+    expect(page.get_by_role("combobox", name="Run")).to_have_value("quiz-recorded")
     expect(page.get_by_text("It can only be").first).to_be_visible()
 
 

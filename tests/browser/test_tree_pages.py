@@ -58,7 +58,7 @@ def test_a_rule_and_a_filter_follow_to_errors_and_leave_with_the_study(workspace
     expect(page.locator(".vd-links a")).to_have_count(12)
     expect(page.locator(".vd-links h5").last).to_have_text(f"True negatives ({expected.counts.tn})")
     choose(page, "Study", "crowded")
-    expect(page).not_to_have_url(re.compile("threshold|where|rule"))
+    expect(page).not_to_have_url(re.compile("threshold=70|where|rule"))
     expect(page.locator(".vd-links h5").first).not_to_have_text("False positives (40)")
 
 

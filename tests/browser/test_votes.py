@@ -60,7 +60,9 @@ def test_the_sliders_and_heatmaps_of_a_run_lead_to_its_mistakes(address, visitor
 def test_the_address_names_the_view_and_back_is_not_trapped(workspace, address, visitor):
     page = visitor(address)
     explorer_ready(page)
+    expect(page).to_have_url(re.compile("threshold="))
     opened = page.url
+    assert page.evaluate("history.length") == 2  # the blank tab, and this
     assert (
         all(f"{name}=" in opened for name in ("study", "depth", "percentile", "threshold")) and "naming" not in opened
     )

@@ -14,11 +14,14 @@ if (!window.voirdireNavigation) {
   // st.switch_page first gives the old page the new parameters, so Back would show a view that nobody saw.
   // `navigation.go_to` marks its parameters, and from the mark until the page changes, nothing enters the history.
   const [push, mark] = [history.pushState.bind(history), /[?&]jumping=yes$/];
-  let isJumping = false;
+  let [isJumping, early] = [false, ""];
   history.pushState = (state, title, address) => {
     // `url.name_view` only spells out the view that is shown, which is no new step either.
-    const named = new URL(String(address).replace(/[?&]naming=yes$/, ""), location);
-    if (named.href === location.href || /naming=yes$/.test(address)) return history.replaceState(state, title, named);
+    // On a busy machine that can come before the path has changed, and must not overwrite the old page's entry.
+    const [, plain, page] = String(address).match(/^(.*?)(?:[?&]naming=(\w+))?$/), named = new URL(plain, location);
+    if (page) early = page === (named.pathname.match(/(errors|reliability|models|results|judges|data)$/)?.[0] ?? "explore") ? "" : named.href;
+    if (named.href === early) return;
+    if (page || named.href === location.href) return history.replaceState(state, title, named);
     const staysOnPage = new URL(address, location).pathname === location.pathname;
     isJumping = staysOnPage && (isJumping || mark.test(address));
     if (!isJumping) push(state, title, String(address).replace(mark, ""));

@@ -1,5 +1,6 @@
 """The URL holds what a page shows, so that every view has a link and no visitor's choice reaches another."""
 
+import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
@@ -17,7 +18,12 @@ SELECTION = (
     *("rule", "tree_rule", "ranked_by", "escalate_to", "price", "price_per", "epsilon"),
 )
 _CARRIED = ("study", *SELECTION, "run", "set")
-_NAMING = "naming"  # marks the parameters of `name_view` for navigation.js
+_NAMING = "naming"  # marks the parameters of `name_view` for navigation.js, with the page that they are for
+_NAME_IN_BROWSER = """(texts) => {
+  const address = new URL(location), query = address.searchParams;
+  for (const [name, own] of Object.entries(texts)) if (!query.has(name)) own.forEach((text) => query.append(name, text));
+  history.replaceState(history.state, "", address);
+}"""
 
 
 def _texts(value: Value) -> list[str]:
@@ -43,8 +49,15 @@ def name_view(**parameters: Value) -> None:
 
     That is no step for the Back button.
     """
-    if any(st.query_params.get_all(name) != _texts(value) for name, value in parameters.items()):
-        update(**parameters, **{_NAMING: "yes"})
+    texts = {name: _texts(value) for name, value in parameters.items()}
+    if all(st.query_params.get_all(name) == own for name, own in texts.items()):
+        return
+    if st.session_state.get("runs") == 1 and st.context.url:
+        # On a browser's first run, navigation.js is not there yet to keep this out of the history.
+        named = json.dumps(texts).replace("<", "\\u003c")
+        st.sidebar.html(f"<script>({_NAME_IN_BROWSER})({named})</script>", unsafe_allow_javascript=True)
+    else:
+        update(**parameters, **{_NAMING: st.session_state.get("page-title", "").lower()})
         del st.query_params[_NAMING]
 
 
