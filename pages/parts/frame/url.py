@@ -21,7 +21,7 @@ _CARRIED = ("study", *SELECTION, "run", "set")
 _NAMING = "naming"  # marks the parameters of `name_view` for navigation.js, with the page that they are for
 _NAME_IN_BROWSER = """(texts) => {
   const address = new URL(location), query = address.searchParams;
-  for (const [name, own] of Object.entries(texts)) if (!query.has(name)) own.forEach((text) => query.append(name, text));
+  for (const name in texts) if (!query.has(name)) texts[name].forEach((text) => query.append(name, text));
   history.replaceState(history.state, "", address);
 }"""
 
