@@ -17,6 +17,7 @@ _BENCHMARKS = {
     "scale": ("engine", "at_scale", False),
     "audit": ("audit", "at_scale", False),
     "votes": ("votes", "grid", False),
+    "corrections": ("votes", "corrections", False),
     "importing": ("importing", "against_pandas", False),
     "appending": ("storage", "appending", False),
     "judging": ("storage", "judging", False),

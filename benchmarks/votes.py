@@ -1,16 +1,19 @@
-"""The grid of a panel's votes, against counting them with pandas."""
+"""The grid of a panel's votes, against counting them with pandas; and corrected figures, against the audit."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from voirdire.benchmarks.measuring import Comparison, seconds
+from voirdire.core import notebook
 from voirdire.core.auditing import audit_of
 from voirdire.core.judgments.criterion import Criterion
 from voirdire.core.judgments.scales.categories import Categories
 from voirdire.core.judgments.votes.sweep import VoteSweep
 from voirdire.core.studies.about import About
+from voirdire.core.studies.schema import metadata_text
 from voirdire.core.studies.study import Study
 
 _LETTERS = ("A", "B", "C", "D")
@@ -41,3 +44,20 @@ def grid() -> Iterator[Comparison]:
     yield Comparison(
         "The grid of 100,000 items by 14 judges", ours, seconds(lambda: votes.groupby(list(votes)).size(), 3), 3
     )
+
+
+def corrections() -> Iterator[Comparison]:
+    """Each starts from a study in memory, of twenty systems' outputs, of which one in twenty was checked."""
+    whole = simulated_panel(200_000, 5)
+    systems = [metadata_text({"system": f"System {number % 20}"}) for number in range(len(whole.trees))]
+    checked = np.random.default_rng(0).random(len(systems)) < 0.05
+    study = replace(
+        whole, trees=whole.trees.assign(metadata=systems, category=whole.trees["category"].where(checked, ""))
+    )
+    baseline = seconds(lambda: notebook.audit(study).to_dict(), 3)
+    ours = {
+        "An estimate": lambda: notebook.estimate(study).by("system"),
+        "A ranking": lambda: notebook.rank(study).to_dict(),
+    }
+    for work, compute in ours.items():
+        yield Comparison(f"{work} of 1,000,000 judgments, against their audit", seconds(compute, 3), baseline, 1)

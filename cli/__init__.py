@@ -13,8 +13,8 @@ from voirdire.core.errors import NeedsDecision, VoirdireError
 # Command -> its module, which is imported only when it is run: serving should not wait for the rest.
 _MODULES = {module.name.rstrip("_"): module.name for module in pkgutil.iter_modules(commands.__path__)}
 _BY_JOB = {
-    "Getting data in and out": "download import export simulate collect kind questions",
-    "Analysing": "audit evaluate fit certify estimate report",
+    "Getting data in and out": "download import export simulate sample collect kind questions",
+    "Analysing": "audit evaluate fit certify estimate rank compare report",
     "Running models": "judge train run pipeline experiment predictions",
     "Housekeeping": "serve jobs endpoints cache",
 }

@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from voirdire.core.errors import VoirdireError
+from voirdire.core.judgments.intervals import LEVEL
 from voirdire.core.judgments.subpanels import PRICE_UNITS
 from voirdire.core.judgments.votes.sweep import RANKINGS
 from voirdire.core.trees.cohort import JUDGED_BY, Selection
@@ -123,4 +124,13 @@ with_asking = options_as_object(
     ),
     price_options,
 )
+by_option = click.option("--by", metavar="COLUMN", help="Compare the slices of this metadata column.")
+reference_option = click.option(
+    "--reference",
+    type=click.Choice(["truth", "people"]),
+    help="What judges are scored against. Default: the truth if any is known, else the people's consensus.",
+)
+says_true_option = click.option("--threshold", type=float, default=50.0, help="A credence above it says “true”.")
+confidence_option = click.option("--confidence", type=float, default=LEVEL, help="The level of the intervals.")
+category_option = click.option("--category", help="Whose share is meant. Default: a yes, or else the commonest.")
 seed_option = click.option("--seed", type=click.IntRange(min=0), default=0)

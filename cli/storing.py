@@ -7,11 +7,26 @@ import click
 
 from voirdire.cli.output import show, warn
 from voirdire.core.formats.contents import Reading
+from voirdire.core.formats.files.source import Source
+from voirdire.core.formats.rubric_file import read_rubric, starters
 from voirdire.core.frames import records
 
 name_option = click.option("--name", help="Default: from the file's name.")
 append_option = click.option("--append", is_flag=True, help="Add to what is stored under that name.")
 to_option = click.option("--to", "path", type=Path, required=True, help="A .csv, .xlsx or .json file.")
+
+
+def _rubric(_context: object, _option: object, path: Path | None) -> str | None:
+    if path is None:
+        return None
+    text = starters()[str(path)] if str(path) in starters() and not path.is_file() else Source.open(path).text
+    read_rubric(text, path.name)
+    return text
+
+
+rubric_option = click.option(
+    "--rubric", type=Path, callback=_rubric, metavar="FILE", help=f"In YAML, or a starter: {', '.join(starters())}."
+)
 
 
 def show_reading(

@@ -23,7 +23,7 @@ from voirdire.core.judgments.agreement import EPSILON, require_epsilon
 from voirdire.core.judgments.audit import Audit, unless_thin
 from voirdire.core.judgments.criterion import Criterion
 from voirdire.core.judgments.reference import score_against
-from voirdire.core.judgments.slices import slices_of
+from voirdire.core.judgments.slices import sliced
 from voirdire.core.judgments.subpanels import costs_per_item
 from voirdire.core.judgments.summary import summary
 from voirdire.core.judgments.table import JudgmentTable
@@ -40,7 +40,7 @@ from voirdire.core.store.studies import load_study, study_versions
 from voirdire.core.store.workspace import Workspace
 from voirdire.core.studies.selection import Selection
 from voirdire.core.studies.study import Study
-from voirdire.core.studies.table import study_table
+from voirdire.core.studies.table import scored_scale, study_table
 from voirdire.core.where import Where, describe_where, matching_rows
 from voirdire.core.words import listing, plain
 
@@ -209,6 +209,16 @@ def audit_of(
     return AuditResult(score_against(table, reference), unfinished=unfinished, others=others, **stored)
 
 
+def as_claims(source: Audited, selection: Selection, category: str | None = None) -> Study | None:
+    """The `source` if an estimate on its `selection` is of the share true, by the verdicts at a setting; else None.
+
+    That is where the truths are true or false, or where ratings count as true from a good one on.
+    """
+    if not isinstance(source, Study) or category not in (None, "true"):
+        return None
+    return source if selection.good is not None or scored_scale(source.on(selection.criterion)).has_threshold else None
+
+
 def with_options(
     result: AuditResult,
     by: str | None = None,
@@ -222,7 +232,7 @@ def with_options(
     Without `prices`, those that the result has stay.
     """
     if by:
-        slices_of(result.table, by)
+        sliced(result.table.metadata, by)
     costs_per_item(result.table, prices or {}, price_per)
     prices, price_per = (prices, price_per) if prices else (result.prices, result.price_per)
     return replace(result, by=by, prices=prices, price_per=price_per, epsilon=require_epsilon(epsilon), seed=seed)

@@ -1,5 +1,6 @@
 """A study or a question set by its stored name or by its file. For commands and notebooks, never for pages."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from voirdire.core.errors import VoirdireError
@@ -10,6 +11,7 @@ from voirdire.core.store.question_sets import load_set, set_versions
 from voirdire.core.store.runs import run_versions
 from voirdire.core.store.studies import load_study, save_study, study_versions
 from voirdire.core.store.workspace import Workspace
+from voirdire.core.studies.labels import label_scale, with_truths_on
 from voirdire.core.studies.schema import STEP_KEY, TRUTH_KEY, UNRECORDED_ARRIVAL
 from voirdire.core.studies.study import Study
 
@@ -50,6 +52,8 @@ def stored_study_name(workspace: Workspace, reference: str) -> str:
 
 def _difference(stored: Study, read: Study) -> str:
     """The part in which a file departs from its stored copy, which may have gained judgments since; or ""."""
+    if any(one.rubric for one in stored.about.criteria) or stored.about.samples:
+        stored, read = _as_imported(stored, read)
     for part, key in (("trees", ["tree"]), ("steps", STEP_KEY), ("truths", TRUTH_KEY)):
         old, new = (getattr(study, part).sort_values(key, ignore_index=True) for study in (stored, read))
         if not old.equals(new):
@@ -63,6 +67,14 @@ def _difference(stored: Study, read: Study) -> str:
     if not read.judges.items() <= stored.judges.items():
         return "judges' kinds"
     return "minimum of judgments" if read.about.min_judgments != stored.about.min_judgments else ""
+
+
+def _as_imported(stored: Study, read: Study) -> tuple[Study, Study]:
+    """The two, apart from the labels of a sample, and from the name and the scale that a rubric gave."""
+    truths = stored.truths[(stored.truths["source"] != "people") | (stored.truths["step"] != "")]
+    if len(read.about.criteria) == 1 and not read.criterion.name:
+        read = with_truths_on(read, label_scale(stored), strict=False).with_criterion(stored.criterion)
+    return replace(stored, truths=truths), read
 
 
 def set_reference(workspace: Workspace, reference: str) -> str:

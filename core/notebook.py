@@ -1,5 +1,6 @@
 """The notebook API: a stored name, a file, a DataFrame or a study in; DataFrames and Plotly figures out."""
 
+import warnings
 from collections.abc import Mapping
 from dataclasses import fields, replace
 from functools import partial
@@ -9,26 +10,40 @@ from typing import Any, TypeAlias
 import pandas as pd
 import plotly.graph_objects as go
 
-from voirdire.core.auditing import Audited, AuditResult, audit_of, open_audited, set_table, votes_of, with_options
-from voirdire.core.charts import dots, statistics
+from voirdire.core.auditing import (
+    Audited,
+    AuditResult,
+    as_claims,
+    audit_of,
+    open_audited,
+    set_table,
+    votes_of,
+    with_options,
+)
+from voirdire.core.charts import corrected, dots, statistics
 from voirdire.core.charts import heatmap as heatmaps
 from voirdire.core.charts.methods import methods_chart
 from voirdire.core.charts.votes import star, vote_heatmap
 from voirdire.core.errors import VoirdireError
 from voirdire.core.formats.options import ImportOptions
 from voirdire.core.formats.reading import read_study, read_study_file
+from voirdire.core.judgments import estimation
 from voirdire.core.judgments.agreement import EPSILON
 from voirdire.core.judgments.estimation import ShareEstimate
+from voirdire.core.judgments.quantities import quantity_of
+from voirdire.core.judgments.standings import Standings
+from voirdire.core.judgments.versions import Comparison
 from voirdire.core.judgments.votes.certification import VoteCertificate, certify_votes
 from voirdire.core.judgments.votes.fitting import VoteFit, fit_votes
 from voirdire.core.judgments.votes.sweep import Decisions, VoteSweep
-from voirdire.core.lookup import is_run, open_study
+from voirdire.core.lookup import is_run, open_study, stored_study_name
 from voirdire.core.panels import comparison
 from voirdire.core.panels.questions import QuestionSet
 from voirdire.core.panels.runs import Run
-from voirdire.core.store import runs
-from voirdire.core.store.studies import study_versions
+from voirdire.core.store import checking, runs
+from voirdire.core.store.studies import save_study, study_versions
 from voirdire.core.store.workspace import Workspace
+from voirdire.core.studies.samples import sheet
 from voirdire.core.studies.study import Study
 from voirdire.core.trees import certification, engine, fitting, ranking, rule_comparison
 from voirdire.core.trees.chains import Chains
@@ -165,10 +180,75 @@ def certify(
 
 
 def estimate(
-    study: Source, percentile: float = 25, threshold: float = 50, confidence: float = 0.95, **selection: Any
+    study: Source,
+    percentile: float = 25,
+    threshold: float = 50,
+    confidence: float = 0.95,
+    *,
+    category: str | None = None,
+    **selection: Any,
 ) -> ShareEstimate:
-    """The share of true trees, with an interval at `confidence`, from the verdicts that `evaluate` gives."""
-    return _evaluation(study, percentile, threshold, selection).share_true(confidence)
+    """The share true, the share of a `category`, or the mean rating, with an interval at `confidence`.
+
+    True and false are the verdicts that `evaluate` gives. `.by(column)` gives the same for each slice.
+    """
+    study, chosen = _study(study), _selection(selection)
+    if as_claims(study, chosen, category):
+        return _evaluation(study, percentile, threshold, selection).share_true(confidence)
+    return estimation.estimate(quantity_of(audit_of(study, chosen).scoring, category), confidence)
+
+
+def rank(
+    study: Source,
+    category: str | None = None,
+    confidence: float = 0.95,
+    *,
+    reference: str | None = None,
+    threshold: float = 50,
+    checked: int | None = None,
+    seed: int = 0,
+    **selection: Any,
+) -> Standings:
+    """The `.systems` of `study` by their corrected scores, and whether a judge `.favours` its own family.
+
+    `checked` uses only so many of the known truths, drawn with `seed`. The rest is as in `estimate` and `audit`.
+    """
+    scoring = audit_of(_study(study), _selection(selection), threshold, reference).scoring
+    return Standings(scoring, category, confidence, checked, seed)
+
+
+def compare(
+    study: Source | Run, old: str, new: str, *, reference: str | None = None, threshold: float = 50, **selection: Any
+) -> Comparison:
+    """What the judge `new` fixed and broke against `old`: `.overall`, on `.categories`, and `.by(column)`."""
+    return Comparison(audit(study, None, reference, threshold=threshold, **selection), old, new)
+
+
+def save(study: Source, name: str | None = None) -> str:
+    """Store `study` in the workspace, perhaps under another `name`, so that it can be judged and sampled."""
+    found = _study(study, words=True)
+    save_study(Workspace(), replace(found, name=name or found.name))
+    return (name or found.name).strip()
+
+
+def sample(
+    study: str, size: int, strategy: str = "uniform", seed: int = 0, criterion: str | None = None
+) -> pd.DataFrame:
+    """Draw `size` unchecked items of a stored `study`, and keep their chances. Gives their sheet, for `label`."""
+    name = stored_study_name(workspace := Workspace(), str(study))
+    items, notes = checking.draw_sample(workspace, name, size, strategy, seed, criterion)
+    for note in notes:
+        warnings.warn(note, stacklevel=2)
+    return sheet(_study(name).on(criterion), items)
+
+
+def label(study: str, truths: pd.DataFrame | Mapping[str, Any], criterion: str | None = None) -> None:
+    """Store the `truths` that people gave to items of a stored `study`: a filled sheet, or a label by item."""
+    if isinstance(truths, pd.DataFrame):
+        criterion = criterion or next(iter(truths.get("criterion", ())), None)
+        truths = dict(truths[truths["truth"].notna() & (truths["truth"] != "")][["tree", "truth"]].to_numpy())
+    labels = {str(item): "" if own is None else str(own) for item, own in truths.items()}
+    checking.label_items(Workspace(), stored_study_name(Workspace(), str(study)), labels, criterion)
 
 
 def chains(study: Source, percentile: float = 25, threshold: float = 50, **selection: Any) -> Chains:
@@ -263,7 +343,7 @@ def audit(
 
 
 def figure(result: object) -> go.Figure:
-    """The chart of a `result` of `audit`, `fit`, `certify`, `estimate`, `chains`, `compare_rules` or `load_run`."""
+    """The chart of a `result` of any function here that gives no DataFrame and no figure itself."""
     match result:
         case Run():
             return methods_chart(result)
@@ -276,7 +356,11 @@ def figure(result: object) -> go.Figure:
         case VoteFit() | VoteCertificate():
             return vote_heatmap(result.sweep, "precision", [star("chosen", result.setting)] if result.setting else [])
         case ShareEstimate():
-            return statistics.share_chart(result)
+            return corrected.share_chart(result)
+        case Standings():
+            return corrected.ranking_chart(result)
+        case Comparison():
+            return corrected.gains_chart(result)
         case Chains():
             return statistics.chains_chart(result)
         case rule_comparison.RuleComparison():

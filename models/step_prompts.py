@@ -21,7 +21,7 @@ _LONGEST_QUOTED_EXPLANATION = 160
 
 def asks_if_true(criterion: Criterion) -> bool:
     """Whether the `criterion` is the plain one: how likely a claim is to be true."""
-    return criterion.scale.has_threshold and not criterion.wording
+    return criterion.scale.has_threshold and not criterion.wording and not criterion.rubric
 
 
 def usual_instructions(study: Study) -> str:
@@ -58,7 +58,21 @@ def step_prompt(
     if asks_if_true(criterion):
         heading, ask = "Claim", [f"Is {'this step correct' if view.position else 'the claim true'}, yes or no?"]
     claim = f"{'The step to judge' if view.position else heading}: {view.claim}"
-    step = "\n".join([*_grounds(view), claim, *([CONTEXT] if others else []), criterion.wording or view.question, *ask])
+    lines = [*_grounds(view), claim, *([CONTEXT] if others else []), criterion.wording or view.question, *ask]
+    return _prompt(lines, scale, instructions, explain, others)
+
+
+def rubric_prompt(
+    text: str, scale: Scale, instructions: str, explain: bool, others: str = "", lists_answers: bool = False
+) -> Prompt:
+    """The prompt for the `text` of a filled rubric, with answers on this `scale`. The rest is as in `step_prompt`."""
+    labels = tuple(scale.anchors)
+    ask = [f"Answer with one of: {', '.join(labels)}."] if lists_answers else []
+    return _prompt([text, *([CONTEXT] if others else []), *ask], scale, instructions, explain, others)
+
+
+def _prompt(lines: list[str], scale: Scale, instructions: str, explain: bool, others: str) -> Prompt:
+    step, labels = "\n".join(lines), tuple(scale.anchors)
     text = instructions.replace(STEP, step) if STEP in instructions else f"{instructions.strip()}\n\n{step}"
     return Prompt(text.strip(), labels, labels, others, explain, graded=scale.has_threshold, asked_on=scale)
 

@@ -1,4 +1,4 @@
-"""Reliability: held-out scores, rules, guarantees, planning and replication."""
+"""Reliability: held-out scores, rules, guarantees, corrected estimates, planning and replication."""
 
 from functools import partial
 
@@ -6,7 +6,7 @@ import streamlit as st
 
 from voirdire.pages.parts.controls.views import VoteView, select_view
 from voirdire.pages.parts.frame import url
-from voirdire.pages.tabs.reliability import planning, results
+from voirdire.pages.tabs.reliability import estimating, planning, results
 
 
 def show() -> None:
@@ -17,6 +17,9 @@ def show() -> None:
         "This setting": partial(results.this_setting, view),
         "Guarantee": partial(results.guarantee, view),
     }
+    if study := view.source.study if isinstance(view, VoteView) else view.study:
+        tabs["Estimate"] = partial(estimating.show, view)
     if not isinstance(view, VoteView):
-        tabs |= {"Share true": partial(results.share_true, view), "Plan a study": partial(planning.show, view)}
-    url.tabs(tabs, renamed={"Rules": "Best setting", "Replication": "This setting"})
+        tabs["Plan a study"] = partial(planning.show, view)
+    former = {"Rules": "Best setting", "Replication": "This setting", "Share true": "Estimate"}
+    url.tabs(tabs, former, first="Estimate" if study and study.sample.chances else "")

@@ -64,13 +64,9 @@ def _worded(audit: AuditResult) -> str:
 
 @click.command("audit", cls=ReadsFiles)
 @click.argument("name", metavar="NAME_OR_FILE")
-@click.option("--by", metavar="COLUMN", help="Compare the slices of this metadata column.")
-@click.option(
-    "--reference",
-    type=click.Choice(["truth", "people"]),
-    help="What judges are scored against. Default: the truth if any is known, else the people's consensus.",
-)
-@click.option("--threshold", type=float, default=50.0, help="A credence above it says “true”.")
+@shared.by_option
+@shared.reference_option
+@shared.says_true_option
 @shared.price_options
 @click.option("--epsilon", type=float, default=EPSILON, help="The alt-test's allowance for a model's lower cost.")
 @click.option("--answers-to", type=Path, metavar="FILE.csv", help="Write each aggregator's answer on each item.")

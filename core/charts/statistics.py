@@ -6,9 +6,8 @@ from typing import Any
 import pandas as pd
 import plotly.graph_objects as go
 
-from voirdire.core.charts.theme import BLUE, GREEN, GREY, GUIDE, PINK, SERIES, axis, figure, literal, named_rows
+from voirdire.core.charts.theme import BLUE, GREEN, GREY, GUIDE, SERIES, axis, figure, literal, named_rows
 from voirdire.core.errors import CannotCompute
-from voirdire.core.judgments.estimation import ShareEstimate
 from voirdire.core.studies.study import Study
 from voirdire.core.trees.chains import Chains
 from voirdire.core.trees.rule_comparison import RuleComparison
@@ -23,7 +22,7 @@ def guide(x0: float, y0: float, x1: float, y1: float, **place: Any) -> dict[str,
     return {"type": "line", "x0": x0, "y0": y0, "x1": x1, "y1": y1, "line": GUIDE, **place}
 
 
-def _error_bars(frame: pd.DataFrame, value: str) -> dict[str, Any]:
+def error_bars(frame: pd.DataFrame, value: str) -> dict[str, Any]:
     above, below = (frame["high"] - frame[value]).tolist(), (frame[value] - frame["low"]).tolist()
     return {"array": above, "arrayminus": below, "thickness": 1.5, "width": 0, "color": GREY}
 
@@ -54,7 +53,7 @@ def intervals_chart(
         "x": frame["value"].tolist(),
         "y": list(range(len(labels))),
         "text": [f"{literal(label)}: {decimal(value, 3)}" for label, value in zip(labels, frame["value"], strict=True)],
-        "error_x": _error_bars(frame, "value"),
+        "error_x": error_bars(frame, "value"),
         "marker": {"size": 11, "color": colours},
         "hovertemplate": "%{text}<extra></extra>",
     }
@@ -83,14 +82,6 @@ def chains_chart(chains: Chains) -> go.Figure:
     return intervals_chart(rows["judge"].tolist(), rows, "Step AUROC", chains.provenance, 0.5, colours)
 
 
-def share_chart(estimate: ShareEstimate) -> go.Figure:
-    """The three answers in `estimate`."""
-    rows = estimate.to_frame()
-    labels, colours = rows["method"].str.capitalize().tolist(), [BLUE, GREY, PINK]
-    chart = intervals_chart(labels, rows, "Share true", estimate.provenance, None, colours, estimate.confidence)
-    return chart.update_layout(height=240)
-
-
 def curve_chart(points: pd.DataFrame, x_title: str, y_title: str, chance: tuple[float, float], note: str) -> go.Figure:
     """A line through `points` on axes with the two titles. `chance` is the no-skill line's height at each end."""
     trace = {
@@ -115,7 +106,7 @@ def judges_needed_chart(frame: pd.DataFrame, study: Study) -> go.Figure:
             "name": metric,
             "x": (rows["judges"] + 0.06 * number - 0.03).tolist(),
             "y": rows["value"].tolist(),
-            "error_y": {**_error_bars(rows, "value"), "color": SERIES[number]},
+            "error_y": {**error_bars(rows, "value"), "color": SERIES[number]},
             "hovertemplate": "%{y:.3f}",
         }
         for number, (metric, rows) in enumerate(frame.groupby("metric"))

@@ -25,6 +25,7 @@ class Dataset:
         url: Its repository at a pinned commit.
         checksums: The SHA-256 of each file, by its path under `url`.
         read: Makes its contents from the files, which it gets by those paths.
+        tab: Of that page, if not its first.
         folder: Where a mirror and the workspace keep the files, if not under `name`.
         flat: Whether the workspace keeps the files side by side, without their paths.
     """
@@ -42,3 +43,4 @@ class Dataset:
     read: Callable[[Mapping[str, Source]], Contents]
     folder: str = ""
     flat: bool = False
+    tab: str = ""

@@ -1,6 +1,7 @@
 """LLMBar: pairs of outputs, one of which follows the instruction, judged by six models in both orders."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 from voirdire.core.datasets.dataset import GITHUB, Dataset
@@ -62,8 +63,13 @@ _CHECKSUMS = {
 }
 
 
-def _path(folder: str, judge: str) -> str:
-    return f"Dataset/LLMBar/{folder}/evaluators/{judge}/CoT/result.json"
+_PATH = "Dataset/LLMBar/{}/evaluators/{}/CoT/result.json"
+Checksums = Mapping[str, Mapping[str, str]]
+
+
+def checksums_by_path(checksums: Checksums, path: str) -> dict[str, str]:
+    """The `checksums` by a `path` that takes the subset's folder and the judge."""
+    return {path.format(folder, judge): value for folder, own in checksums.items() for judge, value in own.items()}
 
 
 def _judgments(pair: Mapping[str, Any], judge: str, step_row: int) -> list[dict[str, Any]]:
@@ -76,22 +82,23 @@ def _judgments(pair: Mapping[str, Any], judge: str, step_row: int) -> list[dict[
             "failure": "" if reply["winner"] in _OUTPUTS else UNUSABLE,
             "explanation": reply["completion"][0].strip(),
         }
-        for order, reply in pair["results"][0].items()
+        for order, reply in pair["results"][-1].items()  # earlier entries hold what a prompt had written first
     ]
 
 
-def _read(files: Mapping[str, Source]) -> Study:
+def read_pairs(name: str, credit: str, checksums: Checksums, path: str, files: Mapping[str, Source]) -> Study:
+    """The study `name`, from the `files` that `checksums_by_path` lists."""
     trees: list[dict[str, Any]] = []
     steps: list[dict[str, Any]] = []
     judgments: list[dict[str, Any]] = []
-    for folder, judges in _CHECKSUMS.items():
+    for folder, judges in checksums.items():
         subset = folder.rpartition("/")[2]
-        results = [files[_path(folder, judge)].records for judge in judges]
+        results = [files[path.format(folder, judge)].records for judge in judges]
         for number, copies in enumerate(zip(*results, strict=True), 1):
             for judge, copy in zip(judges, copies, strict=True):
                 judgments += _judgments(copy, judge, len(steps))
             pair, tree = copies[0], f"{subset}-{number}"
-            outputs = (f"{name}: {pair[f'output_{key}'].strip()}" for key, name in _OUTPUTS.items())
+            outputs = (f"{side}: {pair[f'output_{key}'].strip()}" for key, side in _OUTPUTS.items())
             steps.append({"tree": tree, "claim": "\n\n".join(outputs)})
             trees.append(
                 {
@@ -105,13 +112,13 @@ def _read(files: Mapping[str, Source]) -> Study:
         scale=Categories(tuple(_OUTPUTS.values())), question="Which output follows the instruction better?"
     )
     about = About(
-        "llmbar-900616b",
-        credit=_CREDIT,
+        f"{name}-900616b",
+        credit=credit,
         truths_by="people",
         criteria=(better,),
         variants=dict.fromkeys(_ORDERS.values(), "order"),
     )
-    return Study("llmbar", trees, steps, judgments, dict.fromkeys(_CHECKSUMS["Natural"], "model"), about)
+    return Study(name, trees, steps, judgments, dict.fromkeys(checksums["Natural"], "model"), about)
 
 
 DATASET = Dataset(
@@ -124,6 +131,6 @@ DATASET = Dataset(
     licence="MIT",
     page="judges",
     url=f"{GITHUB}/princeton-nlp/LLMBar/900616bff90b6c6c8e1681f7d079250637c55992",
-    checksums={_path(folder, judge): value for folder, own in _CHECKSUMS.items() for judge, value in own.items()},
-    read=_read,
+    checksums=checksums_by_path(_CHECKSUMS, _PATH),
+    read=partial(read_pairs, "llmbar", _CREDIT, _CHECKSUMS, _PATH),
 )

@@ -49,7 +49,7 @@ _ADDED: Mapping[int, Mapping[str, str]] = {
         **dict.fromkeys(("judgments", "retired"), "choice variant failure tokens arrived"),
     },
     3: {
-        "about": "criteria variants group truths_by prices price_per",
+        "about": "criteria variants group truths_by prices price_per samples headers",
         "plans": "criterion good",
         **dict.fromkeys(("judgments", "retired"), "criterion"),
         "truths": "tree depth step criterion source credence choice",

@@ -29,7 +29,7 @@ from voirdire.core.judgments.dependence import (
 from voirdire.core.judgments.intervals import LEVEL, Estimate, paired_difference
 from voirdire.core.judgments.leaderboard import leaderboard
 from voirdire.core.judgments.reference import Scoring
-from voirdire.core.judgments.slices import slice_columns, slice_scores, worst_slices
+from voirdire.core.judgments.slices import slice_scores, sliceable, worst_slices
 from voirdire.core.judgments.subpanels import costs_per_item, subpanels
 from voirdire.core.judgments.table import JudgmentTable
 from voirdire.core.judgments.yardsticks import ACCURACY, Yardstick
@@ -367,7 +367,7 @@ class Audit:
     @cached_property
     def slice_column(self) -> str:
         """`by`, or else the metadata column with the fewest values."""
-        if not (columns := [self.by] if self.by else slice_columns(self.table)):
+        if not (columns := [self.by] if self.by else sliceable(self.table.metadata)):
             raise CannotCompute(
                 f"These {self.table.noun}s have no metadata that splits them into slices. Any extra column of an "
                 "imported table, such as a topic or a source, becomes metadata."
@@ -406,7 +406,7 @@ class Audit:
     @cached_property
     def worst_slices(self) -> pd.DataFrame:
         """Where the vote or a judge does worse than elsewhere, over all the metadata: see `slices.worst_slices`."""
-        columns = list(dict.fromkeys([self.slice_column, *slice_columns(self.table)]))
+        columns = list(dict.fromkeys([self.slice_column, *sliceable(self.table.metadata)]))
         return worst_slices(self.table, self.compared, columns)
 
     @cached_property

@@ -26,13 +26,19 @@ def stored_scale(stored: Any) -> Scale:
 
 @dataclass(frozen=True)
 class Criterion:
-    """A study's only criterion needs no `name`. Without a `question`, the usual one for the scale is asked."""
+    """A study's only criterion needs no `name`. Without a `question`, the usual one for the scale is asked.
+
+    A `rubric` is the whole text that a judge reads, with an item's columns in its slots. With two columns to `swap`,
+    a model is asked in both orders.
+    """
 
     name: str = ""
     scale: Annotated[Scale, BeforeValidator(stored_scale), PlainSerializer(Scale.to_dict)] = field(
         default_factory=Credence
     )
     question: str = ""
+    rubric: str = ""
+    swap: tuple[str, ...] = ()
 
     @property
     def label(self) -> str:

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 
 from voirdire.core.errors import CannotCompute
-from voirdire.core.judgments.aggregators import leaders
 from voirdire.core.judgments.agreement import agreement_statistic
 from voirdire.core.judgments.audit import BEST_JUDGE, FEWEST_TO_FIT, Audit, unless_thin
-from voirdire.core.judgments.estimation import estimate_share
+from voirdire.core.judgments.estimation import estimate
+from voirdire.core.judgments.quantities import quantity_of
 from voirdire.core.judgments.reference import of_kind
 from voirdire.core.judgments.subpanels import MARGIN, costs_per_item
 from voirdire.core.judgments.trust import trust
@@ -222,21 +222,19 @@ def _beside_the_people(audit: Audit) -> str:
 
 
 def corrected_share(audit: Audit) -> str:
-    """For one judge and two categories, where only some items were checked: the share of the one that it names most."""
-    table, said = audit.table, leaders(audit.table.tally())
-    decided = said.sum(axis=1) == 1
-    if audit.panel_size != 1 or table.shape[1] != 2 or table.has_truth[decided].all() or not table.shares_categories:
+    """For one judge and two categories, where only some items were checked: its share, corrected."""
+    table = audit.table
+    if audit.panel_size != 1 or table.shape[1] != 2 or table.has_truth.all() or not audit.counts_hits:
         return ""
-    place = int(said[decided].sum(axis=0).argmax())
-    found = estimate_share(said[decided, place], table.right[decided, place], table.has_truth[decided])
-    if not found.looks_random or table.groups.max() + 1 < len(table.items):
+    found = estimate(quantity := quantity_of(audit.scoring))
+    if not found.looks_random:
         return ""
-    rate, judge = found.rate, list(table.judges)[table.votes.judges[0]]
-    share = f"{percent(found.judges_only)} of {count(int(decided.sum()), table.noun)}"
+    rate, share = found.rate, f"{percent(found.judges_only)} of {count(len(table.items), table.noun)}"
+    premise = f"If the {found.checked:,} that were checked are a random sample"
     return (
-        f"{judge} says “{table.categories[place]}” of {share}. If the {found.checked:,} that were checked are a random "
-        f"sample, the true share is about {percent(rate.value)} (95% interval {percent(rate.low)} to "
-        f"{percent(rate.high)})."
+        f"{quantity.judges[0]} says “{quantity.category or 'true'}” of {share}. "
+        f"{f'By the {found.checked:,} that were checked' if quantity.seen.has_chances else premise}, the true share is "
+        f"about {percent(rate.value)} (95% interval {percent(rate.low)} to {percent(rate.high)})."
     )
 
 

@@ -16,18 +16,18 @@ MOST_VALUES = 200
 SIGNIFICANCE = 0.05
 
 
-def slice_columns(table: JudgmentTable) -> list[str]:
-    """The metadata worth slicing the `table` by, fewest values first. Ids and free text are not."""
-    sizes = table.metadata.nunique()
-    return list(sizes[(sizes > 1) & (sizes <= min(MOST_VALUES, len(table.items) / 2))].sort_values(kind="stable").index)
+def sliceable(metadata: pd.DataFrame) -> list[str]:
+    """The columns of `metadata` that are worth slicing by, fewest values first. Ids and free text are not."""
+    sizes = metadata.nunique()
+    return list(sizes[(sizes > 1) & (sizes <= min(MOST_VALUES, len(metadata) / 2))].sort_values(kind="stable").index)
 
 
-def slices_of(table: JudgmentTable, column: str) -> tuple[Ints, list[str]]:
-    """Each of the `table`'s items as a position among the values of `column`, and those values in order."""
-    if column not in table.metadata:
-        known = f"Columns: {listing(table.metadata, 20)}." if len(table.metadata.columns) else "It has no metadata."
+def sliced(metadata: pd.DataFrame, column: str) -> tuple[Ints, list[str]]:
+    """Each row of `metadata` as a position among the values of `column`, and those values in order."""
+    if column not in metadata:
+        known = f"Columns: {listing(metadata, 20)}." if len(metadata.columns) else "It has no metadata."
         raise VoirdireError(f"The data has no column “{column}” to slice by. {known}")
-    codes, values = table.metadata[column].fillna("").factorize()
+    codes, values = metadata[column].fillna("").factorize()
     if len(values) > MOST_VALUES:
         raise VoirdireError(f"“{column}” has {len(values):,} values, and at most {MOST_VALUES} slices can be compared.")
     numbers = pd.to_numeric(values, errors="coerce").to_numpy(float, na_value=np.inf)
@@ -42,7 +42,7 @@ def slice_scores(
 
     `outcomes` are by the name of a judge or an aggregator, and `column` is the metadata of the `table` to slice by.
     """
-    (codes, values), frames = slices_of(table, column), []
+    (codes, values), frames = sliced(table.metadata, column), []
     for who, own in outcomes.items():
         keys, size = codes[own.index], len(values)
         found = {"who": who, "slice": values, "items": np.bincount(keys, minlength=size)}
@@ -59,14 +59,14 @@ def worst_slices(table: JudgmentTable, hits: Mapping[str, Floats], columns: list
     """
     from scipy.stats import hypergeom
 
-    frames, sliced = [], {column: slices_of(table, column) for column in columns}
+    frames, parted = [], {column: sliced(table.metadata, column) for column in columns}
     for who, earned in hits.items():
         known = ~np.isnan(earned)
         if not known.any():
             continue
         trials = shares_and_trials(np.zeros(known.sum(), dtype=int), table.groups[known], earned[known], 1)[1][0]
         weight = trials / known.sum()
-        for column, (codes, values) in sliced.items():
+        for column, (codes, values) in parted.items():
             items, right = (np.bincount(codes[known], part, len(values)) for part in (None, earned[known]))
             others, others_right = items.sum() - items, right.sum() - right
             # Rounded against the finding, since ties and clusters leave counts that are not whole.

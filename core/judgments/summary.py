@@ -12,7 +12,7 @@ from voirdire.core.judgments.audit import BEST_JUDGE, Audit, unless_thin
 from voirdire.core.judgments.categories import base_rates
 from voirdire.core.judgments.findings import headline
 from voirdire.core.judgments.intervals import Estimate
-from voirdire.core.judgments.slices import slices_of
+from voirdire.core.judgments.slices import sliced
 from voirdire.core.judgments.yardsticks import ACCURACY
 
 _ALWAYS_LISTED = ("majority", "dawid_skene", "weighted", BEST_JUDGE)
@@ -67,7 +67,7 @@ def _ceiling(audit: Audit, ceiling: Estimate) -> dict[str, float]:
 
 def summary(audit: Audit) -> dict[str, Any]:
     """All of the `audit`. `slices` is empty unless it was given a column to slice by."""
-    codes, values = slices_of(audit.table, audit.by) if audit.by else (np.zeros(0), [])
+    codes, values = sliced(audit.table.metadata, audit.by) if audit.by else (np.zeros(0), [])
     ceiling, pairs = unless_thin(lambda: audit.ceiling), unless_thin(lambda: audit.agreement)
     return {
         "name": audit.table.name,

@@ -30,6 +30,7 @@ ITEMS: Schema = {
     "group": TEXT,  # items of one group, such as a tree's steps, share a fold and count as one cluster
     "truth": ("int64", UNKNOWN),
     "value": ("float64", None),  # the reference on an ordered scale: a rating, or an expert's credence
+    "chance": ("float64", None),  # of being drawn for checking, where it was
     "also_right": ("object", None),  # further right positions, where a question has several
     "candidates": ("object", None),  # the item's own wording of the categories; it offers only that many
 }
@@ -88,6 +89,7 @@ class JudgmentTable:
         ties_share_credit: Whether an item's several right answers are a tie, so that each is worth only its share.
         variants: "order" or "repeat" for each variant of which that is known.
         criterion: The name of what the judges were asked, if it has one.
+        sampling: A sentence on how the items with a `chance` were drawn.
     """
 
     items: pd.DataFrame
@@ -102,6 +104,7 @@ class JudgmentTable:
     ties_share_credit: bool = False
     variants: Mapping[str, str] = field(default_factory=dict)
     criterion: str = ""
+    sampling: str = ""
 
     def __post_init__(self) -> None:
         items, judgments = conform(self.items, ITEMS), conform(self.judgments, JUDGMENTS)

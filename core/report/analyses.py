@@ -9,8 +9,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from voirdire.core.charts.heatmap import certificate_heatmap, fit_heatmap
-from voirdire.core.charts.statistics import chains_chart, rules_chart, share_chart
-from voirdire.core.judgments.intervals import LEVEL
+from voirdire.core.charts.statistics import chains_chart, rules_chart
 from voirdire.core.judgments.votes.sweep import VoteSetting
 from voirdire.core.report.tree_tables import chains_table, intervals
 from voirdire.core.trees.certification import LEARNING_SHARE, certify
@@ -78,19 +77,6 @@ def guarantee(cohort: Cohort, min_precision: float, confidence: float = 0.9, see
     chart = "Precision", lambda: certificate_heatmap(drawn_sweep(cohort), found)
     recall = "Recall", decimal(found.counts.recall if found.counts else None)
     return Analysis(found.conclusion, method, *chart, figures=found.to_dict(), setting=found.setting, beside=recall)
-
-
-def share_true(evaluation: Evaluation, confidence: float = LEVEL) -> Analysis:
-    """The verdicts of `evaluation`, corrected by the known truths, with intervals at `confidence`."""
-    estimate, noun = evaluation.share_true(confidence), evaluation.cohort.study.noun
-    rows = estimate.to_frame()
-    table = {"From": rows["method"].str.capitalize(), "Share true": intervals(rows), f"{noun.title()}s": rows["items"]}
-    method = (
-        f"Judge many {noun}s, check a random few, and leave the truth of the others blank. The judges' verdicts are "
-        "then corrected by their errors on the checked ones (prediction-powered inference)."
-    )
-    chart = f"Share of true {noun}s", partial(share_chart, estimate)
-    return Analysis(estimate.conclusion, method, *chart, pd.DataFrame(table), estimate.to_dict(), estimate.warning)
 
 
 def first_errors(evaluation: Evaluation) -> Analysis:

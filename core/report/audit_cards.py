@@ -14,9 +14,10 @@ from voirdire.core.judgments.failures import FAILURES
 from voirdire.core.judgments.judgment import Judgment
 from voirdire.core.report.fragments import render
 from voirdire.core.report.glossary import GLOSSARY
-from voirdire.core.words import count, plain, shorten, signed
+from voirdire.core.words import count, plain, signed
 
 _MOST_CARDS = 60
+_BRIEF = 40
 
 
 def linked_table_html(
@@ -99,11 +100,17 @@ def mistakes_html(audit: Audit, rows: Ints, link: Callable[[str], str]) -> Marku
     return _card(audit, "mistakes", mistakes=mistakes)
 
 
-def item_html(audit: Audit, position: int, first: str | None = None) -> Markup:
-    """The `audit`'s item at `position`, with every judge's answers and reasons side by side; `first` leads them."""
+def item_html(audit: Audit, position: int, first: str | None = None, only: Sequence[str] = ()) -> Markup:
+    """The `audit`'s item at `position`, with every judge's answers and reasons side by side; `first` leads them.
+
+    With `only`, there are just those judges, in that order.
+    """
     table, replies = audit.table, _said(audit, np.flatnonzero(audit.table.item_of == position))
     item, names, judges = table.items.iloc[position], {reply[0].judge for reply in replies}, []
-    for name in sorted(filter(names.__contains__, audit.judges["judge"]), key=lambda name: name != first)[:_MOST_CARDS]:
+    names, about = names & set(only or names), table.metadata.iloc[position]
+    for name in sorted(filter(names.__contains__, only or audit.judges["judge"]), key=lambda name: name != first)[
+        :_MOST_CARDS
+    ]:
         own = [reply for reply in replies if reply[0].judge == name]
         hits = [hit for *_, hit in own if hit is not None]
         judges.append((name, table.judges[name].kind, np.mean(hits) if hits else None, own))
@@ -113,10 +120,8 @@ def item_html(audit: Audit, position: int, first: str | None = None) -> Markup:
         "item",
         item=item.to_dict(),
         noun=table.noun,
-        facts=[
-            item["item"],
-            *(f"{name}: {shorten(value, 60)}" for name, value in table.metadata.iloc[position].items() if value),
-        ],
+        facts=[item["item"], *(f"{name}: {value}" for name, value in about.items() if 0 < len(value) <= _BRIEF)],
+        texts={name: value for name, value in about.items() if len(value) > _BRIEF},
         earlier=items.earlier_steps(table, position),
         candidates=[(items.answer_text(table, position, choice), table.right[position, choice]) for choice in offered],
         due=" or ".join(table.names(position, table.right[position])) if offered else _due(audit, position),

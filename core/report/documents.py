@@ -20,7 +20,7 @@ from voirdire.core.report import votes
 from voirdire.core.report.audit import audit_sections
 from voirdire.core.report.fragments import CARDS_CSS, Part, render, table_html
 from voirdire.core.report.runs import run_facts, run_sections
-from voirdire.core.report.studies import analysed, errors_shown, report_command, study_sections
+from voirdire.core.report.studies import analysed, corrected_sections, errors_shown, report_command, study_sections
 from voirdire.core.report.tree_card import anchor
 from voirdire.core.studies.study import Study
 from voirdire.core.trees.cohort import Cohort, Selection, require_judgments
@@ -112,12 +112,10 @@ def choices_report(study: Study, selection: Selection, reference: Sequence[str] 
     facts = _facts(data_fingerprint=study.fingerprint, command=command)
     audit = audit_of(study, selection)
     lead = " ".join(filter(None, [describe(audit, selection.narrowing), study.caveat, study.about.credit]))
+    sections = {**corrected_sections(audit), **audit_sections(audit)}
     if not (swept := unless_thin(lambda: VoteSweep(audit))):
-        return _document(study.title, lead, {**audit_sections(audit), "How this was made": lambda: [facts]})
-    sections: dict[str, Callable[[], Sequence[Part]]] = {
-        **audit_sections(audit),
-        "How many must agree?": lambda: [votes.who_is_asked(swept), Markup('<div id="explorer"></div>')],
-    }
+        return _document(study.title, lead, {**sections, "How this was made": lambda: [facts]})
+    sections["How many must agree?"] = lambda: [votes.who_is_asked(swept), Markup('<div id="explorer"></div>')]
     if swept.known.any():
         sections["What can be guaranteed"] = analysed(votes.guarantee, swept, _USUAL_FLOOR)
     if len(audit.suspects):

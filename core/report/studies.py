@@ -5,8 +5,14 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from voirdire.core.auditing import audit_of
-from voirdire.core.report import analyses
+from voirdire.core.auditing import as_claims, audit_of
+from voirdire.core.judgments.audit import Audit, unless_thin
+from voirdire.core.judgments.estimation import estimate
+from voirdire.core.judgments.quantities import quantity_of
+from voirdire.core.judgments.slices import sliceable
+from voirdire.core.judgments.standings import Standings, system_columns
+from voirdire.core.judgments.versions import Comparison, successive_versions
+from voirdire.core.report import analyses, corrected, versions
 from voirdire.core.report.audit import audit_sections, credence_sections
 from voirdire.core.report.fragments import Part
 from voirdire.core.report.tree_card import tree_html
@@ -48,6 +54,32 @@ def analysed(analyse: Callable[..., analyses.Analysis], *arguments: Any, **more:
     return parts
 
 
+def corrected_sections(audit: Audit, verdicts: Evaluation | None = None) -> dict[str, Callable[[], Sequence[Part]]]:
+    """Those that an `audit` can fill: an estimate, by any `verdicts`; its systems; and each new version of a judge."""
+    sections: dict[str, Callable[[], Sequence[Part]]] = {}
+    quantity = unless_thin(lambda: verdicts.quantity if verdicts else quantity_of(audit.scoring))
+
+    def estimated() -> list[Part]:
+        assert quantity
+        found, columns = estimate(quantity), sliceable(quantity.metadata)[:1]
+        slices = [part for column in columns for part in analysed(corrected.by_slice, found, column)()]
+        return analysed(corrected.estimate, found)() + slices
+
+    def ranked() -> list[Part]:
+        found = Standings(audit.scoring)
+        return analysed(corrected.ranking, found)() + analysed(corrected.favours, found)()
+
+    if quantity and 0 < quantity.seen.checked.mean() < 1:
+        sections["How many are true" if verdicts else f"{quantity.name}, corrected"] = estimated
+    if system_columns(audit.table.metadata):
+        sections["Systems ranked"] = ranked
+    for old, new in successive_versions(audit.table.judges):
+        sections[f"{new} against {old}"] = analysed(
+            lambda *pair: versions.comparison(Comparison(audit, *pair)), old, new
+        )
+    return sections
+
+
 def errors_shown(evaluation: Evaluation) -> list[str]:
     """The trees of `evaluation` that the report writes out."""
     return list(errors_first(evaluation).query("outcome in ('fp', 'fn')")["tree"].head(_MOST_ERRORS))
@@ -70,12 +102,12 @@ def study_sections(
     """By heading, what makes the parts on `evaluation` and its sweep `swept`; the rest is as in `study_report`."""
     cohort, setting = evaluation.cohort, evaluation.setting
     study, at = cohort.study, describe_setting(cohort, setting)
+    audit = audit_of(study, cohort.selection, evaluation.step_threshold)
     floor, has_truth = goal.min_precision or Objective.min_precision, cohort.has_truth.any()
     against_truth: dict[str, Callable[[], Sequence[Part]] | None] = {
         f"At {at}": lambda: [metrics_table(evaluation.counts, study.noun)],
         f"What survives on held-out {study.noun}s": analysed(analyses.best_setting, cohort, goal, seed=seed),
         "What can be guaranteed": analysed(analyses.guarantee, cohort, floor, seed=seed),
-        "How many are true": None if cohort.has_truth.all() else analysed(analyses.share_true, evaluation),
         "Rules compared": analysed(analyses.rules, cohort, setting.percentile, seed),
         "Depths compared": (
             (lambda: [depths_table(compare_depths(cohort, setting), study.noun)]) if len(study.depths) > 1 else None
@@ -84,7 +116,8 @@ def study_sections(
     sections = {
         **(against_truth if has_truth else {"Verdicts": lambda: [cohort.missing_truth]}),
         "First errors": analysed(analyses.first_errors, evaluation) if has_step_truths(cohort) else None,
-        **audit_sections(audit_of(study, cohort.selection, evaluation.step_threshold)),
+        **corrected_sections(audit, evaluation if as_claims(study, cohort.selection) else None),
+        **audit_sections(audit),
         **credence_sections(cohort),
         f"Errors at {at}": partial(_errors, evaluation, swept, math) if has_truth else None,
     }

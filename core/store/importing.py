@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from voirdire.core.errors import VoirdireError
 from voirdire.core.formats.contents import AnsweredSet, Opinions, Reading
 from voirdire.core.formats.options import ImportOptions
 from voirdire.core.panels.questions import QuestionSet
@@ -48,6 +49,8 @@ def store_reading(workspace: Workspace, reading: Reading, name: str, append: boo
     if not isinstance(found, Study):
         named = replace(found, questions=replace(found.questions, name=name))
         return store_answered_set(workspace, named, append=append)
+    if not append and found.steps.empty and len(found.trees):
+        raise VoirdireError("This is a sample's sheet. Append it to the study that it was drawn from.")
     if not append:
         save_study(workspace, found if found.name == name else replace(found, name=name))
         return []

@@ -46,13 +46,17 @@ class Site:
 
 @dataclass(frozen=True)
 class Collection:
-    """`address` and `site` are those of the last start. `server` is the process that serves there, if it is alive."""
+    """`address` and `site` are those of the last start. `server` is the process that serves there, if it is alive.
+
+    With `labels`, people give the truths of the sample on the criterion of that name, in place of judging.
+    """
 
     target: int = DEFAULT_TARGET
     address: str = ""
     server: psutil.Process | None = None
     tokens: dict[str, str] = field(default_factory=dict)
     site: Site = field(default_factory=Site)
+    labels: str | None = None
 
     def links(self) -> dict[str, str]:
         return {judge: f"{self.address}/judge/{token}" for judge, token in self.tokens.items()}
@@ -77,7 +81,8 @@ def load_collection(workspace: Workspace, study: str) -> Collection:
     if row is None:
         return Collection()
     site = Site(row["host"], row["port"], row["public_url"]) if row["host"] else _site_behind(row["address"])
-    return Collection(row["target"], row["address"], living_process(row["pid"], row["pid_started"]), tokens, site)
+    server = living_process(row["pid"], row["pid_started"])
+    return Collection(row["target"], row["address"], server, tokens, site, row["labels"])
 
 
 def handed_out(workspace: Workspace, study: str) -> pd.DataFrame:
@@ -99,6 +104,13 @@ def invite(workspace: Workspace, study: str, judges: Sequence[str], target: int 
             if db.table("judges").count_where("study = ? and judge = ? and kind != 'person'", [key, judge]):
                 raise VoirdireError(f"“{judge}” is already the name of a judge who is not a person.")
             db.execute("insert or ignore into links values (?, ?, ?)", [secrets.token_urlsafe(24), key, judge])
+
+
+def ask_for_labels(workspace: Workspace, study: str, criterion: str | None) -> None:
+    """Have the links to `study` hand out its sample on the `criterion` of this name; with None, steps to be judged."""
+    with writing_study(workspace, study) as (db, key):
+        db.execute("insert or ignore into collections (study, target) values (?, ?)", [key, DEFAULT_TARGET])
+        db.execute("update collections set labels = ? where study = ?", [criterion, key])
 
 
 def revoke(workspace: Workspace, study: str, judge: str) -> None:

@@ -17,11 +17,17 @@ RESERVED_SECONDS = 30 * 60
 
 # People are asked the study's first criterion.
 _ASKED = "(select json_extract(about, '$.criteria[0].name') from studies where key = :study)"
+_RUBRIC = _ASKED.replace(".name", ".rubric")
 _FILL = f"""insert into queue (step, study, judged, shuffle)
 select key, study, (
     select count(distinct j.judge) from judgments j cross join judges who on who.study = :study and who.judge = j.judge
     where j.step = s.key and who.kind = 'person' and j.failure = '' and j.criterion = {_ASKED}
-), random() from steps s where study = :study and claim != ''"""
+), random() from steps s where study = :study and (claim != '' or {_RUBRIC} != '')"""
+_UNLABELLED = """select s.tree, s.depth, s.step, 0, 0 from studies
+cross join json_each(about, '$.samples') sample cross join json_each(sample.value, '$.chances') drawn
+cross join steps s on s.study = studies.key and s.tree = drawn.key
+where studies.key = :study and sample.key = :labels and not exists (select 1 from truths t
+    where t.study = :study and t.tree = drawn.key and t.criterion = :labels and t.step = '') order by drawn.id"""
 _RESERVED = """select tree, depth, step, count(*) from assignments indexed by open_assignments
 where study = ? and is_open and issued > ? group by tree, depth, step"""
 _WANTING = """select s.tree, s.depth, s.step, s.position, q.judged from {} where q.judged < :target and {}"""
@@ -69,12 +75,18 @@ class _Acquaintance:
         return self.depths <= {step.depth} and step.step not in self.judged and step.position >= self.furthest
 
 
-def choose_step(db: Database, study: int, judge: str) -> Step | None:
-    """The next step for `judge` in the study with the key `study`, or None if none wants them."""
-    _refresh(db, study)
+def choose_step(db: Database, study: int, judge: str, labels: str | None = None) -> Step | None:
+    """The next step for `judge` in the study with the key `study`, or None if none wants them.
+
+    With `labels`, it is one of the next item that waits for its truth in the sample on that criterion.
+    """
     [target] = db.execute("select target from collections where study = ?", [study]).fetchone()
-    given = {"study": study, "judge": judge, "target": target}
+    given = {"study": study, "judge": judge, "target": target, "labels": labels}
     reserved = {row[:3]: row[3] for row in db.execute(_RESERVED, [study, time.time() - RESERVED_SECONDS])}
+    if labels is not None:
+        taken_trees = {tree for tree, _, _ in reserved}
+        return next((Step(*row) for row in db.execute(_UNLABELLED, given) if row[0] not in taken_trees), None)
+    _refresh(db, study)
 
     @cache
     def known(tree: str) -> _Acquaintance:

@@ -15,10 +15,17 @@ from voirdire.core.errors import VoirdireError
 from voirdire.core.judgments.criterion import Criterion
 from voirdire.core.judgments.judgment import Judgment
 from voirdire.core.judgments.scales import Scale
+from voirdire.core.store.checking import put_labels
 from voirdire.core.store.queue import choose_step, note_answer
+from voirdire.core.store.study_rows import read_part
 from voirdire.core.store.workspace import Workspace, naming_damage
 from voirdire.core.studies.about import About
+from voirdire.core.studies.labels import label_scale
+from voirdire.core.studies.rubrics import filled
+from voirdire.core.studies.samples import shown_texts
 from voirdire.core.studies.step_view import StepView, views_of
+from voirdire.core.studies.study import Study
+from voirdire.core.studies.truths import labels_of
 
 Assignment = dict[str, Any]
 _OF_A_PERSON = ("explanation", "contaminated", "contamination_note", "forced_choice")
@@ -33,13 +40,15 @@ class Outcome(StrEnum):
     CORRECTED = "corrected"
     RETIRED = "retired"  # the step had been edited, so the answer is kept with the words that were shown
     DROPPED = "dropped"  # another answer stands, and the judge has gone on since
+    TAKEN = "taken"  # somebody else gave the item its truth meanwhile
 
 
 @dataclass(frozen=True)
 class Task:
     """All that reaches a judge's browser. The ticket is random, since even a tree's name could be a hint.
 
-    `answer` is the judge's own, if they gave one. Only their last answer `can_change`.
+    `answer` is the judge's own, if they gave one. Only their last answer `can_change`. Any `text` stands in for
+    the `view`. The answer to a task that `is_label` becomes the item's truth, and is no judgment.
     """
 
     ticket: str
@@ -48,10 +57,12 @@ class Task:
     wants_forced_choice: bool
     answer: Judgment | None = None
     can_change: bool = True
+    text: str = ""
+    is_label: bool = False
 
     @property
     def question(self) -> str:
-        return self.criterion.wording or self.view.question
+        return "Your answer" if self.text else self.criterion.wording or self.view.question
 
     def check(self, answer: Judgment) -> None:
         """Refuse an `answer` that the form does not allow, in words for the judge."""
@@ -75,10 +86,11 @@ def next_task(workspace: Workspace, study: int, token: str) -> Task | None:
             return task
         # What they still hold has been edited. It can be answered, but is no longer kept from others.
         db.execute("update assignments set issued = 0 where study = ? and judge = ? and is_open", [study, judge])
-        if (step := choose_step(db, study, judge)) is None:
+        [labels] = db.execute("select labels from collections where study = ?", [study]).fetchone()
+        if (step := choose_step(db, study, judge, labels)) is None:
             return None
         held = {"study": study, "judge": judge, "tree": step.tree, "depth": step.depth, "step": step.step}
-        view = _current(db, held)[1]
+        held["labels"], view = labels, _current(db, held)[1]
         assert view
         held |= {"ticket": secrets.token_urlsafe(12), "seen": view.to_json(), "issued": time.time(), "is_open": True}
         _insert(db, "assignments", held)
@@ -105,6 +117,8 @@ def submit(workspace: Workspace, study: int, token: str, ticket: str, answered: 
             return Outcome.DROPPED
         task = _task(db, held)
         task.check(answer := answered(task.criterion.scale))
+        if task.is_label:
+            return _label(db, held, task, answer)
         cells = replace(answer, judge=held["judge"], criterion=task.criterion.name).row(task.criterion.scale)
         if held["is_open"]:
             return _store(db, held, cells)
@@ -157,11 +171,17 @@ def _open_task(db: Database, study: int, judge: str) -> Task | None:
 
 
 def _task(db: Database, held: Assignment) -> Task:
+    if held["labels"] is not None:
+        return _label_task(db, held)
     [about] = db.execute("select about from studies where key = :study", held).fetchone()
     with naming_damage("study"):
         criterion = About.from_dict(json.loads(about)).criteria[0]
     scale = criterion.scale
     task = Task(held["ticket"], _seen(held["seen"]), criterion, scale.has_threshold and held["depth"] == 0)
+    if criterion.rubric:
+        part = _part(db, held)
+        rows = part.step_rows(pd.DataFrame([held]))
+        task = replace(task, text="".join(filled(part, rows[rows >= 0].tolist())))
     if held["is_open"]:
         return task
     if (place := _place_of_answer(db, held)) is None:
@@ -170,6 +190,40 @@ def _task(db: Database, held: Assignment) -> Task:
     [value] = scale.values(pd.Series([cells[scale.column]])).tolist()
     answer = Judgment(value, **{name: cells[name] for name in _OF_A_PERSON})
     return replace(task, answer=answer, can_change=held["ticket"] == _last_ticket(db, held["study"], held["judge"]))
+
+
+def _part(db: Database, held: Assignment) -> Study:
+    """The tree of an assignment, on the criterion that it is about."""
+    part = read_part(db, held["study"], [held["tree"]], words=False)[0]
+    return part.on(next((one.label for one in part.about.criteria if one.name == held["labels"]), None))
+
+
+def _label_task(db: Database, held: Assignment) -> Task:
+    part = _part(db, held)
+    scale, text = label_scale(part), "".join(shown_texts(part, list(part.trees["tree"])))
+    task = Task(held["ticket"], _seen(held["seen"]), Criterion(scale=scale), False, text=text, is_label=True)
+    if held["is_open"]:
+        return task
+    given = labels_of(part.truths[(part.truths["source"] == "people") & (part.truths["step"] == "")])
+    answer = Judgment(scale.read(given.iat[0])) if held["answered"] and len(given) else None
+    return replace(task, answer=answer, can_change=held["ticket"] == _last_ticket(db, held["study"], held["judge"]))
+
+
+def _label(db: Database, held: Assignment, task: Task, answer: Judgment) -> Outcome:
+    part = _part(db, held)
+    if held["is_open"]:
+        is_free = not part.is_checked.all()
+        closing = "update assignments set is_open = 0, answered = ? where ticket = ?"
+        db.execute(closing, [time.time() if is_free else None, held["ticket"]])
+        if not is_free:
+            return Outcome.TAKEN
+    elif task.answer and answer.value == task.answer.value:
+        return Outcome.STORED
+    elif not task.can_change:
+        return Outcome.DROPPED
+    put_labels(db, held["study"], part, {held["tree"]: task.criterion.scale.words(answer.value or 0)})
+    note_answer(db, held["study"], None)
+    return Outcome.STORED if held["is_open"] else Outcome.CORRECTED
 
 
 def _place_of_answer(db: Database, held: Assignment) -> tuple[str, int] | None:

@@ -8,6 +8,37 @@ from pydantic import ConfigDict, Field, with_config
 
 from voirdire.core.documents import typed, untyped
 from voirdire.core.judgments.criterion import Criterion
+from voirdire.core.judgments.sampling import STRATEGIES
+
+
+@dataclass(frozen=True)
+class Draw:
+    """`size` items, drawn when the study had `items` in all."""
+
+    strategy: Literal["uniform", "uncertain"]
+    size: int
+    seed: int
+    items: int
+
+
+@dataclass(frozen=True)
+class Sample:
+    """The items to be checked, in the order in which they are handed out, each with its chance of being drawn.
+
+    `assumed` counts those that were checked before any of the `draws`, and are taken to have been drawn uniformly.
+    With `of_claims`, they are checked as true or false, on whatever scale they were judged.
+    """
+
+    chances: dict[str, Annotated[float, Field(gt=0, le=1)]] = field(default_factory=dict)
+    draws: tuple[Draw, ...] = ()
+    assumed: int = 0
+    of_claims: bool = False
+
+    def describe(self) -> str:
+        """How it was drawn, for a methods paragraph; "" where only the chances are known."""
+        parts = [f"{self.assumed:,} checked earlier and assumed to be uniform"] * bool(self.assumed)
+        parts += [f"{one.size:,} drawn {STRATEGIES[one.strategy]} (seed {one.seed})" for one in self.draws]
+        return f"The sample holds {', then '.join(parts)}." * bool(parts)
 
 
 @with_config(ConfigDict(extra="forbid"))
@@ -23,6 +54,8 @@ class About:
         group: The metadata in which items that are not independent agree.
         truths_by: "people" where they are known to have made the truths.
         prices: An amount by judge, for each of the unit `price_per`.
+        samples: By the name of their criterion.
+        headers: For each field that an import took from a column of another name, that name. Rubrics go by it.
     """
 
     id: str = field(default_factory=lambda: uuid.uuid4().hex)
@@ -38,6 +71,8 @@ class About:
     truths_by: Literal["", "people"] = ""
     prices: dict[str, Annotated[float, Field(ge=0, allow_inf_nan=False)]] = field(default_factory=dict)
     price_per: Literal["judgment", "million-tokens"] = "judgment"
+    samples: dict[str, Sample] = field(default_factory=dict)
+    headers: dict[str, str] = field(default_factory=dict)
 
     @property
     def measure(self) -> str:

@@ -9,16 +9,18 @@ import pandas as pd
 
 from voirdire.core.errors import VoirdireError
 from voirdire.core.studies.about import About
+from voirdire.core.studies.labels import label_scale, with_truths_on
 from voirdire.core.studies.schema import JUDGMENT_KEY, STEP_KEY, TRUTH_KEY, metadata_text
 from voirdire.core.studies.study import Study
 from voirdire.core.words import count, listing
 
+RUBRIC_PART = "rubric for "
 _WORDS = ("parent", "claim", "evidence", "rebuttal", "rebuttal_explanation")
 
 
 def appended(study: Study, new: Study) -> Study:
     """The trees, steps and judgments of `study`, and then those of `new`. A contradiction is an error."""
-    new = _on_stored_criteria(study, new)
+    new = _with_labels_as_stored(study, _on_stored_criteria(study, new))
     _refuse_contradictions(study, new)
     is_new = study.step_rows(new.steps) < 0
     versions = ["tree", "depth"]
@@ -61,6 +63,12 @@ def without_replaced_failures(judgments: pd.DataFrame) -> pd.DataFrame:
     return judgments[~(failed & (answered | judgments.duplicated(JUDGMENT_KEY, keep="last")))]
 
 
+def differences(one: Mapping[str, Any], other: Mapping[str, Any]) -> list[str]:
+    """The parts in which `one` judge's identity departs from an `other`. A judge may take on a further rubric."""
+    parts = [part for part in {**one, **other} if not part.startswith(RUBRIC_PART) or (part in one and part in other)]
+    return [part for part in parts if one.get(part) != other.get(part)]
+
+
 def with_judges(study: Study, kinds: Mapping[str, str], identities: Mapping[str, Mapping[str, Any]]) -> Study:
     """`study` with the judges in `kinds` and their `identities`. One name never stands for two different judges."""
     if clashes := [judge for judge, kind in kinds.items() if study.judges.get(judge, kind) != kind]:
@@ -68,7 +76,8 @@ def with_judges(study: Study, kinds: Mapping[str, str], identities: Mapping[str,
     given = json.loads(json.dumps(identities))  # as they will read once stored
     for judge, identity in given.items():
         stored = study.about.identities.get(judge, identity)
-        if differing := [part for part in stored | identity if stored.get(part) != identity.get(part)]:
+        given[judge] = stored | identity
+        if differing := differences(stored, identity):
             raise VoirdireError(
                 f"“{study.name}” already has a judge called “{judge}”, who differs in: {listing(differing)}. "
                 "Give this one another name."
@@ -122,8 +131,23 @@ def _on_stored_criteria(study: Study, new: Study) -> Study:
         return new
     if len(names) > 1 and (len(new.judgments) or len(new.truths)):
         raise VoirdireError(f"“{study.name}” has the criteria {listing(names)}. Add a criterion column to the file.")
-    tables = {table: getattr(new, table).assign(criterion=names[0]) for table in ("judgments", "retired", "truths")}
-    return replace(new, about=replace(new.about, criteria=(replace(new.criterion, name=names[0]),)), **tables)
+    return new.with_criterion(replace(new.criterion, name=names[0]))
+
+
+def _with_labels_as_stored(study: Study, new: Study) -> Study:
+    """A file with no judges does not know the scale: its "pass" may be a category, and its 1 a rating."""
+    is_sheet, names = new.steps.empty and len(new.trees) > 0, [one.name for one in study.about.criteria]
+    if is_sheet and len(unknown := new.trees["tree"][~new.trees["tree"].isin(study.trees["tree"])]):
+        raise VoirdireError(f"“{study.name}” has no item {listing(unknown, 4)}, so the sheet is not one of its own.")
+    if is_sheet and new.criterion.name not in names:
+        raise VoirdireError(f"“{study.name}” has no criterion “{new.criterion.name}”, which the sheet is about.")
+    if new.judges or len(new.about.criteria) > 1 or new.criterion.name not in names:
+        return new
+    held = study.on(new.criterion.label)
+    if not is_sheet and (held.scale.is_ordered or not held.scale.labels):
+        return new
+    labelled = with_truths_on(new, label_scale(held), strict=is_sheet)
+    return labelled.with_criterion(held.criterion) if is_sheet or new.scale.is_ordered else labelled
 
 
 def _joined_about(about: About, study: Study, new: Study) -> About:
@@ -140,4 +164,9 @@ def _joined_about(about: About, study: Study, new: Study) -> About:
             )
         criteria[given.name] = replace(held, scale=scale or held.scale)
     variants, group = new.about.variants | about.variants, about.group or new.about.group
-    return replace(about, criteria=tuple(criteria.values()), variants=variants, group=group)
+    samples = new.about.samples | {
+        name: replace(own, chances=own.chances | new.about.samples.get(name, own).chances | own.chances)
+        for name, own in about.samples.items()
+    }
+    joined = {"variants": variants, "group": group, "samples": samples, "headers": new.about.headers | about.headers}
+    return replace(about, criteria=tuple(criteria.values()), **joined)  # type: ignore[arg-type]

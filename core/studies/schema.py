@@ -17,6 +17,8 @@ REVIEW = "correction"
 TRUTH_SOURCES = (REVIEW, "key", "people")
 # The `arrived` of a judgment that is older than the keeping of such times.
 UNRECORDED_ARRIVAL = 0.0
+# The column by which a sample's sheet is known when it comes back.
+SHOWN = "what the judge sees"
 
 TREES: Schema = {
     "tree": TEXT,

@@ -10,16 +10,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from voirdire.core.arrays import Bools, Ints
+from voirdire.core.arrays import Bools, Floats, Ints
 from voirdire.core.errors import VoirdireError
 from voirdire.core.frames import conform, is_among
 from voirdire.core.judgments.criterion import Criterion
 from voirdire.core.judgments.scales import Scale
-from voirdire.core.studies.about import About
+from voirdire.core.studies.about import About, Sample
 from voirdire.core.studies.fingerprint import fingerprint
 from voirdire.core.studies.schema import REVIEW, STEP_KEY, TABLES, metadata_frame
 from voirdire.core.studies.truths import departs_from, reviews_in, shown_in, stated, truths_in
 from voirdire.core.words import count, counts, listing
+
+_OF_A_CRITERION = ("judgments", "retired", "truths")
 
 
 def _noun(size: Mapping[str, int]) -> str:
@@ -88,7 +90,7 @@ class Study:
 
     @cached_property
     def _by_criterion(self) -> list[Study]:
-        tables = {table: getattr(self, table) for table in ("judgments", "retired", "truths")}
+        tables = {table: getattr(self, table) for table in _OF_A_CRITERION}
         return [
             replace(
                 self,
@@ -121,6 +123,27 @@ class Study:
         """A number for each tree, which those of one group share. A tree without a group has its own."""
         named = self.metadata.get(self.about.group, pd.Series("", self.metadata.index)).to_numpy()
         return np.where(named == "", np.arange(len(named)), len(named) + pd.factorize(named)[0])
+
+    @property
+    def sample(self) -> Sample:
+        """That of its first criterion, which is empty until one is drawn."""
+        return self.about.samples.get(self.criterion.name, Sample())
+
+    @cached_property
+    def chances(self) -> Floats:
+        """Each tree's chance of being drawn, where it is in the `sample`; else NaN."""
+        return np.asarray(pd.Series(self.sample.chances, dtype=float).reindex(self.trees["tree"]).to_numpy())
+
+    @cached_property
+    def is_checked(self) -> Bools:
+        """Whether each tree has a truth."""
+        return np.asarray(self.trees["truth"].notna() | (self.trees["category"] != ""))
+
+    def with_criterion(self, criterion: Criterion) -> Study:
+        """The study with this `criterion` in the place of its only one."""
+        tables = {name: getattr(self, name).assign(criterion=criterion.name) for name in _OF_A_CRITERION}
+        samples = {criterion.name: self.sample} if self.sample.chances else {}
+        return replace(self, about=replace(self.about, criteria=(criterion,), samples=samples), **tables)
 
     @cached_property
     def depths(self) -> list[int]:
@@ -217,22 +240,29 @@ class Study:
 
     @property
     def caveat(self) -> str:
-        """What a reader of any score has to know of corrected truths, if there are some."""
-        return (
+        """What a reader of any score has to know of corrected truths, or of how the truths were sampled."""
+        uneven = (
+            "The checked items were drawn with unequal chances, so the judges' scores on them need not hold for all."
+        ) * (any(one.strategy == "uncertain" for one in self.sample.draws) and bool(self.is_checked.any()))
+        corrected = (
             f"{count(self.corrections, 'truth')} {'was' if self.corrections == 1 else 'were'} corrected on review. "
             "Corrections that the judges prompted flatter them, since nobody rechecks a key that they agree with."
         ) * bool(self.corrections)
+        return f"{corrected} {uneven}".strip()
 
     @property
     def provenance(self) -> str:
         """The label that goes wherever this study appears."""
         kinds = set(self.judges.values())
         by_models = "model" in kinds and "person" not in kinds
+        by_people = (
+            bool(self.about.truths_by) or ((self.truths["source"] == "people") & (self.truths["step"] == "")).any()
+        )
         labels = {
             "simulated": self.about.origin == "simulated" or "simulated" in kinds,
             "model-written": self.about.origin == "model-written",
-            "model-labelled": by_models and not self.about.truths_by,
-            "model-labelled judgments, people's truths": by_models and bool(self.about.truths_by),
+            "model-labelled": by_models and not by_people,
+            "model-labelled judgments, people's truths": by_models and by_people,
             f"{count(self.corrections, 'truth')} corrected": self.corrections > 0,
         }
         return ", ".join(label for label, applies in labels.items() if applies)

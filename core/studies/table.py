@@ -116,6 +116,7 @@ def study_table(
         "position": steps["position"],
         "truth": truths[step_rows],
         "value": values[step_rows],
+        "chance": study.chances[study.tree_of_step[step_rows]],
     }
     choices = scale.positions(scale.values(judgments[scale.column]))
     said = judgments[["judge", "variant", "credence", "explanation", "failure"]]
@@ -134,6 +135,7 @@ def study_table(
         noun="step" if (sizes > 1).any() else "item",
         variants=study.about.variants,
         criterion=study.criterion.name,
+        sampling=study.sample.describe(),
     )
     if scale.has_threshold and table.noun == "step" and not (table.has_truth.any() or steps["rebuts"].any()):
         whole = _whole_trees(table, study, sizes)
@@ -150,9 +152,11 @@ def _whole_trees(steps: JudgmentTable, study: Study, sizes: Ints) -> JudgmentTab
     said = said.assign(tokens=each.transform("sum"))[each.transform("size") == said["due"]]
     weakest = said.sort_values("credence", na_position="first", kind="stable").drop_duplicates(key).sort_index()
     trees = study.trees.set_index("tree").loc[names]
+    rows = pd.Index(study.trees["tree"]).get_indexer(names)
     items = {
         "item": names.array,
-        "group": study.groups[pd.Index(study.trees["tree"]).get_indexer(names)].astype(str),
+        "group": study.groups[rows].astype(str),
+        "chance": study.chances[rows],
         "text": [study.root_claims.get(name, "") for name in names],
         "context": trees["context"].array,
         "truth": trees["truth"].to_numpy(int, na_value=UNKNOWN),

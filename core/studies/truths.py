@@ -52,13 +52,16 @@ def shown_in(trees: pd.DataFrame, steps: pd.DataFrame, truths: pd.DataFrame) -> 
     )
 
 
+def labels_of(truths: pd.DataFrame) -> pd.Series:
+    """Each of the `truths` in words."""
+    claims = (truths["credence"] > 50).map({True: "true", False: "false"})
+    return truths["choice"].mask(truths["credence"].notna(), claims)
+
+
 def reviews_in(truths: pd.DataFrame) -> pd.DataFrame:
     """A row for each reviewed item among the `truths`: its `tree`, its truth in words `now` and `before`."""
     whole = truths[truths["step"] == ""].sort_values("source", kind="stable")
-    words = whole["choice"].mask(
-        whole["credence"].notna(), (whole["credence"] > 50).map({True: "true", False: "false"})
-    )
-    whole, is_review, key = whole.assign(words=words), whole["source"] == REVIEW, ["tree", "criterion"]
+    whole, is_review, key = whole.assign(words=labels_of(whole)), whole["source"] == REVIEW, ["tree", "criterion"]
     both = whole[is_review].merge(whole[~is_review].drop_duplicates(key), how="left", on=key)
     return pd.DataFrame({"tree": both["tree"], "now": both["words_x"], "before": both["words_y"].fillna("")})
 

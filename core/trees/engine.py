@@ -8,10 +8,12 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from voirdire.core.arrays import Bools, Floats, Ints
+from voirdire.core.arrays import Bools, Floats, Ints, group_means
 from voirdire.core.errors import CannotCompute, VoirdireError
-from voirdire.core.judgments.estimation import ShareEstimate, estimate_share
+from voirdire.core.judgments.correction import Observations
+from voirdire.core.judgments.estimation import ShareEstimate, estimate
 from voirdire.core.judgments.intervals import LEVEL
+from voirdire.core.judgments.quantities import Quantity
 from voirdire.core.trees.cohort import Cohort
 from voirdire.core.trees.counts import METRICS, Counts
 from voirdire.core.trees.rules import Percentiles, Rule
@@ -90,12 +92,28 @@ class Evaluation:
             }
         )
 
+    @cached_property
+    def quantity(self) -> Quantity:
+        """The share of true trees, as these verdicts and the known truths have it."""
+        cohort, study, rows = self.cohort, self.cohort.study, self.cohort.tree_rows
+        if cohort.missing_truth and not study.scale.has_threshold:
+            raise CannotCompute(cohort.missing_truth)
+        said, truth = self.accepted.astype(float), np.where(cohort.has_truth, cohort.is_true, np.nan)
+        in_favour = group_means(cohort.step_of_judgment, (cohort.credences > self.step_threshold) * 1.0)
+        return Quantity(
+            Observations(said, truth, study.chances[rows], pd.factorize(study.groups[rows])[0]),
+            said,
+            np.bincount(cohort.tree_of_step, (in_favour > 0) & (in_favour < 1), len(rows)) > 0,
+            study.metadata.take(rows),
+            noun=study.noun,
+            provenance=study.provenance,
+            judges=tuple(np.array(list(study.judges))[np.unique(cohort.judge_of_judgment)].tolist()),
+            sampling=study.sample.describe(),
+        )
+
     def share_true(self, confidence: float = LEVEL) -> ShareEstimate:
         """These verdicts, corrected by the trees of known truth, with an interval at `confidence`."""
-        cohort = self.cohort
-        if cohort.missing_truth and not cohort.study.scale.has_threshold:
-            raise CannotCompute(cohort.missing_truth)
-        return estimate_share(self.accepted, cohort.is_true, cohort.has_truth, confidence, cohort.study.provenance)
+        return estimate(self.quantity, confidence)
 
     def among(self, trees: slice) -> Evaluation:
         """A run of the cohort's `trees` with the scores that they have here, where a rule may draw on all trees."""

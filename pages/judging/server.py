@@ -40,6 +40,7 @@ _PAGE = Environment(loader=FileSystemLoader(Path(__file__).parent), autoescape=T
 _NEWS: Mapping[str, str] = {
     Outcome.CORRECTED: "Your last answer has been corrected.",
     Outcome.RETIRED: "The last one was changed while you judged it. Your answer is kept with the words that you saw.",
+    Outcome.TAKEN: "Somebody else had labelled the last one meanwhile, and their label stands.",
 }
 _DROPPED = "This answer was not stored: you had answered this one already, and only your last answer can be changed."
 

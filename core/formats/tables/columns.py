@@ -10,16 +10,13 @@ import pandas as pd
 
 from voirdire.core.errors import NeedsDecision, VoirdireError
 from voirdire.core.formats.table import Table, header_key, last_part
+from voirdire.core.judgments.scales.categories import MISSING, NO, YES
 from voirdire.core.words import listing
 
 # Role -> the other names that its column goes by, separated by spaces.
 Aliases = Mapping[str, str]
 
 METADATA_PREFIXES = ("metadata.", "step_metadata.")
-
-_MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "–", "—", "?", "unknown"}
-_YES = {"true", "yes", "1", "1.0", "1,0", "t", "y", "valid", "correct", "wahr", "vrai", "verdadero", "pass", "right"}
-_NO = {"false", "no", "0", "0.0", "0,0", "f", "n", "invalid", "incorrect", "falsch", "faux", "falso", "fail", "wrong"}
 
 
 def header_keys(*names: str) -> frozenset[str]:
@@ -148,7 +145,7 @@ class Columns:
 def booleans(cells: pd.Series) -> pd.Series:
     """`cells` as true or false; missing where they read as neither."""
     words = cells.str.lower()
-    return words.isin(_YES).astype("boolean").mask(~words.isin(_YES | _NO))
+    return words.isin(YES).astype("boolean").mask(~words.isin(YES | NO))
 
 
 def is_yes_or_no(cells: pd.Series) -> bool:
@@ -166,7 +163,7 @@ def is_constant(cells: pd.Series, groups: pd.Series) -> bool:
 
 def is_missing(cells: pd.Series) -> pd.Series:
     """Which `cells` are blank, or say so in one of the usual ways."""
-    return cells.str.lower().isin(_MISSING)
+    return cells.str.lower().isin(MISSING)
 
 
 def numbers(cells: pd.Series) -> pd.Series:

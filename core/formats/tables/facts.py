@@ -29,6 +29,9 @@ class Facts(BaseModel):
     identities: Json[dict[str, dict[str, object]]] = {}
     question: str = ""
     group: str = ""
+    rubric: str = ""
+    swap: Json[tuple[str, ...]] = ()
+    headers: Json[dict[str, str]] = {}
 
     @property
     def judged_on(self) -> Scale | None:
@@ -59,6 +62,9 @@ def fact_cells(about: About) -> dict[str, str]:
         "categories": json.dumps(scale.labels, ensure_ascii=False) if scale.labels else "",
         "question": about.criteria[0].question,
         "group": about.group,
+        "rubric": about.criteria[0].rubric,
+        "swap": json.dumps(swap, ensure_ascii=False) if (swap := about.criteria[0].swap) else "",
+        "headers": json.dumps(about.headers, ensure_ascii=False) if about.criteria[0].rubric and about.headers else "",
         "identities": json.dumps(about.identities, ensure_ascii=False) if about.identities else "",
     }
     return {FACT_PREFIX + fact: text for fact, text in facts.items() if text}

@@ -7,7 +7,7 @@ import pandas as pd
 from voirdire.core.errors import VoirdireError
 from voirdire.core.formats.contents import Reading
 from voirdire.core.formats.options import ImportOptions, parse_scale
-from voirdire.core.formats.table import Table
+from voirdire.core.formats.table import Table, header_key
 from voirdire.core.formats.tables.account import uses_of
 from voirdire.core.formats.tables.cells import agreed, given, with_settled_names
 from voirdire.core.formats.tables.chains import chain_truths
@@ -18,16 +18,19 @@ from voirdire.core.formats.tables.layouts import Layout, proposed
 from voirdire.core.formats.tables.measures import Measured, among, measured, waiting_on
 from voirdire.core.formats.tables.metadata import STEP_PREFIX, metadata_cells, metadata_columns, metadata_key
 from voirdire.core.formats.tables.ratings import judge_kinds, rating_cells, read_ratings, variant_kinds
-from voirdire.core.formats.tables.roles import USUAL_ROLES, judgment_columns
+from voirdire.core.formats.tables.roles import SYSTEM_ROLES, USUAL_ROLES, judgment_columns
+from voirdire.core.formats.tables.samples import read_sample, read_sheet
 from voirdire.core.formats.tables.steps import FILE_ORDER, read_steps, step_keys
 from voirdire.core.formats.tables.surveys import survey_as_long, without_summary_rows
 from voirdire.core.formats.tables.truths import read_truths
 from voirdire.core.judgments.criterion import Criterion
 from voirdire.core.judgments.scales import Scale
-from voirdire.core.studies.about import About
+from voirdire.core.studies.about import About, Sample
 from voirdire.core.studies.schema import STEP_KEY
 from voirdire.core.studies.study import Study
 from voirdire.core.words import listing
+
+_IN_SLOTS = ("tree", "claim", "context", "evidence", "truth")
 
 
 def read_judgments(table: Table, name: str, options: ImportOptions) -> Reading:
@@ -37,6 +40,8 @@ def read_judgments(table: Table, name: str, options: ImportOptions) -> Reading:
         return by_criterion(
             with_settled_names(columns, options), options, lambda part, own: read_judgments(part, name, own)
         )
+    if "shown" in columns:
+        return read_sheet(columns, name, options)
     sheet, layout = columns, proposal = proposed(with_settled_names(columns, options), options)
     if proposal.kind == "survey":
         (columns, survey), layout = survey_as_long(sheet, proposal.items), Layout("long")
@@ -136,8 +141,10 @@ def _add_metadata(
     of_steps = metadata_columns(table, [name for name in unused if name not in of_trees], step_of_row)
     if "group" in columns:
         of_trees.append(columns.of_role["group"])
-    if of_trees:
-        trees["metadata"] = metadata_cells(table, of_trees, columns.text("tree"))
+    systems = {role: columns.text(role) for role in SYSTEM_ROLES if role in columns}
+    if names := list(dict.fromkeys([*of_trees, *systems])):
+        named = replace(table, cells=table.cells.assign(**systems))
+        trees["metadata"] = metadata_cells(named, names, columns.text("tree"))
     if of_steps:
         steps["metadata"] = metadata_cells(table, of_steps, step_of_row)
     kept = {*of_trees, *of_steps}
@@ -165,11 +172,16 @@ def _in_chain_order(steps: pd.DataFrame, judgments: pd.DataFrame) -> tuple[pd.Da
 
 
 def _about(columns: Columns, facts: Facts, scale: Scale, judgments: pd.DataFrame, options: ImportOptions) -> About:
+    criterion = Criterion(columns.text("criterion").iat[0], scale, facts.question, facts.rubric, facts.swap)
+    sample = read_sample(columns, options) if "chance" in columns else Sample()
+    headers = {role: columns.of_role[role] for role in _IN_SLOTS if header_key(columns.of_role.get(role, role)) != role}
     return About(
         **facts.model_dump(include={"origin", "credit", "budget", "identities"}),
         min_judgments=max(1, facts.min_judgments),
         warnings=columns.table.warnings,
-        criteria=(Criterion(columns.text("criterion").iat[0], scale, facts.question),),
+        criteria=(criterion,),
+        samples={criterion.name: sample} if sample.chances else {},
+        headers=facts.headers | headers,
         variants=variant_kinds(columns, judgments["variant"].unique(), options),
         group=metadata_key(columns.of_role.get("group", "")) or facts.group,
     )

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import partial
 
 import pandas as pd
 
@@ -22,8 +23,10 @@ from voirdire.core.formats.tables.columns import (
 )
 from voirdire.core.formats.tables.facts import FACT_PREFIX, Facts
 from voirdire.core.judgments.failures import FAILURES
+from voirdire.core.studies.schema import SHOWN
 
 MOST_CATEGORIES = 100
+SYSTEM_ROLES = ("system", "system_a", "system_b")
 
 ROLES: Aliases = {
     "tree": "tree_id item item_id task task_id argument argument_id",
@@ -33,6 +36,7 @@ ROLES: Aliases = {
     "truth": "gold gold_label ground_truth true_label is_true",
     "criterion": "",
     "group": "",
+    **dict.fromkeys((*SYSTEM_ROLES, "chance"), ""),
     "variant": "",
     "step": "step_id node node_id",
     "depth": "",
@@ -51,6 +55,7 @@ ROLES: Aliases = {
     # The rest are what an export needs in order to come back whole.
     **dict.fromkeys(("rebuts", "rebuttal_known", "rebuttal_explanation", "expert_note", "contamination_note"), ""),
     **dict.fromkeys(("chain_position", "failure", "tokens", "source_text", "source_link", "variant_kind"), ""),
+    "shown": SHOWN.replace(" ", "_"),
     **{FACT_PREFIX + fact: "" for fact in Facts.model_fields},
 }
 USUAL_ROLES = list(ROLES)[: list(ROLES).index("rebuts")]
@@ -69,7 +74,7 @@ VARIANT_HEADERS = {
     "repeat": "repeat repetition epoch run trial seed round attempt",
 }
 _VARIANTS = " ".join(VARIANT_HEADERS.values())
-_GUESSED = ("context", "failure", "tokens", "criterion", "group")
+_GUESSED = ("context", "failure", "tokens", "criterion", "group", "chance", *SYSTEM_ROLES)
 _FEWEST_GROUPS = 5
 A_MODELS_NAME = re.compile(
     r"(?i)(?<![a-z])(?:(?:chat)?gpt|llm|llama|gemini|mi[sx]tral|qwen|deepseek|smollm|model)(?![a-z])"
@@ -117,6 +122,10 @@ def judgment_columns(table: Table, options: ImportOptions) -> Columns:
     columns = columns.guess(
         "group", "group", lambda cells: _FEWEST_GROUPS <= cells.nunique() < tree.nunique() and is_constant(cells, tree)
     )
+    for role in SYSTEM_ROLES:
+        columns = columns.guess(role, role, partial(_names_systems, columns))
+    if "truth" in columns:
+        columns = columns.guess("chance", "chance", lambda cells: chances_in(cells)[cells != ""].notna().all())
     columns = columns.guess("context", f"context {_CONTEXTS}", lambda cells: is_constant(cells, tree))
     columns = columns.guess("step_truth", STEP_TRUTHS, is_yes_or_no)
     is_chain = "step" not in columns and ("step_truth" in columns or "first_error" in columns)
@@ -132,6 +141,21 @@ def judgment_columns(table: Table, options: ImportOptions) -> Columns:
     if "duplicates" not in options.decisions:
         columns = columns.guess("variant", _VARIANTS, lambda cells: _tells_repeats_apart(cells, pairs, columns))
     return columns
+
+
+def chances_in(cells: pd.Series) -> pd.Series:
+    """The `cells` as chances, which lie above 0 and at most at 1; NaN where one is none."""
+    values = numbers(cells) / cells.str.endswith("%").map({True: 100, False: 1})
+    return values.where((values > 0) & (values <= 1))
+
+
+def _names_systems(columns: Columns, cells: pd.Series) -> bool:
+    """In a wide table, a judge may be called System A. Its cells are then numbers, or like another judge's."""
+    others = [name for name in columns.table.cells if header_key(name) not in header_keys(*SYSTEM_ROLES)]
+    own = set(cells.unique()) - {""}
+    is_shared = "judge" not in columns and any(own & set(columns.table.cells[name].unique()) for name in others)
+    is_name = _is_prose(cells[cells != ""]) and not is_yes_or_no(cells) and not is_shared
+    return is_name and is_constant(cells, columns.text("tree"))
 
 
 def _is_prose(cells: pd.Series) -> bool:

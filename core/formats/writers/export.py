@@ -12,7 +12,7 @@ from voirdire.core.formats.table import header_key, last_part
 from voirdire.core.formats.tables.columns import known_headers
 from voirdire.core.formats.tables.facts import fact_cells
 from voirdire.core.formats.tables.metadata import ROW_NUMBERS, STEP_PREFIX, TREE_PREFIX, metadata_key
-from voirdire.core.formats.tables.roles import GUESSED_HEADERS, ROLES
+from voirdire.core.formats.tables.roles import GUESSED_HEADERS, ROLES, SYSTEM_ROLES
 from voirdire.core.formats.writers.xlsx import xlsx_bytes
 from voirdire.core.studies.study import Study
 from voirdire.core.words import counts, listing
@@ -38,7 +38,7 @@ def csv_bytes(frame: pd.DataFrame) -> bytes:
 
 def _is_taken(key: str) -> bool:
     """Whether a reader would give a column of this name a role, or drop it."""
-    names = {header_key(key), header_key(last_part(key))}
+    names = {header_key(key), header_key(last_part(key))} if key not in SYSTEM_ROLES else set()
     return bool(names & {*known_headers(ROLES, {}), *GUESSED_HEADERS, *ROW_NUMBERS}) or key != metadata_key(key)
 
 
@@ -60,7 +60,7 @@ def _of_one_criterion(study: Study, criterion: str) -> pd.DataFrame:
     trees = study.trees.rename(columns={"source": "source_text", "link": "source_link"})
     if (trees["category"] != "").any():
         trees = trees.assign(truth=trees["category"].mask(trees["category"] == "", trees["truth"].astype("str")))
-    trees = trees.drop(columns=["metadata", "category"])
+    trees = trees.drop(columns=["metadata", "category"]).assign(chance=study.chances)
     table = steps.assign(step_row=np.arange(len(steps))).merge(judgments, how="left", on="step_row")
     step_rows = table.pop("step_row")
     table = table.merge(trees, how="left", on="tree")

@@ -15,6 +15,15 @@ from voirdire.core.arrays import Floats, Ints
 from voirdire.core.judgments.scales import UNKNOWN, Scale
 
 _QUOTED = r"""(?:"[^"]*"|'[^']*')"""
+YES = {"true", "yes", "1", "1.0", "1,0", "t", "y", "valid", "correct", "wahr", "vrai", "verdadero", "pass", "right"}
+NO = {"false", "no", "0", "0.0", "0,0", "f", "n", "invalid", "incorrect", "falsch", "faux", "falso", "fail", "wrong"}
+MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "–", "—", "?", "unknown"}
+
+
+def as_boolean(text: str) -> bool | None:
+    """Whether the `text` is a word for yes or for no; None if it is neither."""
+    key = category_key(text)
+    return True if key in YES else False if key in NO else None
 
 
 def category_key(text: str) -> str:

@@ -1,5 +1,5 @@
 """Ids for question sets and runs, which jobs then hold in place of names; the endpoints that a page adds; and
-what a plan counts as good, and who made the truths of two public studies.
+what a plan counts as good; who made the truths of two public studies; and the criterion whose sample people label.
 """
 
 STATEMENTS = (
@@ -21,5 +21,6 @@ STATEMENTS = (
     """update studies set about = json_set(about, '$.truths_by', 'people')
         where case when json_valid(about) then json_extract(about, '$.id') end
         in ('llmbar-900616b', 'mr-math-6c91c7a')""",
+    *(f"alter table {table} add column labels text" for table in ("collections", "assignments")),
     "create table endpoints (name text primary key, url text not null, models text not null)",
 )

@@ -1,5 +1,6 @@
 """Buttons that change something. A demo disables them."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -10,6 +11,7 @@ from voirdire.core.download import download
 from voirdire.core.formats.contents import Contents
 from voirdire.core.store.opinions import opinions_on
 from voirdire.core.store.runs import find_imported_run, save_imported_run
+from voirdire.core.store.studies import study_versions
 from voirdire.core.studies.study import Study
 from voirdire.pages.parts.frame import navigation, stored, url
 from voirdire.pages.parts.frame.access import is_demo
@@ -21,6 +23,20 @@ def action(label: str, *, primary: bool = False, **settings: Any) -> bool:
     if is_demo():
         settings["help"] = "Not in a demo."
     return st.button(label, type="primary" if primary else "secondary", disabled=is_demo(), **settings)
+
+
+def as_label(text: str) -> str:
+    """Users' `text` for a widget's label, which would otherwise be read as markdown."""
+    return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", " ".join(text.split()))
+
+
+def offer_dataset(name: str) -> None:
+    """A button that fetches the public data set `name`, or a link to it where it is stored."""
+    dataset = datasets()[name]
+    if name in study_versions(stored.workspace()):
+        navigation.link(dataset.page, f"Open {dataset.title}", study=name, tab=dataset.tab or None)
+    elif action(f"Get {dataset.title}", icon=":material/download:", help=dataset.shows):
+        download_dataset(name)
 
 
 def confirmed_deletion(label: str, consequence: str, delete: Callable[[], None], done: str, key: str) -> None:
@@ -36,14 +52,16 @@ def confirmed_deletion(label: str, consequence: str, delete: Callable[[], None],
                 st.rerun()
 
 
-def open_stored(found: Contents, page: str | None = None) -> None:
-    """Go to where what was `found`, and is now stored, shows a result; or to the `page` that is named."""
+def open_stored(found: Contents, page: str | None = None, tab: str = "") -> None:
+    """Go to where what was `found`, and is now stored, shows a result; or to the `page` and `tab` that are named."""
     cleared: dict[str, url.Value] = dict.fromkeys((*url.SELECTION, "run"))
     if isinstance(found, Study):
         has_verdicts = found.scale.is_ordered and (found.truths["step"] == "").any()
         if found.judgments.empty and page is None:
-            navigation.go_to("data", **cleared, study=found.name, tab="Collect")
-        navigation.go_to(page or ("explore" if has_verdicts else "judges"), **cleared, study=found.name)
+            page, tab = "data", "Collect"
+        navigation.go_to(
+            page or ("explore" if has_verdicts else "judges"), **cleared, study=found.name, tab=tab or None
+        )
     else:
         open_questions(found.questions.name)
 
@@ -72,4 +90,4 @@ def download_dataset(name: str) -> None:
             found = download(stored.workspace(), name, progress=lambda share: slot.progress(share, label))
         finally:
             slot.empty()
-        open_stored(found, dataset.page)
+        open_stored(found, dataset.page, dataset.tab)

@@ -25,7 +25,7 @@ from voirdire.pages.parts.frame import stored, url
 from voirdire.pages.parts.frame.text import notice
 
 _OF_ONE_CRITERION = ("reference", "judge", "sort", "show", "item", "calibration", "tree", "rows", "search", "outcome")
-_OF_ONE_SOURCE = (*url.SELECTION, *_OF_ONE_CRITERION, "by", "slice")
+_OF_ONE_SOURCE = (*url.SELECTION, *_OF_ONE_CRITERION, "by", "slice", "old", "new", "truth", "category", "checked")
 _LABELS = {"study": "{}", "run": "{} (run)", "set": "{} (opinions)"}
 
 

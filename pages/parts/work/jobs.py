@@ -22,6 +22,7 @@ from voirdire.pages.parts.frame.access import is_demo
 from voirdire.pages.parts.frame.text import explaining_errors, muted, notice, paragraph
 from voirdire.pages.parts.work.batches import batch_controls
 from voirdire.pages.parts.work.estimates import show_estimate
+from voirdire.pages.parts.work.judged import show_judged
 
 _POLL_SECONDS = 2
 
@@ -51,8 +52,7 @@ def _outcome(job: Job) -> None:
         muted(read_spec(job.kind, job.spec).describe(result))
         for warning in result.get("warnings", ()):
             notice(warning, "warning")
-        page, tab = ("reliability", "Rules") if result["kind"] == "detective" else ("judges", "People and models")
-        navigation.link(page, "See how it did", study=result["study"], criterion=job.spec.get("criterion"), tab=tab)
+        show_judged(result, job.spec.get("limit") is not None)
 
 
 def _buttons(job: Job) -> None:

@@ -17,7 +17,7 @@ def _open(dataset: Dataset) -> None:
     if dataset.page == "models":
         open_questions(dataset.name)
     else:
-        open_stored(stored.study(dataset.name), dataset.page)
+        open_stored(stored.study(dataset.name), dataset.page, dataset.tab)
 
 
 def _card(dataset: Dataset, is_stored: bool) -> bool:

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from voirdire.core.charts.theme import AMBER, GREY, OUTCOME_COLOURS
+from voirdire.core.charts.theme import AMBER, BLUE, GREY, OUTCOME_COLOURS, VERMILLION
 from voirdire.core.charts.votes import COLOURS
 from voirdire.core.frames import records
 from voirdire.core.report.fragments import render
@@ -15,7 +15,7 @@ from voirdire.pages.parts.frame import url
 from voirdire.pages.parts.frame.text import explaining_errors, muted
 
 _MOST_LISTED = 200
-_COLOURS = {**OUTCOME_COLOURS, **COLOURS, "suspect": AMBER, "reviewed": GREY}
+_COLOURS = {**OUTCOME_COLOURS, **COLOURS, "suspect": AMBER, "reviewed": GREY, "fixed": BLUE, "broken": VERMILLION}
 
 
 def ask_filters(noun: str, outcomes: Mapping[str, str]) -> tuple[str, str]:
@@ -46,7 +46,7 @@ def browse(
             found["outcome"].value_counts(),
         )
         here = address(
-            **parameters, **{name: st.query_params.get(name) for name in ("tab", "search", "outcome", "math")}
+            **{name: st.query_params.get(name) for name in ("tab", "search", "outcome", "math")} | dict(parameters)
         )
         shown = {"listed": listed, "sizes": sizes, "headings": headings, "colours": _COLOURS}
         linked("list", render("verdict_list.html", **shown, address=here, current=chosen))

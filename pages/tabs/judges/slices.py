@@ -5,7 +5,7 @@ import streamlit as st
 from voirdire.core.auditing import with_options
 from voirdire.core.charts.judges import MOST_SLICES, slices_chart
 from voirdire.core.judgments import findings
-from voirdire.core.judgments.slices import slice_columns
+from voirdire.core.judgments.slices import sliceable
 from voirdire.core.report import audit_tables as tables
 from voirdire.core.report.audit_cards import linked_table_html
 from voirdire.pages.parts.display.components import chart
@@ -44,7 +44,7 @@ def show(subject: Subject) -> None:
             answer(findings.where_it_fails(subject.audit))
     else:
         answer("Each correlation is within one slice. It is lower where the slice's items differ little in quality.")
-    columns = remembered(slice_columns, subject.audit.table)
+    columns = remembered(sliceable, subject.audit.table)
     by = url.choice("by", columns, first)
     if len(columns) > 1:
         st.selectbox("Slice by", columns, width=220, **url.binding("by", by))

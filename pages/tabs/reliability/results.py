@@ -94,10 +94,6 @@ def guarantee(view: View | VoteView) -> None:
         _show(view, remembered(analyses.guarantee, view.cohort, floor / 100, confidence / 100), "guarantee")
 
 
-def share_true(view: View) -> None:
-    _show(view, analyses.share_true(view.evaluation), "share-true")
-
-
 def _replication(view: View) -> None:
     figures = remembered(replication_table, view.study)
     notice(f"{figures['Agrees'].sum()} of {len(figures)} published figures agree with those computed from the data.")

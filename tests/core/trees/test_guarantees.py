@@ -3,12 +3,10 @@
 from dataclasses import replace
 
 import numpy as np
-import pytest
 from helpers import cli, cli_error, study_of
 from warnings_of import cli_warnings
 
 import voirdire.core as vd
-from voirdire.core.judgments.estimation import estimate_share
 from voirdire.core.store.studies import save_study
 from voirdire.core.trees.certification import certify
 from voirdire.core.trees.cohort import Selection, select_cohort
@@ -16,39 +14,6 @@ from voirdire.core.trees.engine import evaluate
 from voirdire.core.trees.fitting import fit
 from voirdire.core.trees.search import Objective
 from voirdire.core.trees.simulation import simulate
-
-
-def judged(random, items, share, recall, specificity):
-    truth = random.random(items) < share
-    return random.random(items) < np.where(truth, recall, 1 - specificity), truth
-
-
-@pytest.mark.parametrize(("checked", "recall"), [(300, 0.8), (300, 0.25), (25, 0.95)])
-def test_estimate_agrees_with_ppi_python(checked, recall):
-    from ppi_py import ppi_mean_ci, ppi_mean_pointestimate
-
-    accepted, truth = judged(np.random.default_rng(0), 3000, 0.4, recall, 0.75)
-    arrays = [part.astype(float) for part in (truth[:checked], accepted[:checked], accepted[checked:])]
-    rate = estimate_share(accepted, truth, np.arange(3000) < checked).rate
-    low, high = (bound.item() for bound in ppi_mean_ci(*arrays, alpha=0.05))
-    assert rate.value == pytest.approx(ppi_mean_pointestimate(*arrays).item())
-    if checked > 100:
-        assert (rate.low, rate.high) == pytest.approx((low, high))
-    else:
-        assert rate.low <= low + 1e-12 and high - 1e-12 <= rate.high < high + 0.1
-
-
-@pytest.mark.parametrize(
-    ("checked", "share", "recall", "specificity"),
-    [(10, 0.3, 0.9, 0.9), (30, 0.1, 0.9, 0.7), (50, 0.6, 0.98, 0.95), (200, 0.3, 0.9, 0.7)],
-)
-def test_estimate_holds_its_level(checked, share, recall, specificity):
-    random, covered = np.random.default_rng(0), []
-    for _ in range(500):
-        rate = estimate_share(*judged(random, 1000, share, recall, specificity), np.arange(1000) < checked).rate
-        covered.append(rate.low <= share <= rate.high)
-    print("Coverage:", np.mean(covered))
-    assert np.mean(covered) >= 0.93  # two standard errors below 0.95
 
 
 def with_truth_on(study, kept):
@@ -66,7 +31,10 @@ def test_the_estimate_command(workspace):
     assert vd.estimate(study).rate.value == 0.5
 
     save_study(workspace, replace(with_truth_on(study, vd.evaluate(study).accepted), name="skewed"))
-    assert "do not look like a random sample" in cli_warnings("estimate", "skewed")
+    assert "that the judges reject was checked" in cli_error("estimate", "skewed")
+    leaning = np.arange(600) % np.where(vd.evaluate(study).accepted, 2, 9) == 0
+    save_study(workspace, replace(with_truth_on(study, leaning), name="leaning"))
+    assert "do not look like a random sample" in cli_warnings("estimate", "leaning")
     save_study(workspace, replace(with_truth_on(study, np.arange(600) < 2), name="thin"))
     assert "Check at least 5" in cli_error("estimate", "thin")
 
