@@ -75,7 +75,7 @@ def evaluate_and_advise(cohort: Cohort, setting: Setting) -> Evaluation:
 
 def show_analysis(heading: str, scope: dict[str, Any], found: Analysis, as_json: bool, *more: Analysis) -> None:
     """Print what was `found`, and `more`, under a `heading`; or `as_json`, with the keys of its `scope`."""
-    lines, figures = [heading], {}
+    lines, figures = [heading], dict[str, Any]()
     for part in (found, *more):
         table = part.table.to_string(index=False, float_format=decimal, na_rep="undefined", max_rows=60)
         lines, figures = [*lines, part.conclusion, *[table] * bool(len(part.table))], {**figures, **part.figures}

@@ -56,7 +56,7 @@ def difference(value: float | None, low: float | None, high: float | None, digit
     # A bound that rounds to zero would hide on which side of it the interval ends.
     texts = [
         signed(value, digits),
-        *(signed(end, digits + 2 * (0 < abs(end or 0) < 0.5 / 10**digits)) for end in (low, high)),
+        *(signed(end, digits + 2 * bool(0 < abs(end or 0) < 0.5 / 10**digits)) for end in (low, high)),
     ]
     return texts[0] if UNDEFINED in texts else f"{texts[0]} ({texts[1]} to {texts[2]})"
 

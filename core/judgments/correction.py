@@ -72,7 +72,7 @@ class Means:
     """An entry for each key. `values` and their bounds are NaN where too few were checked.
 
     Attributes:
-        errors: Standard errors. `cautious_errors` allow for what a small sample could have missed.
+        errors: Standard errors. `cautious_values` and `cautious_errors` allow for what few checks could miss.
         pulls: A sparse matrix of groups × keys, whose product with itself is the covariance of the `values`.
         checked: How many entries were.
         trials: How many independent, equally weighted checks those are worth.
@@ -82,6 +82,7 @@ class Means:
     low: Floats
     high: Floats
     errors: Floats
+    cautious_values: Floats
     cautious_errors: Floats
     pulls: Any
     checked: Ints
@@ -122,7 +123,7 @@ def _solved(seen: Observations, stands_for: Floats, keys: Ints, size: int, level
     widened = errors * np.where(needs_t, stdtrit(few, tail) / ndtri(tail) * np.sqrt(1 + 1 / few), 1)
     is_known = (summed(stands_for > 0) >= FEWEST_CHECKED) | (checked == entries)
     values, margins = np.where(is_known, values, np.nan), ndtri(tail) * widened
-    return Means(values, values - margins, values + margins, errors, widened, pulls, checked, trials)
+    return Means(values, values - margins, values + margins, errors, values, widened, pulls, checked, trials)
 
 
 def _with_imagined(seen: Observations, keys: Ints, size: int) -> tuple[Observations, Floats, Ints]:
@@ -162,5 +163,6 @@ def corrected_means(seen: Observations, keys: Ints, size: int, level: float = LE
         exact = proportion_bounds(share * trials, trials, level)
         low, high = (np.where(is_plain | (not lean), *ends) for ends in zip(exact, (low, high), strict=True))
     values, low, high = (np.clip(part + 0 * found.values, *seen.span) for part in (found.values, low, high))
+    wary_values = np.where(np.isnan(wary.values + values), values, wary.values)
     errors = np.maximum(found.cautious_errors, wary.cautious_errors)
-    return replace(found, values=values, low=low, high=high, cautious_errors=errors)
+    return replace(found, values=values, low=low, high=high, cautious_values=wary_values, cautious_errors=errors)

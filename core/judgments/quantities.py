@@ -93,7 +93,7 @@ class Quantity:
     def describe_data(self) -> str:
         """The opening of a methods paragraph."""
         seen, checked = self.seen, int(self.seen.checked.sum())
-        groups, alone = np.count_nonzero(np.bincount(seen.groups)), int((seen.checked & np.isnan(seen.chances)).sum())
+        groups, alone = len(np.unique(seen.groups)), int((seen.checked & np.isnan(seen.chances)).sum())
         panel = f" by {count(len(self.judges), 'judge')} ({listing(self.judges, 5)})" * bool(self.judges)
         sentences = [f"{count(len(seen.truth), self.noun)} were judged{panel}."]
         if checked == len(seen.truth):

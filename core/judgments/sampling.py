@@ -24,8 +24,8 @@ def doubts(table: JudgmentTable) -> Floats:
         votes = table.votes
         deviations = table.values[votes.rows] - table.mean_values(table.on_panel)[votes.items]
         return np.sqrt(known_means(votes.items, deviations**2, len(table.items)))
-    votes = shares(table.tally())
-    return np.where(votes.any(axis=1), np.sqrt((1 - (votes**2).sum(axis=1)).clip(0)), np.nan)
+    split = shares(table.tally())
+    return np.where(split.any(axis=1), np.sqrt((1 - (split**2).sum(axis=1)).clip(0)), np.nan)
 
 
 def draw(doubt: Floats, size: int, seed: int) -> tuple[Ints, Floats]:

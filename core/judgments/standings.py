@@ -57,10 +57,14 @@ def rank_sets(means: Means, level: float, seed: int) -> tuple[Ints, Ints]:
     Every difference is tested against the largest that chance would give among those not yet decided, in draws from
     this `seed` (Mogstad, Romano, Shaikh and Wilhelm's stepwise method).
     """
+    from scipy.special import ndtri, stdtr
+
     covariance = (means.pulls.T @ means.pulls).toarray()
     np.fill_diagonal(covariance, means.cautious_errors**2)
     errors = np.sqrt((np.add.outer(*[covariance.diagonal()] * 2) - 2 * covariance).clip(1e-18))
-    leads = np.subtract.outer(means.values, means.values) / errors
+    differences = np.minimum(*(np.subtract.outer(own, own) for own in (means.values, means.cautious_values)))
+    # With few checks, a standard error is itself uncertain: a lead counts as the normal one that is as rare.
+    leads = -ndtri(stdtr((np.minimum.outer(means.trials, means.trials) - 2).clip(1), -differences / errors))
     noise = np.random.default_rng(seed).multivariate_normal(np.zeros(len(leads)), covariance, _DRAWS, method="eigh")
     beats, compared = np.zeros(leads.shape, bool), ~np.isnan(leads) & ~np.eye(len(leads), dtype=bool)
     while (undecided := compared & ~beats).any():

@@ -144,7 +144,7 @@ def was_asked_alone(run: Run) -> bool:
     return DETECTIVE in run.zero_shot and ALONE in run.answers and is_first
 
 
-def sliceable(run: Run) -> list[str]:
+def slice_columns(run: Run) -> list[str]:
     """The metadata by which the `run` can show where its detective gains. There is none if that is just the vote."""
     kinds = metadata_frame(run.questions).nunique()
     return [] if run.detective in (None, VOTE) else list(kinds.index[kinds.between(2, _MOST_SLICES)])

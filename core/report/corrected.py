@@ -86,7 +86,7 @@ def favours(found: Standings) -> Analysis:
     table = {
         "Judge": rows["judge"],
         "Its family": rows["family"],
-        "Overrated by": [difference(*row) for row in rows[["excess", "low", "high"]].to_numpy()],
+        "Overrated by": [difference(*row) for row in rows[["excess", "low", "high"]].to_numpy().tolist()],
         "By other judges": [difference(value, None, None) for value in rows["peers"]],
     }
     method = (

@@ -8,7 +8,7 @@ from typing import Any
 from voirdire.core.charts.methods import methods_chart
 from voirdire.core.errors import CannotCompute
 from voirdire.core.panels.aggregating import VOTE
-from voirdire.core.panels.comparison import final_method, require_complete, sliceable
+from voirdire.core.panels.comparison import final_method, require_complete, slice_columns
 from voirdire.core.panels.runs import Run
 from voirdire.core.panels.voting import TIE_RULE
 from voirdire.core.report.findings import (
@@ -44,7 +44,7 @@ def run_sections(run: Run) -> dict[str, Callable[[], Sequence[Any]]]:
         "Against the majority vote": lambda: [paired_table(run, VOTE), TIE_RULE],
         **{
             f"By {column}": partial(lambda column: [where_it_gains(run, column), slice_table(run, column)], column)
-            for column in sliceable(run.metadata)[:1]
+            for column in slice_columns(run)[:1]
         },
         "Confidence": lambda: [confidence_table(run)],
         "The panel": lambda: [provenance(run), members_table(run), how_it_was_fitted(run)],

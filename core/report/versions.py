@@ -18,7 +18,7 @@ def _table(rows: pd.DataFrame, heading: str) -> pd.DataFrame:
             "Answers": rows["answers"],
             **{name.capitalize(): list(map(decimal, rows[name])) for name in ("old", "new")},
             **{name.capitalize(): rows[name] for name in ("fixed", "broken")},
-            "Gain": [difference(*row) for row in rows[["difference", "low", "high"]].to_numpy(float)],
+            "Gain": [difference(*row) for row in rows[["difference", "low", "high"]].to_numpy(float).tolist()],
         }
     )
 

@@ -38,7 +38,7 @@ def with_truths_on(study: Study, scale: Scale, *, strict: bool) -> Study:
     cells = {label: label_cells(scale, label) for label in labels.unique()}
     is_off = labels.isin([label for label, own in cells.items() if own is None])
     if strict and is_off.any():
-        others = f" So do those of {count(int(is_off.sum()) - 1, 'more item')}." * (is_off.sum() > 1)
+        others = f" So do those of {count(int(is_off.sum()) - 1, 'more item')}." * bool(is_off.sum() > 1)
         raise VoirdireError(
             f"The truth of “{whole['tree'][is_off].iat[0]}” is “{labels[is_off].iat[0]}”, which lies outside the "
             f"scale: {listing(scale.categories, 12)}.{others} Nothing was changed."

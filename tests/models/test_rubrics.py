@@ -59,7 +59,7 @@ def test_a_scale_means_what_was_typed(typed, answers):
         (rubric() + "swap: [question, output]", "to swap, name two slots"),
         (
             rubric("Is {ouptut} right?"),
-            "{ouptut}, but no item of “answers” has that. The slots are: {question}, {output}",
+            "{ouptut}, but no item of “answers” has that. The slots are: {output}, {question}",
         ),
         (rubric("Is it right?"), "has no slot"),
         (rubric("{output} is {Truth}"), "would show the judge the truth"),

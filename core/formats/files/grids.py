@@ -79,12 +79,13 @@ def grid_of(
 
 
 def _delimiter(sample: str) -> str:
-    """The one that splits the most rows into the same number of cells."""
+    """The one that splits the greatest share of rows into the same number of cells."""
 
-    def regularity(delimiter: str) -> tuple[int, int]:
-        rows = islice(csv.reader(io.StringIO(sample), delimiter=delimiter), 50)
+    def regularity(delimiter: str) -> tuple[float, int]:
+        # A share, since a wrong delimiter makes more rows: it breaks up the quoted cells that have several lines.
+        rows = list(islice(filter(None, csv.reader(io.StringIO(sample), delimiter=delimiter)), 50))
         widths = Counter(len(row) for row in rows if len(row) > 1)
-        return sum(widths.values()) + max(widths.values(), default=0), max(widths, default=0)
+        return (widths.total() + max(widths.values(), default=0)) / max(len(rows), 1), max(widths, default=0)
 
     return max("\t;,|", key=regularity)
 

@@ -19,7 +19,7 @@ _RATER_NAMES = "name your_name full_name username email email_address prolific_i
 _A_QUESTION = re.compile(r"Q[0-9]+(_[0-9]+)?|.*\?|(\S+ ){2}.*")
 _SUSPECT = re.compile(r"(?i)^(age|year|time|duration|length|words|tokens|difficulty|level|n)$|your age|how old|years")
 _OF_A_PERSON = r"[^@\s]+@[^@\s]+\.\w+"
-_TO_BE_JUDGED = ("input", "output", "completion", "response", "reference", "target", "expected")
+_TO_BE_JUDGED = re.compile(r"input|(output|completion)[ab12]?|response[ab]?|reference|target|expected")
 _BY_JUDGE = re.compile(r"(?i)(step_)?(scores|ratings|credences|rewards)\.")
 _RATING_SUFFIX = re.compile(r"(?i)[\W_]+(score|rating|credence|verdict|choice|label|vote|pred|prediction)$")
 
@@ -98,7 +98,7 @@ def _rated(columns: Columns, options: ImportOptions, layout: str | None) -> list
         rated = rated_columns(table, names, None, "item_columns")
     else:
         is_shown = not layout and ("claim" in columns or "context" in columns)
-        names = [name for name in columns.unused if not (is_shown and header_key(name) in _TO_BE_JUDGED)]
+        names = [name for name in columns.unused if not (is_shown and _TO_BE_JUDGED.fullmatch(header_key(name)))]
         truth = None if "truth" in columns.settled and "truth" not in columns else columns.text("truth")
         rated = rated_columns(
             table, [name for name in names if name not in options.judge_scales], truth, "judge_columns"

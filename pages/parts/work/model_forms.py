@@ -77,7 +77,7 @@ def _models(*first: str) -> list[str]:
 def pick_model(label: str, first: Sequence[str] = ()) -> str:
     """A box with this `label` for any model. Those in `first` head its list."""
     chosen = st.selectbox(
-        label, _models(*first), accept_new_options=not is_demo(), help=_ANY_MODEL, **kept("model", label)
+        label, _models(*first), accept_new_options=not is_demo(), help=_ANY_MODEL, **kept("model", label, *first[:1])
     )
     return (chosen or "").strip()
 

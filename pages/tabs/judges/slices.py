@@ -5,6 +5,7 @@ import streamlit as st
 from voirdire.core.auditing import with_options
 from voirdire.core.charts.judges import MOST_SLICES, slices_chart
 from voirdire.core.judgments import findings
+from voirdire.core.judgments.audit import Audit
 from voirdire.core.judgments.slices import sliceable
 from voirdire.core.report import audit_tables as tables
 from voirdire.core.report.audit_cards import linked_table_html
@@ -17,6 +18,10 @@ from voirdire.pages.parts.frame.text import explaining_errors
 from voirdire.pages.tabs.judges.subject import Subject, answer, csv_button
 
 _MOST_WORST = 10
+
+
+def _columns(audit: Audit) -> list[str]:
+    return sliceable(audit.table.metadata)
 
 
 def _worst(subject: Subject) -> None:
@@ -44,7 +49,7 @@ def show(subject: Subject) -> None:
             answer(findings.where_it_fails(subject.audit))
     else:
         answer("Each correlation is within one slice. It is lower where the slice's items differ little in quality.")
-    columns = remembered(sliceable, subject.audit.table)
+    columns = remembered(_columns, subject.audit)
     by = url.choice("by", columns, first)
     if len(columns) > 1:
         st.selectbox("Slice by", columns, width=220, **url.binding("by", by))

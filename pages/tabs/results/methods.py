@@ -6,7 +6,7 @@ import streamlit as st
 
 from voirdire.core.charts.methods import methods_chart
 from voirdire.core.formats.writers.export import csv_bytes
-from voirdire.core.panels.comparison import final_method, sliceable
+from voirdire.core.panels.comparison import final_method, slice_columns
 from voirdire.core.panels.predictions import predictions
 from voirdire.core.panels.runs import Run
 from voirdire.core.panels.scores import SCORES
@@ -57,7 +57,7 @@ def _scores(run: Run, score: str) -> None:
 
 
 def _by_slice(run: Run) -> None:
-    if columns := remembered(sliceable, run):
+    if columns := remembered(slice_columns, run):
         st.subheader("Where does the detective gain?")
         column = url.select("By", "by", columns, width=220) if len(columns) > 1 else columns[0]
         notice(remembered(findings.where_it_gains, run, column))

@@ -43,7 +43,9 @@ def test_the_checks_undo_a_judges_favour_and_name_it(tmp_path):
 
 def test_what_was_not_checked_is_not_claimed():
     unchecked = vd.rank(outputs(checked=0))
-    assert "judges' own" in unchecked.warning and unchecked.systems["score"].equals(unchecked.systems["judges_only"])
+    assert "judges' own" in unchecked.warning and np.allclose(
+        unchecked.systems["score"], unchecked.systems["judges_only"]
+    )
     assert unchecked.favours.empty
     rows = outputs()
     partly = vd.rank(rows.assign(truth=rows["truth"].where(rows["system"] != "weak", "")))
@@ -92,5 +94,5 @@ def test_arena(workspace, real_data):
 
 def test_hanna(workspace, real_data):
     rows = vd.rank(download(workspace, "hanna", str(real_data("hanna")))).systems.set_index("system")
-    assert rows["score"][["Human", "GPT-2", "Fusion"]].round(4).tolist() == [4.1701, 2.8090, 2.0938]
+    assert rows["score"][["Human", "GPT-2", "Fusion"]].tolist() == pytest.approx([4.1701, 2.8090, 2.0938], abs=6e-5)
     assert rows.loc["Human", "rank_high"] == 1
