@@ -6,6 +6,7 @@ from public_surface import commands
 
 from voirdire import ROOT
 from voirdire.cli import main
+from voirdire.core.formats.rubric_file import read_rubric
 
 DOCS = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -23,7 +24,8 @@ def test_the_notebook_examples_run(tmp_path, monkeypatch):
 
 
 def test_the_documented_formats_are_read():
-    [trees], [table, criteria, waiting] = (blocks(ROOT / "docs/data-formats.md", kind) for kind in ("yaml", "csv"))
+    [rubric, trees], [table, criteria, waiting] = (blocks(ROOT / "docs/data-formats.md", k) for k in ("yaml", "csv"))
+    assert read_rubric(rubric).swap == ("output_a", "output_b")
     assert read(trees, "t.yaml").depths == [0, 1, 2] and len(read(table).judgments) == 3
     asked = [(one.question, one.scale.noun) for one in read(criteria, scale="1:5").about.criteria]
     assert asked == [("How clear is it?", "rating"), ("Is it safe?", "choice")]

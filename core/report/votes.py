@@ -26,6 +26,7 @@ def who_is_asked(sweep: VoteSweep) -> str:
     if ranking := sweep.ranking:
         merit = RANKINGS[sweep.ranked_by]
         sentences = [f"Judges are asked in order of their {merit} on other folds, with {ranking[0]} first overall."]
+    sentences *= int(table.on_panel.sum()) > 1
     if unpriced := int(np.isnan(sweep.prices[table.on_panel]).sum()) * bool(sweep.audit.prices):
         sentences.append(f"A setting that asks any of the {count(unpriced, 'judge')} without a price has no cost.")
     if sweep.escalated_to is not None and (unseen := int(np.isnan(sweep.second_opinions[sweep.known]).sum())):

@@ -40,7 +40,7 @@ def show() -> None:
         notice(found.warning, "warning")
     if found.chart:
         chart(found.title, found.chart)
-    left, right = st.columns(2, gap="large")
+    left, right = st.columns([5, 6], gap="large")
     with left:
         table(found.table, "systems", subject.note)
     with right:
