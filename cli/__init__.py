@@ -14,8 +14,8 @@ from voirdire.core.errors import NeedsDecision, VoirdireError
 _MODULES = {module.name.rstrip("_"): module.name for module in pkgutil.iter_modules(commands.__path__)}
 _BY_JOB = {
     "Getting data in and out": "download import export simulate sample collect kind questions",
-    "Analysing": "audit evaluate fit certify estimate rank compare report",
-    "Running models": "judge train run pipeline experiment predictions",
+    "Analysing": "audit evaluate fit certify estimate rank compare chains report",
+    "Running models": "draft judge train run pipeline experiment predictions",
     "Housekeeping": "serve jobs endpoints cache",
 }
 

@@ -91,3 +91,6 @@ def import_words(options: ImportOptions) -> list[str]:
             value = [inner if key == EVERY_JUDGE else f"{key}={inner}" for key, inner in value.items()]
         words += [f"{_flag(name)}={one}" for one in ([value] if isinstance(value, str) else value or ()) if one]
     return words + [f"{_flag(name)}={choice}" for name, choice in options.decisions.items()]
+
+
+reading_briefs = _reading("mapping", "sheet")

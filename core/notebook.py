@@ -24,7 +24,8 @@ from voirdire.core.charts import corrected, dots, statistics
 from voirdire.core.charts import heatmap as heatmaps
 from voirdire.core.charts.methods import methods_chart
 from voirdire.core.charts.votes import star, vote_heatmap
-from voirdire.core.errors import VoirdireError
+from voirdire.core.checked_runs import CheckedRun
+from voirdire.core.errors import CannotCompute, VoirdireError
 from voirdire.core.formats.options import ImportOptions
 from voirdire.core.formats.reading import read_study, read_study_file
 from voirdire.core.judgments import estimation
@@ -41,11 +42,12 @@ from voirdire.core.panels import comparison
 from voirdire.core.panels.questions import QuestionSet
 from voirdire.core.panels.runs import Run
 from voirdire.core.store import checking, runs
+from voirdire.core.store.analyses import analyses_name, save_analyses
 from voirdire.core.store.studies import save_study, study_versions
 from voirdire.core.store.workspace import Workspace
 from voirdire.core.studies.samples import sheet
 from voirdire.core.studies.study import Study
-from voirdire.core.trees import certification, engine, fitting, ranking, rule_comparison
+from voirdire.core.trees import certification, conditions, engine, fitting, rule_comparison
 from voirdire.core.trees.chains import Chains
 from voirdire.core.trees.cohort import Cohort, Selection, require_judgments, select_cohort
 from voirdire.core.trees.judges import alpha_by_depth
@@ -265,7 +267,14 @@ def compare_rules(
 
 def compare_depths(study: Source, percentile: float = 25, threshold: float = 50, **selection: Any) -> pd.DataFrame:
     """A row for each pair of depths, with paired tests; the arguments are `evaluate`'s."""
-    return ranking.compare_depths(_cohort(study, selection), engine.Setting(percentile, threshold))
+    return conditions.compare_depths(_cohort(study, selection), engine.Setting(percentile, threshold))
+
+
+def compare_conditions(
+    study: Source, percentile: float = 25, threshold: float = 50, **selection: Any
+) -> conditions.Conditions:
+    """The `.conditions` under which the claims were judged, and their `.pairs`; the arguments are `evaluate`'s."""
+    return conditions.Conditions(_cohort(study, selection), engine.Setting(percentile, threshold))
 
 
 def agreement(study: Source, **selection: Any) -> pd.DataFrame:
@@ -297,6 +306,21 @@ def compare_methods(run: Run | str, against: str | None = None) -> pd.DataFrame:
     if against is not None and against not in run.answers:
         raise VoirdireError(f"The run has no method “{against}”. It has: {listing(run.answers, 20)}.")
     return comparison.score_frame(run) if against is None else comparison.paired_frame(run, against)
+
+
+def analyses_as_chains(run: Run | str, limit: int | None = None, seed: int = 0, name: str | None = None) -> str:
+    """Store the analyses of `run` as a study of chains, perhaps with this `name`, and give its name.
+
+    It has all questions, or a `limit` of them, drawn with `seed`.
+    """
+    return save_analyses(Workspace(), _run(run), limit, seed, name)
+
+
+def checked_vote(run: Run | str, percentile: float = 25, **selection: Any) -> CheckedRun:
+    """The vote of `run`, weighed by each analysis's weakest link at `percentile`, by the `selection` of judges."""
+    if not (name := analyses_name(Workspace(), run := _run(run))):
+        raise CannotCompute(f"The analyses of “{run.name}” are no chains yet. Make them with `analyses_as_chains`.")
+    return CheckedRun(run, _study(name), _selection(selection), percentile)
 
 
 def stability(run: Run | str) -> pd.DataFrame:
@@ -357,6 +381,10 @@ def figure(result: object) -> go.Figure:
             return vote_heatmap(result.sweep, "precision", [star("chosen", result.setting)] if result.setting else [])
         case ShareEstimate():
             return corrected.share_chart(result)
+        case conditions.Conditions():
+            return statistics.conditions_chart(result)
+        case CheckedRun():
+            return methods_chart(result.run)
         case Standings():
             return corrected.ranking_chart(result)
         case Comparison():

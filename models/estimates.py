@@ -23,6 +23,7 @@ _CHARACTERS_PER_TOKEN = 4
 # These stand in for a model's reasons, both in the count and in any later prompt that quotes them.
 _HOSTED_REASONS, _LOCAL_REASONS = "word " * 100, "word " * 32
 _ANSWER_TOKENS = 10
+NOT_WRITTEN = "it has yet to be written"
 _SECONDS_A_REQUEST = 3
 
 
@@ -93,7 +94,7 @@ class _CountingAsker(Asker):
         can, member = self.backend.capabilities, self.member
         writes_first = bool(member.adapter) and member.recipe.get("order") == ANALYSIS_FIRST
         reasons = (_LOCAL_REASONS if can.uses_machine else _HOSTED_REASONS) * (
-            (prompt.explain and not can.classifier) or writes_first
+            (prompt.explain and not can.classifier) or writes_first or 2 * bool(prompt.form)
         )
         if can.uses_machine:
             read = len(prompt.filled()) + writes_first * (len(prompt.filled()) + len(reasons))
@@ -101,6 +102,8 @@ class _CountingAsker(Asker):
         else:
             self.estimate.tokens[prompt.key] = tokens_in(len(message_text(prompt)) + len(reasons)) + _ANSWER_TOKENS
             self.estimate.deferred.update([prompt.key] * can.deferred)
+        if prompt.form:
+            return Reply(failure=NOT_WRITTEN)
         return Reply(0, probabilities=(1 / len(prompt.labels),) * len(prompt.labels), explanation=reasons)
 
 

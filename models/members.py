@@ -1,7 +1,7 @@
 """From a model's name, as a user writes it, to something that can be asked."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from voirdire.core.errors import VoirdireError
 from voirdire.core.panels.opinions import Opinion
@@ -59,6 +59,11 @@ class ModelPool:
     def asker(self, member: Collaborator, repeat: int = 0) -> Asker:
         """The `member` behind the cache. Each `repeat` of a model that may vary is a real call."""
         return Asker(self.workspace, self.backend(member), self.progress, repeat, member.name, self.failed)
+
+    def writer(self, member: Collaborator) -> Asker:
+        """The `member`, set up for prompts that have a form."""
+        asker = self.asker(member)
+        return replace(asker, backend=asker.backend.as_writer())
 
     def opinions(
         self, member: Collaborator, questions: Sequence[Question], *, explain: bool = True, repeat: int = 0

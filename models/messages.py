@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from pydantic import BaseModel
+
 from voirdire.core.judgments.judgment import Judgment, also_takes
 from voirdire.core.judgments.scales import Scale
 from voirdire.core.judgments.scales.categories import Categories
@@ -22,6 +24,7 @@ class Prompt:
     `groups` name what the prompt is about, such as its tree: a batch can be split so that no part holds two prompts
     of one group. `key` is the reply's place in the cache, which the Asker fills in.
     A judge is `asked_on` its criterion's scale, whose anchors are then the labels.
+    A prompt with a `form` has no labels, and asks for a JSON object of that form.
     """
 
     text: str
@@ -35,11 +38,17 @@ class Prompt:
     groups: tuple[str, ...] = ()
     key: str = ""
     asked_on: Scale | None = None
+    form: type[BaseModel] | None = None
 
     @property
     def scale(self) -> Scale:
         """It gives the reply's schema and its reading. A question's letters are categories."""
         return self.asked_on or (Credence() if self.graded else Categories(self.labels))
+
+    @property
+    def wants_odds(self) -> bool:
+        """Whether a server's log-probabilities of the labels say anything."""
+        return not self.form and not self.scale.is_ordered
 
     def filled(self, context: str | None = None) -> str:
         """The words that are sent. `context` stands in for the prompt's own where that had to be cut."""
@@ -52,7 +61,10 @@ class Prompt:
 )
 @dataclass(frozen=True)
 class Reply(Judgment):
-    """A judgment as a back end gives it. Its value, or `choice`, is a position among the prompt's labels."""
+    """A judgment as a back end gives it. Its value, or `choice`, is a position among the prompt's labels.
+
+    What was written in a prompt's form is the explanation, as JSON.
+    """
 
     value: int | None = None
 

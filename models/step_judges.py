@@ -18,7 +18,8 @@ from voirdire.core.store.checking import save_rubric
 from voirdire.core.store.collaborators import Collaborator
 from voirdire.core.store.studies import load_study
 from voirdire.core.store.workspace import check_name
-from voirdire.core.studies.joining import RUBRIC_PART, differences, with_judges
+from voirdire.core.studies.joining import RUBRIC_PART, WHOLE_TREES, differences, with_judges
+from voirdire.core.studies.quotes import verified
 from voirdire.core.studies.rubrics import ORDERS, check_slots, filled, item_columns, slots_in, with_rubric
 from voirdire.core.studies.schema import STEP_KEY
 from voirdire.core.studies.selection import Selection, panel_judgments
@@ -54,6 +55,8 @@ class StepJudge:
         criterion: None is the study's first.
         rubric: The text of a rubric file. None keeps what the criterion has.
         limit: Only so many of the steps that it has yet to judge.
+        whole_trees: It reads all steps of a tree at once and judges the root, as a baseline outside the panel.
+        mark_quotes: It is told which quotes are in the source text.
     """
 
     study: str
@@ -67,6 +70,8 @@ class StepJudge:
     criterion: str | None = None
     rubric: str | None = None
     limit: int | None = None
+    whole_trees: bool = False
+    mark_quotes: bool = True
 
 
 class Judged(TypedDict):
@@ -145,6 +150,7 @@ def assign_steps(pool: ModelPool, whole: Study, judge: StepJudge) -> Assignment:
     beyond_a_classifier = {
         "reads no explanations, and so is no detective": judge.detective,
         "reads no prompt": judge.prompt is not None,
+        "reads one step at a time": judge.whole_trees,
         "can only say whether a claim is true. Name a language model": not asks_if_true(study.criterion),
     }
     if can.classifier and (why := next((why for why, holds in beyond_a_classifier.items() if holds), None)):
@@ -152,8 +158,12 @@ def assign_steps(pool: ModelPool, whole: Study, judge: StepJudge) -> Assignment:
 
     selection = Selection(study.name, judge.depth, panel=judge.panel)
     panel = selection.resolved(study).panel
-    kind = "detective" if judge.detective else "model"
+    kind = "detective" if judge.detective or judge.whole_trees else "model"
     over = f" over {'all judges' if panel == 'both' else panel}" if judge.detective else ""
+    over += " on whole trees" * judge.whole_trees
+    views = _judgeable(study, judge.depth)
+    below = _below_roots(study, views, judge) if judge.whole_trees else dict.fromkeys(views, ())
+    sources = study.trees["source"].take(study.tree_of_step).tolist()
     is_plain = all(map(asks_if_true, (*whole.about.criteria, study.criterion)))
     # Judges that were stored with no identity had no instructions, and an endpoint's can go on as it began.
     unrecorded = {name for name, own in study.judges.items() if own == kind and name not in study.about.identities}
@@ -162,6 +172,12 @@ def assign_steps(pool: ModelPool, whole: Study, judge: StepJudge) -> Assignment:
     identity: dict[str, Any] = {"model": member.model, "settings": asker.backend.identity[:16]}
     identity |= {} if can.classifier else _identity(whole, study, judge, instructions)
     identity |= {"reads": panel} if judge.detective else {}
+    identity |= {WHOLE_TREES: True} if judge.whole_trees else {}
+    # A judge who began without the marks goes on without, so that all its answers are to like prompts.
+    marks = judge.mark_quotes and not (can.classifier or goes_on or study.criterion.rubric)
+    marks = marks and identity not in study.about.identities.values()
+    if marks := marks and any(sources[row] and view.all_quotes for row, view in step_views(study).items()):
+        identity |= {"quotes": "marked where verified"}
     if goes_on and instructions == STEP:
         name, identity = member.name + over, {}
     else:
@@ -175,22 +191,26 @@ def assign_steps(pool: ModelPool, whole: Study, judge: StepJudge) -> Assignment:
         if study.criterion.rubric:
             texts = filled(study, rows, swapped=variant == ORDERS[1])
             return [rubric_prompt(text, study.scale, *own) for text, own in zip(texts, how, strict=True)]
-        return [step_prompt(views[row], study.criterion, *own) for row, own in zip(rows, how, strict=True)]
+        quotes = [[quote for view in (views[row], *below[row]) for quote in view.all_quotes * marks] for row in rows]
+        return [
+            step_prompt(views[row], study.criterion, *own, verified(shown, sources[row]), below[row])
+            for row, own, shown in zip(rows, how, quotes, strict=True)
+        ]
 
     if judge.detective and study.criterion.swap:
         raise VoirdireError("A detective would read the judges' answers in one order, and the pair in another.")
-    views, variants = _judgeable(study, judge.depth), ORDERS if study.criterion.swap else ("",)
+    variants = ORDERS if study.criterion.swap else ("",)
     others = _panels(study, selection) if judge.detective else dict.fromkeys(views, "")
     done = {variant: _judged(study, name, variant) for variant in variants}
-    rows = [row for row in views if row in others and any(row not in own for own in done.values())][: judge.limit]
+    rows = [row for row in below if row in others and any(row not in own for own in done.values())][: judge.limit]
     keys = list(study.steps[STEP_KEY].itertuples(index=False, name=None))
+    # A step of one tree would tell a reader of the other trees of its group, which may share their text.
+    kin = study.steps["tree"].tolist() if study.is_flat else list(map(str, study.groups[study.tree_of_step]))
     asked, prompts = [], []
     for variant in variants:
         due = [row for row in rows if row not in done[variant]]
         asked += [(keys[row], variant) for row in due]
-        prompts += [
-            replace(own, groups=(keys[row][0],)) for row, own in zip(due, prompts_on(due, variant), strict=True)
-        ]
+        prompts += [replace(own, groups=(kin[row],)) for row, own in zip(due, prompts_on(due, variant), strict=True)]
     return Assignment(
         study, name, kind, identity, asker, {keys[row]: views[row] for row in rows}, asked, prompts, notes
     )
@@ -270,6 +290,16 @@ def _judgeable(study: Study, depth: int | None) -> dict[int, StepView]:
             "rubric can show it their other columns."
         )
     return found
+
+
+def _below_roots(study: Study, views: Mapping[int, StepView], judge: StepJudge) -> dict[int, Sequence[StepView]]:
+    """The other steps of each version of a tree among the `views`, by the row of its root."""
+    if judge.detective or study.is_flat or study.has_chains or study.criterion.rubric:
+        raise VoirdireError("Only a study of claim trees can be judged whole, and neither by a detective nor a rubric.")
+    versions = study.steps.take(list(views)).groupby(["tree", "depth"]).groups.values()
+    return {
+        root: [views[row] for row in rows if row != root] for rows in versions for root in rows if study.is_root[root]
+    }
 
 
 def _panels(study: Study, selection: Selection) -> dict[int, str]:

@@ -1,6 +1,6 @@
 """The words in which a model is asked about a step or an item: all that a person is shown, and no more."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Sequence
 
 from voirdire.core.judgments.criterion import Criterion
 from voirdire.core.judgments.scales import Scale
@@ -17,6 +17,7 @@ ARGUMENT_INSTRUCTIONS = (
 )
 CHAIN_INSTRUCTIONS = "You are checking one step in a solution, which may contain mistakes. Judge only the step named."
 _LONGEST_QUOTED_EXPLANATION = 160
+_VERIFIED = ", verified to be in the source text"
 
 
 def asks_if_true(criterion: Criterion) -> bool:
@@ -31,12 +32,14 @@ def usual_instructions(study: Study) -> str:
     return CHAIN_INSTRUCTIONS if study.has_chains else ARGUMENT_INSTRUCTIONS
 
 
-def _grounds(view: StepView) -> list[str]:
+def _grounds(view: StepView, verified: Collection[str] = ()) -> list[str]:
+    def quoted(side: str, quotes: str) -> list[str]:
+        return [f'Quote in {side}{_VERIFIED * (quote in verified)}: "{quote}"' for quote in split_quotes(quotes)]
+
     lines = [f"{'Problem' if view.position else 'Context'}: {view.context}"] if view.context else []
     lines += [f"Step {number}: {claim}" for number, claim in enumerate(view.earlier, 1)]
     lines += [f"Subclaim: {subclaim}" for subclaim in view.subclaims]
-    lines += [f'Quote in support: "{quote}"' for quote in split_quotes(view.quotes)]
-    lines += [f'Quote in rebuttal: "{quote}"' for quote in split_quotes(view.rebuttal)]
+    lines += [*quoted("support", view.quotes), *quoted("rebuttal", view.rebuttal)]
     return lines + ([f"The rebuttal explains: {view.rebuttal_explanation}"] if view.rebuttal_explanation else [])
 
 
@@ -47,18 +50,26 @@ def step_prompt(
     explain: bool,
     others: str = "",
     lists_answers: bool = False,
+    verified: Collection[str] = (),
+    below: Sequence[StepView] = (),
 ) -> Prompt:
     """The prompt that asks a `criterion` of the step in `view`. With `explain`, reasons are wanted.
 
     The step follows the `instructions`, or stands where they say {step}. Only `others`, the judges that a detective
     reads, may be cut. `lists_answers` is for a model that is read by its probabilities, and gets no schema.
+    The `verified` quotes are marked. Only a judge of whole trees is shown the steps `below`.
     """
     scale, labels = criterion.scale, tuple(criterion.scale.anchors)
     heading, ask = "Item", [f"Answer with one of: {', '.join(labels)}."] if lists_answers else []
     if asks_if_true(criterion):
         heading, ask = "Claim", [f"Is {'this step correct' if view.position else 'the claim true'}, yes or no?"]
     claim = f"{'The step to judge' if view.position else heading}: {view.claim}"
-    lines = [*_grounds(view), claim, *([CONTEXT] if others else []), criterion.wording or view.question, *ask]
+    lines, question = [*_grounds(view, verified), claim], view.question
+    if below:
+        parts = ["\n".join([f"A step of the argument claims: {one.claim}", *_grounds(one, verified)]) for one in below]
+        lines = ["\n\n".join([*parts, "The argument ends in this step."]), *lines]
+        question = "Given the whole argument and its rebuttals, how likely is this last claim to be true?"
+    lines += [*([CONTEXT] if others else []), criterion.wording or question, *ask]
     return _prompt(lines, scale, instructions, explain, others)
 
 

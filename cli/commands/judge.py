@@ -43,6 +43,8 @@ def _instructions(file: Path) -> str:
 @shared.criterion_option
 @click.option("--depth", type=int, help="Default: every depth.")
 @click.option("--detective", is_flag=True, help="Read the panel's judgments first, and stay out of the ensemble.")
+@click.option("--whole-trees", is_flag=True, help="Read all steps at once, and judge the root: a baseline.")
+@click.option("--mark-quotes/--no-mark-quotes", default=True, help="Say which quotes are verified in the source text.")
 @shared.panel_option
 @click.option("--explain/--no-explain", default=True)
 @json_option

@@ -12,6 +12,7 @@ from voirdire.core.errors import VoirdireError
 from voirdire.core.formats.options import ImportOptions
 from voirdire.core.formats.writers.export import write_file
 from voirdire.core.lookup import is_run, open_study
+from voirdire.core.store.analyses import load_checked
 from voirdire.core.store.runs import load_run
 from voirdire.core.store.workspace import Workspace
 from voirdire.core.trees.cohort import Selection
@@ -47,7 +48,8 @@ def report_command(
         raise VoirdireError(f"A report is an .html file, and “{path.name}” is not.")
     workspace, named = Workspace(), [reference, *import_words(options)]
     if is_run(workspace, reference):
-        report = run_report(load_run(workspace, reference).narrowed(selection.where))
+        run = load_run(workspace, reference)
+        report = run_report(run.narrowed(selection.where), load_checked(workspace, run))
     elif not (study := open_study(workspace, reference, options)).on(selection.criterion).scale.is_ordered:
         report = choices_report(study, selection, named)
     else:

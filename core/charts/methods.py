@@ -7,7 +7,7 @@ from voirdire.core.charts.statistics import intervals_chart
 from voirdire.core.charts.theme import BLUE, GREEN, GREY, SERIES, SKY, axis, figure, literal
 from voirdire.core.panels.comparison import score_frame
 from voirdire.core.panels.contrasts import CONDITIONS, PAPER, RECORDED, YOURS
-from voirdire.core.panels.runs import BESIDE, DETECTIVE, Run
+from voirdire.core.panels.runs import BESIDE, CHECKED, DETECTIVE, Run
 from voirdire.core.panels.scores import SCORES
 
 
@@ -15,7 +15,7 @@ def methods_chart(run: Run, score: str = "question_accuracy") -> go.Figure:
     """Each of the `run`'s methods by one `score`. Detectives stand out, and the dotted line is the majority vote."""
     frame = score_frame(run)
     frame = frame[frame["score"] == score].set_index("method")
-    detectives = {DETECTIVE, "calibrated", *(BESIDE + model for model in run.beside)}
+    detectives = {DETECTIVE, CHECKED, "calibrated", *(BESIDE + model for model in run.beside)}
     colours = [BLUE if name in detectives else GREY if name in run.collaborators else SKY for name in frame.index]
     labels, note = [run.label(name) for name in frame.index], "synthetic questions" if run.synthetic else ""
     return _narrow(intervals_chart(labels, frame, SCORES[score][0], note, frame.at["majority", "value"], colours))

@@ -10,6 +10,7 @@ from voirdire.core.charts.theme import BLUE, GREEN, GREY, GUIDE, SERIES, axis, f
 from voirdire.core.errors import CannotCompute
 from voirdire.core.studies.study import Study
 from voirdire.core.trees.chains import Chains
+from voirdire.core.trees.conditions import Conditions
 from voirdire.core.trees.rule_comparison import RuleComparison
 from voirdire.core.words import decimal, plain
 
@@ -70,6 +71,12 @@ def rules_chart(comparison: RuleComparison) -> go.Figure:
     """Each rule's AUROC in `comparison`."""
     rows = comparison.by_label.rename(columns={"auroc": "value"})
     return intervals_chart(list(rows.index), rows, "AUROC", comparison.provenance, 0.5)
+
+
+def conditions_chart(found: Conditions) -> go.Figure:
+    """The AUROC of each condition that was `found`."""
+    rows = found.conditions.rename(columns={"auroc": "value"})
+    return intervals_chart(rows["condition"].tolist(), rows, "AUROC", found.cohort.study.provenance, 0.5)
 
 
 def chains_chart(chains: Chains) -> go.Figure:

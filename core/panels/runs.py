@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -21,11 +21,13 @@ from voirdire.core.words import count
 
 # The keys of a run's methods. The detective's keeps the paper's name, which programs read in `--json`.
 DETECTIVE, ALONE, NO_READING = "cluedo", "detective_alone", "no_reading"
+CHECKED = "checked_vote"  # only a run that is narrowed to the questions whose analyses were judged has it
 BESIDE = "detective:"  # followed by the model of a zero-shot detective that stands beside the run's own
 
 _LABELS = {
     "best_collaborator": "Best collaborator, held out",
     "agreement": "Collaborators' agreement",
+    CHECKED: "Checked vote",
     ALONE: "Detective alone",
     DETECTIVE: "Detective",
     NO_READING: "No-reading baseline",
@@ -128,7 +130,8 @@ class Run:
         if self.detective in answers and DETECTIVE not in self.zero_shot:
             answers[DETECTIVE] = answers[self.detective]
         beside = [BESIDE + model for model in self.beside]
-        order = (*self.collaborators, *RANKED_METHODS, *run_aggregators(), *beside, ALONE, DETECTIVE, NO_READING)
+        without_a_model = (*RANKED_METHODS, *run_aggregators())
+        order = (*self.collaborators, *without_a_model, CHECKED, *beside, ALONE, DETECTIVE, NO_READING)
         return {name: answers[name] for name in order if name in answers}
 
     def completed(self) -> Run:
@@ -169,15 +172,22 @@ class Run:
         kept = matching_rows(metadata_frame(self.questions), where).nonzero()[0].tolist()
         if not kept:
             raise CannotCompute(f"No question of this run has {describe_where(where)}.")
+        return replace(self.among(kept), where=where).as_complete_as(self)
+
+    def among(self, kept: Sequence[int]) -> Run:
+        """The same verdicts on only the questions at the positions that are `kept`."""
         whole = self.completed()
         repeats, shuffles = (
             [Answered(self.questions, answers).take(kept).answers for answers in passes]
             for passes in (whole.repeats, whole.shuffles)
         )
         questions = [self.questions[i] for i in kept]
-        part = replace(self, questions=questions, repeats=repeats, shuffles=shuffles, where=where)
-        vars(part)["server_failures"] = self.server_failures  # a slice of an incomplete run is no more complete
-        return part
+        return replace(self, questions=questions, repeats=repeats, shuffles=shuffles)
+
+    def as_complete_as(self, whole: Run) -> Run:
+        """This part of a `whole` run, which is no more complete for being a part."""
+        vars(self)["server_failures"] = whole.server_failures
+        return self
 
     @cached_property
     def judgment_table(self) -> JudgmentTable:

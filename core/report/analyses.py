@@ -9,12 +9,13 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from voirdire.core.charts.heatmap import certificate_heatmap, fit_heatmap
-from voirdire.core.charts.statistics import chains_chart, rules_chart
+from voirdire.core.charts.statistics import chains_chart, conditions_chart, rules_chart
 from voirdire.core.judgments.votes.sweep import VoteSetting
-from voirdire.core.report.tree_tables import chains_table, intervals
+from voirdire.core.report.tree_tables import chains_table, conditions_table, intervals, pairs_table
 from voirdire.core.trees.certification import LEARNING_SHARE, certify
 from voirdire.core.trees.chains import Chains
 from voirdire.core.trees.cohort import Cohort
+from voirdire.core.trees.conditions import Conditions
 from voirdire.core.trees.engine import Evaluation, Setting, describe_setting, exact
 from voirdire.core.trees.fitting import fit
 from voirdire.core.trees.rule_comparison import compare_rules
@@ -32,6 +33,7 @@ class Analysis:
         title: Of the chart that `draw` makes, where there is one.
         figures: What `--json` prints.
         setting: One that was found; `beside` it stands a statistic's name and value.
+        details: A wide table, which goes below the rest.
     """
 
     conclusion: str
@@ -43,6 +45,7 @@ class Analysis:
     warning: str = ""
     setting: Setting | VoteSetting | None = None
     beside: tuple[str, str] = ("", "")
+    details: pd.DataFrame = field(default_factory=pd.DataFrame)
 
     @cached_property
     def chart(self) -> go.Figure | None:
@@ -77,6 +80,17 @@ def guarantee(cohort: Cohort, min_precision: float, confidence: float = 0.9, see
     chart = "Precision", lambda: certificate_heatmap(drawn_sweep(cohort), found)
     recall = "Recall", decimal(found.counts.recall if found.counts else None)
     return Analysis(found.conclusion, method, *chart, figures=found.to_dict(), setting=found.setting, beside=recall)
+
+
+def conditions(cohort: Cohort, setting: Setting) -> Analysis:
+    """The arguments are those of `Conditions`."""
+    found = Conditions(cohort, setting)
+    method = (
+        f"Verdicts are at {describe_setting(cohort, setting)}. Each difference is on the claims that both conditions "
+        "cover. Its 95% interval holds for that pair alone, so among many pairs one may stand out by chance."
+    )
+    table, draw = conditions_table(found.conditions, cohort.study.noun), partial(conditions_chart, found)
+    return Analysis(found.conclusion, method, "AUROC by condition", draw, table, details=pairs_table(found.pairs))
 
 
 def first_errors(evaluation: Evaluation) -> Analysis:

@@ -93,7 +93,7 @@ def favours(found: Standings) -> Analysis:
         "A family is the systems whose name begins with the same word as the judge's. A judge overrates it by how much "
         f"higher it scores its checked outputs than {reference} does, less the same for all other outputs. The "
         "intervals allow for the number of judges. If other judges overrate it as much, the cause may lie in the "
-        "outputs. A judge that compresses the scale also seems to overrate a weak family, and to underrate a strong one."
+        "outputs. A judge that compresses the scale also seems to overrate a weak family."
     )
     absent = "No judge shares a family with a system that was checked, going by the first word of their names."
     return Analysis(" ".join(sentences) or absent, method * bool(len(rows)), table=pd.DataFrame(table))

@@ -11,6 +11,7 @@ from plotly.offline import get_plotlyjs
 from voirdire import __version__
 from voirdire.core.auditing import audit_of
 from voirdire.core.charts.explorer import asset, explorer_data, figure_data, vote_explorer_data
+from voirdire.core.checked_runs import CheckedRun
 from voirdire.core.errors import CannotCompute
 from voirdire.core.judgments.audit import unless_thin
 from voirdire.core.judgments.findings import describe
@@ -18,6 +19,7 @@ from voirdire.core.judgments.votes.sweep import VoteSweep
 from voirdire.core.panels.runs import Run
 from voirdire.core.report import votes
 from voirdire.core.report.audit import audit_sections
+from voirdire.core.report.checked import checked_vote
 from voirdire.core.report.fragments import CARDS_CSS, Part, render, table_html
 from voirdire.core.report.runs import run_facts, run_sections
 from voirdire.core.report.studies import analysed, corrected_sections, errors_shown, report_command, study_sections
@@ -126,10 +128,11 @@ def choices_report(study: Study, selection: Selection, reference: Sequence[str] 
     return _document(study.title, lead, sections, **explorer)
 
 
-def run_report(run: Run) -> bytes:
-    """The report on `run`."""
+def run_report(run: Run, checked: CheckedRun | None = None) -> bytes:
+    """The report on `run`, and on its analyses where they were `checked`."""
     sections = {
         **run_sections(run),
+        **({"Analyses judged step by step": analysed(checked_vote, checked)} if checked and not run.where else {}),
         **audit_sections(audit_of(run)),
         "How this was made": lambda: [_facts(**run_facts(run))],
     }

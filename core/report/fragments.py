@@ -12,6 +12,7 @@ from markupsafe import Markup
 
 from voirdire.core.charts.theme import OUTCOME_COLOURS
 from voirdire.core.report.glossary import GLOSSARY
+from voirdire.core.studies.quotes import in_place, marked
 from voirdire.core.studies.step_view import split_quotes
 from voirdire.core.trees.counts import OUTCOMES
 from voirdire.core.words import decimal, plain, score
@@ -27,6 +28,7 @@ Part: TypeAlias = str | pd.DataFrame | tuple[str, go.Figure]
 def _templates() -> Environment:
     templates = Environment(loader=FileSystemLoader(_FOLDER), autoescape=True, undefined=StrictUndefined)
     templates.globals |= {"quotes": split_quotes, "colours": OUTCOME_COLOURS, "outcomes": OUTCOMES}
+    templates.globals |= {"in_place": in_place, "marked": marked}
     templates.filters |= {"number": plain, "score": score}
     return templates
 

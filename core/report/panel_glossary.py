@@ -20,6 +20,8 @@ PANEL_GLOSSARY = {
     "Gain from the opinions": "The detective's accuracy minus its accuracy alone, with a paired 95% interval.",
     "Gain over the vote": "The detective's accuracy minus the majority vote's, with a paired 95% interval.",
     "Mean confidence": "The mean chance that it gives its own answer. An honest one is close to its accuracy.",
+    "AUROC of the weakest link": "How often a right answer's weakest step scores above a wrong answer's.",
+    "AUROC of the confidence": "How often a right answer is given with more confidence than a wrong one.",
     "Tells right from wrong": "The AUROC of its confidence: how often a right answer has more than a wrong one.",
     "Seeds": "How many times each condition was trained. A question earns its mean over them.",
 }

@@ -16,12 +16,12 @@ from voirdire.core.report import analyses, corrected, versions
 from voirdire.core.report.audit import audit_sections, credence_sections
 from voirdire.core.report.fragments import Part
 from voirdire.core.report.tree_card import tree_html
-from voirdire.core.report.tree_tables import depths_table, metrics_table
+from voirdire.core.report.tree_tables import metrics_table
 from voirdire.core.trees.chains import has_step_truths
 from voirdire.core.trees.cohort import Selection
+from voirdire.core.trees.conditions import has_conditions
 from voirdire.core.trees.drilldown import errors_first
 from voirdire.core.trees.engine import Evaluation, Sweep, describe_setting
-from voirdire.core.trees.ranking import compare_depths
 from voirdire.core.trees.reasons import reason_table
 from voirdire.core.trees.search import Objective
 from voirdire.core.where import where_texts
@@ -48,7 +48,13 @@ def analysed(analyse: Callable[..., analyses.Analysis], *arguments: Any, **more:
     def parts() -> list[Part]:
         found = analyse(*arguments, **more)
         drawn = [(found.title, found.chart)] if found.chart else []
-        shown = [f"{found.conclusion} {found.warning}", found.table.head(_MOST_ROWS), *drawn, found.method]
+        shown = [
+            f"{found.conclusion} {found.warning}",
+            found.table.head(_MOST_ROWS),
+            *drawn,
+            found.details,
+            found.method,
+        ]
         return [part for part in shown if len(part)]
 
     return parts
@@ -109,9 +115,7 @@ def study_sections(
         f"What survives on held-out {study.noun}s": analysed(analyses.best_setting, cohort, goal, seed=seed),
         "What can be guaranteed": analysed(analyses.guarantee, cohort, floor, seed=seed),
         "Rules compared": analysed(analyses.rules, cohort, setting.percentile, seed),
-        "Depths compared": (
-            (lambda: [depths_table(compare_depths(cohort, setting), study.noun)]) if len(study.depths) > 1 else None
-        ),
+        "Conditions compared": analysed(analyses.conditions, cohort, setting) if has_conditions(study) else None,
     }
     sections = {
         **(against_truth if has_truth else {"Verdicts": lambda: [cohort.missing_truth]}),

@@ -23,16 +23,32 @@ def metrics_table(counts: Counts, noun: str) -> pd.DataFrame:
     return pd.DataFrame({**columns, f"{noun.capitalize()}s": _shares(rows["hits"], rows["total"])})
 
 
-def depths_table(depths: pd.DataFrame, noun: str) -> pd.DataFrame:
-    """From the `depths` that `compare_depths` gives for what is called `noun`."""
+def conditions_table(conditions: pd.DataFrame, noun: str) -> pd.DataFrame:
+    """From the `conditions` of `Conditions`, for what is called `noun`."""
+    accuracies = conditions[["accuracy", "accuracy_low", "accuracy_high"]].to_numpy()
     columns = {
-        "Depths": depths["deep"].astype(str) + " minus " + depths["shallow"].astype(str),
-        f"{noun.capitalize()}s": depths["trees"],
-        "AUROC difference": list(map(difference, depths["auroc_difference"], depths["low"], depths["high"])),
-        "DeLong p": depths["delong_p"].apply(decimal, digits=4),
-        "Verdicts gained": depths["gained"],
-        "Verdicts lost": depths["lost"],
-        "McNemar p": depths["mcnemar_p"].apply(decimal, digits=4),
+        "Condition": conditions["condition"],
+        f"{noun.capitalize()}s": conditions["trees"],
+        "Accuracy": [interval(*row) for row in accuracies],
+        "False positives": conditions["false_positives"],
+        "False negatives": conditions["false_negatives"],
+    }
+    return pd.DataFrame(columns)
+
+
+def pairs_table(pairs: pd.DataFrame) -> pd.DataFrame:
+    """From the `pairs` of `Conditions`."""
+    accuracies = pairs[["accuracy_difference", "accuracy_low", "accuracy_high"]].to_numpy()
+    columns = {
+        "Condition": pairs["condition"],
+        "Minus": pairs["against"],
+        "Claims": pairs["trees"],
+        "AUROC difference": list(map(difference, pairs["auroc_difference"], pairs["low"], pairs["high"])),
+        "DeLong p": pairs["delong_p"].apply(decimal, digits=4),
+        "Accuracy difference": [difference(*row) for row in accuracies],
+        "Verdicts gained": pairs["gained"],
+        "Verdicts lost": pairs["lost"],
+        "McNemar p": pairs["mcnemar_p"].apply(decimal, digits=4),
     }
     return pd.DataFrame(columns)
 

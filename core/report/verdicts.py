@@ -6,13 +6,14 @@ from dataclasses import dataclass
 
 from markupsafe import Markup
 
+from voirdire.core.checked_runs import CheckedRun, Link
 from voirdire.core.judgments.failures import NOT_ASKED, SERVER, UNUSABLE
 from voirdire.core.panels.aggregating import VOTE, run_aggregators
 from voirdire.core.panels.calibrated import Calibrated
 from voirdire.core.panels.comparison import disagreeing_pairs
 from voirdire.core.panels.opinions import IMPORTED, Opinion
 from voirdire.core.panels.questions import Question, without_letters
-from voirdire.core.panels.runs import ALONE, BESIDE, DETECTIVE, Run
+from voirdire.core.panels.runs import ALONE, BESIDE, CHECKED, DETECTIVE, Run
 from voirdire.core.report.fragments import render
 
 _FAILURES = {UNUSABLE: "No usable answer", SERVER: "The server failed", NOT_ASKED: "Not asked"}
@@ -22,7 +23,7 @@ _FAILURES = {UNUSABLE: "No usable answer", SERVER: "The server failed", NOT_ASKE
 class _Card:
     """`source` says whose `opinion` it is, and `silence` what to say where it has no analysis.
 
-    A vote's `tie` holds the answers that got equally many.
+    A vote's `tie` holds the answers that got equally many. `link` is the weakest step of the analysis, if judged.
     """
 
     role: str
@@ -30,6 +31,7 @@ class _Card:
     opinion: Opinion
     silence: str = "No analysis."
     tie: Sequence[int] = ()
+    link: Link | None = None
 
 
 def _tie(run: Run, position: int) -> list[int]:
@@ -60,11 +62,15 @@ def opinions_html(question: Question, name: str, opinions: Mapping[str, Opinion]
     return _html(question, [_Card(heading, name, one) for heading, one in opinions.items()], None, [], stacked=False)
 
 
-def verdict_html(run: Run, position: int, *, stacked: bool = False) -> Markup:
-    """The `run`'s question at `position`, with all opinions on it. `stacked` sets them one below another."""
+def verdict_html(run: Run, position: int, *, stacked: bool = False, checked: CheckedRun | None = None) -> Markup:
+    """The `run`'s question at `position`, with all opinions on it. `stacked` sets them one below another.
+
+    Where the same run was `checked`, each analysis has its weakest link marked.
+    """
+    links = checked.links if checked else {}
     opinions = {name: own[position] for name, own in run.answers.items()}
     cards = [
-        _Card(f"Collaborator {number}", _source(run, name), opinions[name])
+        _Card(f"Collaborator {number}", _source(run, name), opinions[name], link=links.get((position, name)))
         for number, name in enumerate(run.collaborators, 1)
     ]
     verdict, ties = None, {VOTE: _tie(run, position)}
@@ -87,6 +93,8 @@ def verdict_html(run: Run, position: int, *, stacked: bool = False) -> Markup:
         for name in shown
         if name in opinions and name != run.detective
     ]
+    if checked and (vote := checked.verdicts.get(position)):
+        others.insert(int(run.detective != VOTE), _Card(run.label(CHECKED), "", vote, tie=vote.tied))
     return _html(run.questions[position], cards, verdict, others, stacked)
 
 

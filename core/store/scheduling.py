@@ -21,6 +21,7 @@ from voirdire.core.store.study_rows import read_part
 from voirdire.core.store.workspace import Workspace, naming_damage
 from voirdire.core.studies.about import About
 from voirdire.core.studies.labels import label_scale
+from voirdire.core.studies.quotes import verified
 from voirdire.core.studies.rubrics import filled
 from voirdire.core.studies.samples import shown_texts
 from voirdire.core.studies.step_view import StepView, views_of
@@ -49,6 +50,7 @@ class Task:
 
     `answer` is the judge's own, if they gave one. Only their last answer `can_change`. Any `text` stands in for
     the `view`. The answer to a task that `is_label` becomes the item's truth, and is no judgment.
+    The `verified` quotes were found in the tree's source text.
     """
 
     ticket: str
@@ -59,6 +61,7 @@ class Task:
     can_change: bool = True
     text: str = ""
     is_label: bool = False
+    verified: frozenset[str] = frozenset()
 
     @property
     def question(self) -> str:
@@ -178,6 +181,8 @@ def _task(db: Database, held: Assignment) -> Task:
         criterion = About.from_dict(json.loads(about)).criteria[0]
     scale = criterion.scale
     task = Task(held["ticket"], _seen(held["seen"]), criterion, scale.has_threshold and held["depth"] == 0)
+    for (source,) in db.execute("select source from trees where study = :study and tree = :tree", held):
+        task = replace(task, verified=verified(task.view.all_quotes, source))
     if criterion.rubric:
         part = _part(db, held)
         rows = part.step_rows(pd.DataFrame([held]))

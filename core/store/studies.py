@@ -43,6 +43,13 @@ def study_versions(workspace: Workspace) -> dict[str, str]:
     return stored | {name: "embedded" for name in EMBEDDED_STUDIES if name not in stored}
 
 
+def study_with_id(workspace: Workspace, study_id: str) -> str | None:
+    """The name of the newest stored study that has this `study_id`."""
+    with workspace.read() as db:
+        row = db.execute(f"select name from studies where {_about('id')} = ? order by key desc", [study_id]).fetchone()
+    return row[0] if row else None
+
+
 def study_sizes(workspace: Workspace) -> pd.DataFrame:
     """A row a study, counted without reading the stored ones."""
     query = f"""select (select count(*) from trees where study = s.key),

@@ -47,7 +47,7 @@ class About:
     """`measure`, `categories` and `scale` describe the first criterion, as programs know it from version 0.2.0.
 
     Attributes:
-        origin: "ought", "simulated", "model-written" or empty.
+        origin: "ought", "simulated", "model-written", "synthetic" (model-written, on synthetic questions) or empty.
         budget: The characters of evidence and rebuttal that a written step may show.
         identities: For each model judge, all that decides its answers.
         variants: What each variant is, where that was stated.

@@ -14,6 +14,7 @@ from voirdire.core.studies.schema import JUDGMENT_KEY, STEP_KEY, TRUTH_KEY, meta
 from voirdire.core.studies.study import Study
 from voirdire.core.words import count, listing
 
+WHOLE_TREES = "sees whole trees"  # in the identity of a judge who answers for the root alone
 RUBRIC_PART = "rubric for "
 _WORDS = ("parent", "claim", "evidence", "rebuttal", "rebuttal_explanation")
 

@@ -19,6 +19,8 @@ TRUTH_SOURCES = (REVIEW, "key", "people")
 UNRECORDED_ARRIVAL = 0.0
 # The column by which a sample's sheet is known when it comes back.
 SHOWN = "what the judge sees"
+# Metadata: the model that drafted a tree, and what sets apart the trees of one group that are to be compared.
+DRAFTED_BY, CONDITION = "model-written by", "condition"
 
 TREES: Schema = {
     "tree": TEXT,

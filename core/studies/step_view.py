@@ -60,6 +60,10 @@ class StepView:
             return "Given these quotes, how likely is the claim to be true?"
         return "How likely is the claim to be true?"
 
+    @property
+    def all_quotes(self) -> tuple[str, ...]:
+        return (*split_quotes(self.quotes), *split_quotes(self.rebuttal))
+
     def as_read(self) -> StepView:
         """The view without what no judge can tell: the marks between quotes, and whether a rebuttal is unknown."""
         quotes, rebuttal = (join_quotes(split_quotes(text)) for text in (self.quotes, self.rebuttal))

@@ -17,7 +17,7 @@ from voirdire.core.judgments.criterion import Criterion
 from voirdire.core.judgments.scales import Scale
 from voirdire.core.studies.about import About, Sample
 from voirdire.core.studies.fingerprint import fingerprint
-from voirdire.core.studies.schema import REVIEW, STEP_KEY, TABLES, metadata_frame
+from voirdire.core.studies.schema import DRAFTED_BY, REVIEW, STEP_KEY, TABLES, metadata_frame
 from voirdire.core.studies.truths import departs_from, reviews_in, shown_in, stated, truths_in
 from voirdire.core.words import count, counts, listing
 
@@ -258,9 +258,13 @@ class Study:
         by_people = (
             bool(self.about.truths_by) or ((self.truths["source"] == "people") & (self.truths["step"] == "")).any()
         )
+        drafted = self.trees["metadata"].str.contains(f'"{DRAFTED_BY}": ', regex=False)
+        is_drafted = self.about.origin in ("model-written", "synthetic") or bool(drafted.any() and drafted.all())
         labels = {
             "simulated": self.about.origin == "simulated" or "simulated" in kinds,
-            "model-written": self.about.origin == "model-written",
+            "synthetic": self.about.origin == "synthetic",
+            "model-written": is_drafted,
+            "partly model-written": bool(drafted.any()) and not is_drafted,
             "model-labelled": by_models and not by_people,
             "model-labelled judgments, people's truths": by_models and by_people,
             f"{count(self.corrections, 'truth')} corrected": self.corrections > 0,

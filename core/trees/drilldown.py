@@ -80,6 +80,10 @@ class TreeDetail:
         return all(step.position for step in self.steps)
 
     @property
+    def quotes(self) -> list[str]:
+        return [quote for step in self.steps for quote in step.view.all_quotes]
+
+    @property
     def flagged(self) -> list[StepDetail]:
         """The steps whose score is at or below the threshold for steps."""
         return [step for step in self.steps if step.score is not None and step.score <= self.step_threshold]

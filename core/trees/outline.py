@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from voirdire.core.frames import records
+from voirdire.core.studies.quotes import locate
 from voirdire.core.studies.step_view import join_quotes, split_quotes
 from voirdire.core.studies.study import Study
 from voirdire.core.words import shorten
-
-_PLAIN_QUOTES = str.maketrans("‘’`“”", "'''\"\"")
 
 
 @dataclass
@@ -80,12 +78,13 @@ class Outline:
                 found.append(f"Depth {depth} holds evidence {root.height} levels deep. Move it to depth {root.height}.")
         return found
 
-    def problems(self, budget: int) -> list[str]:
-        """What makes the tree unfair: quotes that the source does not have, and steps that exceed `budget`."""
+    def problems(self, budget: int, *, loosely: bool = False) -> list[str]:
+        """What makes the tree unfair: quotes that are not in the source, even `loosely`, and steps over `budget`."""
         found = []
         for depth, root in self.depths.items():
             for label, node, _ in root.walk():
-                found += [f"Depth {depth}, step {label}: {text}" for text in step_problems(node, self.source, budget)]
+                own = step_problems(node, self.source, budget, loosely=loosely)
+                found += [f"Depth {depth}, step {label}: {text}" for text in own]
         return found
 
     def step_rows(self) -> list[dict[str, Any]]:
@@ -115,26 +114,12 @@ class Outline:
         return rows
 
 
-def _comparable(text: str) -> str:
-    return " ".join(text.translate(_PLAIN_QUOTES).casefold().split())
-
-
-def is_in_source(quote: str, source: str) -> bool:
-    """Whether `quote` is in `source`, whatever the case, spacing and quotation marks. An ellipsis skips words."""
-    text, position = _comparable(source), 0
-    for part in re.split(r"…|\.\.\.", _comparable(quote)):
-        if (position := text.find(part.strip(), position)) < 0:
-            return False
-        position += len(part.strip())
-    return True
-
-
-def step_problems(node: Node, source: str, budget: int) -> list[str]:
-    """The quotes of `node` that are not in `source`, if there is one, and any excess over `budget` characters."""
-    quotes = [*node.quotes, *node.rebuttal] if source else []
-    found = [
-        f"“{shorten(quote, 60)}” is not in the source text." for quote in quotes if not is_in_source(quote, source)
+def step_problems(node: Node, source: str, budget: int, *, loosely: bool = False) -> list[str]:
+    """The quotes of `node` that are not in any `source`, even `loosely`, and any excess over `budget` characters."""
+    absent = [
+        quote for quote in (*node.quotes, *node.rebuttal) if source and not locate(quote, source, loosely=loosely)
     ]
+    found = [f"“{shorten(quote, 60)}” is not in the source text." for quote in absent]
     if node.characters > budget:
         found.append(f"{node.characters} characters of evidence and rebuttal exceed the budget of {budget}.")
     return found

@@ -59,3 +59,7 @@ class Backend(ABC):
     def as_step_judge(self) -> Backend:
         """The same model, set up to judge steps."""
         return self
+
+    def as_writer(self) -> Backend:
+        """The same model, set up for long prompts that have a form."""
+        return self

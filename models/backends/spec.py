@@ -43,7 +43,10 @@ def _load(spec: LocalSpec) -> LocalModel:
     from voirdire.models.backends.local.analysis_first import AnalysisFirstModel
     from voirdire.models.backends.local.answer_first import AnswerFirstModel
     from voirdire.models.backends.local.entailment import EntailmentModel
+    from voirdire.models.backends.local.writing import WritingModel
 
+    if spec.writes_forms:
+        return WritingModel(spec)
     if spec.classifier:
         return EntailmentModel(spec.model)
     return AnalysisFirstModel(spec) if spec.order == ANALYSIS_FIRST else AnswerFirstModel(spec)

@@ -105,7 +105,12 @@ class Reading(ABC, Generic[T]):
 
 def without_drafts(raw: str) -> str:
     """A `raw` reply without its thinking, and with full-width letters and signs as plain ones."""
-    return _DRAFT.sub("\n", plain_width(raw)).replace("\r\n", "\n").strip()
+    return without_thinking(plain_width(raw))
+
+
+def without_thinking(raw: str) -> str:
+    """A `raw` reply from where its answer begins."""
+    return _DRAFT.sub("\n", raw).replace("\r\n", "\n").strip()
 
 
 def unmarked(text: str) -> str:

@@ -46,3 +46,5 @@ def show_analysis(
         if len(found.table):
             table(found.table, name, provenance)
         muted(found.method)
+    if len(found.details):
+        table(found.details, f"{name}-details", provenance)

@@ -14,7 +14,13 @@ CAPITALS |= {"Kenya": "Nairobi", "Norway": "Oslo", "Cuba": "Havana", "Greece": "
 def outputs():
     """One system is wrong once, and the other on all but three."""
     rows = [
-        (f"{system}-{country}", system, f"What is the capital of {country}?", city, city if place < right else "Atlantis")
+        (
+            f"{system}-{country}",
+            system,
+            f"What is the capital of {country}?",
+            city,
+            city if place < right else "Atlantis",
+        )
         for system, right in (("careful", 9), ("hasty", 3))
         for place, (country, city) in enumerate(CAPITALS.items())
     ]

@@ -74,12 +74,20 @@ def test_tags_are_stored_and_summed_up(workspace):
     assert "Split the step" in text_of(shown("errors", study="simulated", tab="Reasons"))
 
 
+def test_an_untouched_editor_shows_the_note_that_another_tab_saved():
+    waiting, other = (shown("errors", study="simulated") for _ in range(2))
+    labelled(other.text_area, "Note").set_value("from the other tab")
+    labelled(other.button, "Save tags").click().run()
+    assert labelled(waiting.run().text_area, "Note").value == "from the other tab"
+
+
 def test_a_frozen_plan_is_confirmed_only_on_later_data(workspace):
     save_study(workspace, replace(study_of({"old": (True, [90], [80])}), name="earlier"))
     app = shown("reliability", study="simulated", tab="Plan a study")
     labelled(app.button, "Freeze this plan").click().run()
     save_study(workspace, replace(study_of({"new": (True, [90], [80])}), name="later"))
-    for study in ("simulated", "earlier", "later"):
+    save_study(workspace, replace(study_of({"old": (True, [90], [80])}), name="again"))
+    for study in ("simulated", "earlier", "again", "later"):
         text = text_of(labelled(app.run().selectbox, "Score against it").select(study).run())
         assert ("Confirmatory" in text) == (study == "later"), study
 

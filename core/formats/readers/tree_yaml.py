@@ -116,7 +116,8 @@ def _read(files: Files) -> Study:
     if len(set(names)) < len(names):
         raise VoirdireError(f"{source.name} has two trees called “{Counter(names).most_common(1)[0][0]}”.")
     problems = [f"Tree “{one.tree}”. {problem}" for one in outlines for problem in one.problems(file.budget)]
-    if problems and "bad_quotes" not in options.decisions:
+    # Part of a word, or a long skip, is not verified, but only warns.
+    if "bad_quotes" not in options.decisions and any(one.problems(file.budget, loosely=True) for one in outlines):
         raise NeedsDecision(
             f"{source.name} has {count(len(problems), 'problem')}. {' '.join(problems[:5])}", "bad_quotes"
         )

@@ -14,14 +14,19 @@ from typing import TypeVar
 
 import numpy as np
 
-from voirdire.core.arrays import Floats, Ints, starts_of
+from voirdire.core.arrays import Floats, Ints, known_means, starts_of
 from voirdire.core.errors import CannotCompute, VoirdireError
 from voirdire.core.plugins import defined_in
+from voirdire.core.studies.joining import WHOLE_TREES
 from voirdire.core.studies.study import Study
 from voirdire.core.trees.cohort import DECIMALS, Cohort, Selection, one_credence_a_judge
 from voirdire.core.words import count, listing
 
 _SCORES_PER_BLOCK = 200_000
+_ABOUT_DETECTIVES = (
+    "Its own credence, after reading the judges.",
+    "Its credence in the root, after reading every step.",
+)
 
 Percentiles = Sequence[float] | Ints
 
@@ -58,8 +63,9 @@ def step_rules(study: Study | None = None) -> list[StepRule]:
     rules = [rule for rule in _by_file().values() if isinstance(rule, StepRule)]
     detectives = [judge for judge, kind in (study.judges if study else {}).items() if kind == "detective"]
     return sorted(rules, key=lambda rule: rule.name != Selection.rule) + [
-        StepRule(f"detective: {name}", "Its own credence, after reading the judges.", partial(_detective, name))
+        StepRule(f"detective: {name}", _ABOUT_DETECTIVES[sees_whole_trees(study, name)], partial(_detective, name))
         for name in detectives
+        if study
     ]
 
 
@@ -68,17 +74,24 @@ def tree_rules() -> list[TreeRule]:
     return sorted(rules, key=lambda rule: rule.name != Selection.tree_rule)
 
 
+def sees_whole_trees(study: Study, judge: str) -> bool:
+    """Whether this `judge` of the `study` read all steps of a tree at once."""
+    return WHOLE_TREES in study.about.identities.get(judge, {})
+
+
 def _detective(name: str, cohort: Cohort, _: Percentiles) -> Floats:
     study = cohort.study
     own = (study.judgments["judge"] == name) & study.judgments["credence"].notna()
     rows, given = one_credence_a_judge(study, own.to_numpy())
     by_step = np.full(len(study.steps), np.nan)
     by_step[study.judgments["step_row"].to_numpy()[rows]] = given
-    credences = by_step[cohort.step_rows]
+    credences, is_whole = by_step[cohort.step_rows], sees_whole_trees(study, name)
+    if is_whole:  # its one credence, on the root, stands for every step
+        credences = known_means(cohort.tree_of_step, credences, len(cohort.trees))[cohort.tree_of_step]
     if missing := int(np.isnan(credences).sum()):
         unjudged = count(missing, study.step_noun)
         raise CannotCompute(f"The detective “{name}” has yet to judge {unjudged}. Choose another rule.")
-    return np.where(cohort.branches.against, 100 - credences, credences)
+    return np.where(cohort.branches.against & (not is_whole), 100 - credences, credences)
 
 
 def _find(asked: str, rules: Sequence[Named], kind: str) -> Named:

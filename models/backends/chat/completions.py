@@ -42,7 +42,7 @@ def ending(completion: Any) -> str:
 def reread(prompt: Prompt, cached: Reply) -> Reply:
     """The `cached` reply to `prompt` as today's parser reads it. Log-probabilities go with the choice they were of."""
     reply = replace(parse_reply(prompt, cached.raw, cached.cut_off), tokens=cached.tokens)
-    keeps_odds = not prompt.scale.is_ordered and reply.choice == cached.choice
+    keeps_odds = prompt.wants_odds and reply.choice == cached.choice
     return replace(reply, probabilities=cached.probabilities) if keeps_odds else reply
 
 
@@ -57,7 +57,7 @@ def read_completion(prompt: Prompt, completion: Any) -> Reply | None:
         reply = replace(reply, failure="the provider's filter withheld it", failure_kind=NOT_ASKED, cut_off=False)
     elif reply.failure and (refusal := field(message, "refusal")):
         reply = replace(reply, failure=f"refused: {shorten(str(refusal), 200)}")
-    elif reply.choice is not None and not prompt.scale.is_ordered:
+    elif reply.choice is not None and prompt.wants_odds:
         tokens = field(first, "logprobs", "content")
         reply = replace(reply, probabilities=_label_probabilities(tokens, prompt.labels, reply.choice))
     used = field(completion, "usage", "total_tokens")

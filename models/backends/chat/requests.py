@@ -69,6 +69,8 @@ class Attempt:
 
 def message_text(prompt: Prompt) -> str:
     """The `prompt`, and how to reply in words that leave nothing to copy. Reasons come first, so they can be used."""
+    if prompt.form:
+        return prompt.filled()
     wanted = prompt.scale.reply_wanted
     how = f"Reply with “Answer:” and {wanted}. Write nothing else."
     if prompt.explain:
@@ -76,18 +78,23 @@ def message_text(prompt: Prompt) -> str:
     return f"{prompt.filled()}\n\n{how}"
 
 
-def _response_format(prompt: Prompt) -> dict[str, Any]:
+def _schema(prompt: Prompt) -> dict[str, Any]:
+    if prompt.form:
+        return prompt.form.model_json_schema()
     # A server writes the properties in the order in which they are given.
     properties = {**({"reasons": {"type": "string"}} if prompt.explain else {}), "answer": prompt.scale.reply_schema}
-    schema = {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
-    return {"type": "json_schema", "json_schema": {"name": "reply", "strict": True, "schema": schema}}
+    return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
+
+
+def _response_format(prompt: Prompt) -> dict[str, Any]:
+    return {"type": "json_schema", "json_schema": {"name": "reply", "strict": True, "schema": _schema(prompt)}}
 
 
 def parameters(model: ChatModel, prompt: Prompt, attempt: Attempt) -> dict[str, Any]:
     """What this `attempt` sends of `prompt` to `model`, besides the model's name and the message."""
     limit = "max_completion_tokens" if "max_tokens" in attempt.refused else "max_tokens"
     wanted = {"temperature": 0, limit: attempt.budget, "response_format": _response_format(prompt)}
-    if not prompt.scale.is_ordered and "logprobs" not in attempt.refused:
+    if prompt.wants_odds and "logprobs" not in attempt.refused:
         wanted |= {"logprobs": True, "top_logprobs": 10}
     if model.reasoning_effort:
         wanted["reasoning_effort"] = model.reasoning_effort

@@ -8,12 +8,14 @@ from pathlib import Path
 
 from voirdire.core.panels.questions import digest
 from voirdire.models.backends.base import Backend, Capabilities, Prompt, Reply
-from voirdire.models.backends.local.description import ANALYSIS_FIRST, LocalSpec
+from voirdire.models.backends.local.description import ANALYSIS_FIRST, ANSWER_FIRST, LocalSpec
 from voirdire.models.backends.registry import Seat, register_backend
 from voirdire.models.backends.spec import WarmModels, files_stamp, is_classifier, local_spec
 
 # A step is never cut, so a collaborator that was trained on less gets at least this.
 _STEP_CONTEXT_TOKENS = 1024
+# What a writer may read, if its own window allows, and may write.
+_WRITER_CONTEXT_TOKENS, _WRITTEN_TOKENS = 16384, 1024
 
 
 class LocalBackend(Backend):
@@ -55,6 +57,10 @@ class LocalBackend(Backend):
         context_tokens = max(spec.context_tokens, _STEP_CONTEXT_TOKENS)
         spec = replace(spec, context_tokens=context_tokens, classifier=is_classifier(spec.model, fetch=fetch))
         return LocalBackend(spec, self.warm)
+
+    def as_writer(self) -> LocalBackend:
+        spec = replace(self.spec, context_tokens=_WRITER_CONTEXT_TOKENS, analysis_tokens=_WRITTEN_TOKENS)
+        return LocalBackend(replace(spec, order=ANSWER_FIRST, writes_forms=True), self.warm)
 
 
 @register_backend(

@@ -12,6 +12,7 @@ class LocalSpec:
 
     `order` is the one that the adapter was trained in; a model without one answers first.
     `analysis_sees_options` says whether an analysis that comes first is written with the options in view.
+    With `writes_forms`, it is asked for JSON and not for a choice.
     """
 
     model: str
@@ -22,3 +23,4 @@ class LocalSpec:
     classifier: bool = False
     order: str = ANSWER_FIRST
     analysis_sees_options: bool = False
+    writes_forms: bool = False

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from voirdire.core.errors import VoirdireError
@@ -10,6 +11,7 @@ from voirdire.models.backends.base import CONTEXT, Prompt
 ANSWER_CUE = "Answer:"
 REASON_CUE = ". Reason:"
 ANALYSIS_CUE = "Analysis:"
+OPENS_A_FORM = '{"'
 
 # A prompt's tokens, and whether its context was cut.
 Encoded = tuple[list[int], bool]
@@ -73,17 +75,17 @@ class AnswerFirstEncoder(Encoder):
 
     def prompt(self, prompt: Prompt, reserve: int = 0) -> Encoded:
         """The context is cut where it must be, to leave `reserve` tokens for the completion."""
-        return self._fitted(prompt, self._render, reserve)
+        return self._fitted(prompt, partial(self._render, OPENS_A_FORM if prompt.form else ANSWER_CUE), reserve)
 
-    def _render(self, text: str) -> list[int]:
+    def _render(self, cue: str, text: str) -> list[int]:
         if self.is_seq2seq or not self.tokenizer.chat_template:
-            return list(self.tokenizer.encode(f"{text}\n{ANSWER_CUE}"))
+            return list(self.tokenizer.encode(f"{text}\n{cue}"))
         chat = [{"role": "user", "content": text}]
         # A template that knows nothing of thinking ignores the variable.
         rendered = self.tokenizer.apply_chat_template(
             chat, tokenize=False, add_generation_prompt=True, enable_thinking=False
         )
-        return list(self.tokenizer.encode(rendered + ANSWER_CUE, add_special_tokens=False))
+        return list(self.tokenizer.encode(rendered + cue, add_special_tokens=False))
 
 
 class AnalysisFirstEncoder(Encoder):

@@ -21,8 +21,8 @@ class JudgeJob(StepJudge, JobSpec[Judged]):
 
     @classmethod
     def from_dict(cls, stored: Mapping[str, Any]) -> Self:
-        """A job that was `stored` before judges had instructions goes on without, and so finds its replies."""
-        return super().from_dict({"prompt": STEP, **stored})
+        """A job that was `stored` before instructions or marked quotes goes on without, and so finds its replies."""
+        return super().from_dict({"prompt": STEP, "mark_quotes": False, **stored})
 
     @property
     def title(self) -> str:

@@ -48,11 +48,14 @@ def _outcome(job: Job) -> None:
     elif job.kind == "train":
         before, after = (percent(result[key]["question_accuracy"]) for key in ("dev_before", "dev_after"))
         paragraph(f"On {count(result['dev_questions'], 'dev question')}: {before} right before tuning, {after} after.")
-    elif "judge" in result:
+    elif job.kind in ("judge", "draft"):
         muted(read_spec(job.kind, job.spec).describe(result))
         for warning in result.get("warnings", ()):
             notice(warning, "warning")
-        show_judged(result, job.spec.get("limit") is not None)
+        if job.kind == "judge":
+            show_judged(result, job.spec.get("limit") is not None)
+        else:
+            navigation.link("models", "Have a model judge it", tab="Run", on="study", study=result["study"])
 
 
 def _buttons(job: Job) -> None:

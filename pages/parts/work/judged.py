@@ -48,6 +48,8 @@ def show_judged(result: Mapping[str, Any], is_trial: bool) -> None:
         navigation.link(
             page, "See how it did", **here, tab=tab if "person" in study.judges.values() or page != "judges" else None
         )
+        if not study.is_flat:
+            navigation.link("explore", "Explore it", **here)
         if not study.is_checked.all():
             navigation.link("data", "Check a sample", **here, tab="Collect", task="sample")
         for old in [old for old, new in successive_versions(study.judges) if new == judge]:

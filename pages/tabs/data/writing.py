@@ -11,6 +11,7 @@ from voirdire.core.frames import records
 from voirdire.core.store.studies import update_study
 from voirdire.core.store.tree_edits import stored_outline
 from voirdire.core.studies.adding import with_truth
+from voirdire.core.studies.schema import DRAFTED_BY
 from voirdire.core.studies.study import Study
 from voirdire.core.studies.table import scored_scale
 from voirdire.core.trees.editing import empty_study
@@ -18,6 +19,7 @@ from voirdire.core.trees.outline import Node
 from voirdire.core.words import listing, shorten
 from voirdire.pages.parts.controls.actions import action, confirmed_deletion
 from voirdire.pages.parts.controls.selection import controls_row, pick_criterion, study_names
+from voirdire.pages.parts.editor.drafting import offer_drafting, open_when_drafted
 from voirdire.pages.parts.editor.drafts import Draft, find_draft, keep, other_drafts, start_draft
 from voirdire.pages.parts.editor.step_editor import step_editor
 from voirdire.pages.parts.editor.tree_saving import retired_judgments, saving
@@ -168,6 +170,11 @@ def show() -> None:
         with left:
             _about_tree(study.on(None), draft, is_new=tree is None)
         with right:
+            open_when_drafted(study, draft)
+            if tree is None:
+                offer_drafting(study, draft, budget)
+            elif writers := study.metadata.get(DRAFTED_BY, {}).get(tree):
+                muted(f"This tree is model-written, by {writers}.")
             _versions(draft, budget)
         with left:
             keep(draft, was_shown=was_shown)

@@ -29,6 +29,7 @@ _TRIED = 5
 _ROLES = {
     "Judge": "It sees one {noun} at a time, exactly as a person would. Its judgments are marked model-labelled.",
     "Detective": "It also reads the judges' {answer}s and explanations, and so stays out of every ensemble.",
+    "Whole trees": "It reads all steps of a tree at once, and judges the root. Reliability compares it with the panel.",
 }
 
 
@@ -36,7 +37,8 @@ def _pick_job(study: Study) -> JudgeJob:
     tuned = [collaborator.name for collaborator in list_collaborators(stored.workspace()) if not collaborator.imported]
     rubric = pick_rubric(study)
     model = pick_model("Model", [CLASSIFIER, *tuned] if asks_if_true(study.criterion) and not rubric else tuned)
-    role = st.segmented_control("Role", list(_ROLES), default="Judge", required=True, **kept("judge-role")) or "Judge"
+    roles = list(_ROLES)[: 2 if study.is_flat or study.has_chains or rubric else 3]
+    role = st.segmented_control("Role", roles, default="Judge", required=True, **kept("judge-role", *roles)) or "Judge"
     noun, panel, depth = judged_noun(study), None, None
     muted(_ROLES[role].format(noun=noun, answer=study.scale.noun))
     if role == "Detective":
@@ -54,6 +56,7 @@ def _pick_job(study: Study) -> JudgeJob:
         name = st.text_input("Judge's name", placeholder="From the model's", **kept("judge-name"))
     prompt = None if typed.strip() == instructions else typed.strip()
     job = JudgeJob(study.name, model, explain, depth, role == "Detective", panel, prompt, name.strip() or None)
+    job = replace(job, whole_trees=role == "Whole trees")
     return replace(job, rubric=rubric, criterion=None if rubric else study.criterion.name or None)
 
 
@@ -87,7 +90,13 @@ def _offer(job: JudgeJob) -> None:
 def form() -> None:
     study = pick_criterion(pick_study())
     with explaining_errors():
-        _offer(_pick_job(study))
+        job = _pick_job(study)
+        if job.rubric or (study.steps["claim"] != "").any():
+            _offer(job)
+        else:
+            notice(
+                f"The {judged_noun(study)}s have no claim text. Choose a rubric, to show a model their other columns."
+            )
     if study.judges:
         table(judges_by_kind(study), "judges-so-far", study.provenance)
     else:

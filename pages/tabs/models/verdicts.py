@@ -2,10 +2,11 @@
 
 import streamlit as st
 
+from voirdire.core.checked_runs import CheckedRun
 from voirdire.core.errors import CannotCompute
 from voirdire.core.panels.aggregating import VOTE
-from voirdire.core.panels.comparison import FILTERS, filtered, opening_position
-from voirdire.core.panels.questions import Question, keys_of
+from voirdire.core.panels.comparison import filtered, opening_position
+from voirdire.core.panels.questions import keys_of
 from voirdire.core.panels.runs import Run
 from voirdire.core.report.verdicts import verdict_html
 from voirdire.core.store.question_sets import set_versions
@@ -13,9 +14,10 @@ from voirdire.core.words import shorten
 from voirdire.models.jobs.kinds.reasons import ReasonsJob
 from voirdire.pages.parts.controls.actions import action, download_dataset, open_questions
 from voirdire.pages.parts.controls.selection import controls_row
-from voirdire.pages.parts.frame import stored, url
+from voirdire.pages.parts.frame import navigation, stored, url
 from voirdire.pages.parts.frame.text import explaining_errors, muted
 from voirdire.pages.parts.work import jobs
+from voirdire.pages.parts.work.checking import checked, offer_chains
 from voirdire.pages.parts.work.run_forms import describe_run, narrow, pick_run
 
 _LAW = "mmlu-pro-law"
@@ -26,7 +28,7 @@ _ABOUT_LAW = (
 _ABOUT_FILTERS = (
     "Rescued: the detective is right where the majority vote is wrong. Spoiled: the reverse. "
     "False positives: the verdict accepts a wrong candidate. Failures: somebody gave no usable answer, was not "
-    "asked, or lost its reply to a server."
+    "asked, or lost its reply to a server. Checked: its analyses were judged step by step."
 )
 _LONG_ANALYSIS = 400  # characters; more than this is easier to read across the page
 
@@ -37,12 +39,14 @@ def _open_law() -> None:
     (open_questions if _LAW in set_versions(stored.workspace()) else download_dataset)(_LAW)
 
 
-def _pick_filter(run: Run) -> list[int]:
-    kept, chosen = stored.remembered(filtered, run), url.choice("filter", list(FILTERS))
+def _pick_filter(run: Run, found: CheckedRun | None) -> list[int]:
+    judged = {id(found.whole.questions[position]) for position in found.verdicts} if found else set()
+    kept = stored.remembered(filtered, run) | {"Checked": [i for i, q in enumerate(run.questions) if id(q) in judged]}
+    chosen = url.choice("filter", list(kept))
     always = ("Rescued", "Spoiled") if run.detective not in (None, VOTE) and run.compared.known else ()
     st.segmented_control(
         "Show",
-        [name for name in FILTERS if kept[name] or name in (chosen, *always)],
+        [name for name in kept if kept[name] or name in (chosen, *always)],
         format_func=lambda name: f"{name} ({len(kept[name]):,})",
         required=True,
         help=_ABOUT_FILTERS,
@@ -82,8 +86,14 @@ def _pick_layout(run: Run) -> bool:
     return is_stacked
 
 
-def _offer_reasons(whole: Run, question: Question) -> None:
-    position = whole.questions.index(question)
+def _link_chains(found: CheckedRun | None, position: int) -> None:
+    with controls_row():
+        for number, name in enumerate(found.whole.collaborators if found else (), 1):
+            if found and (link := found.links.get((position, name))):
+                navigation.link("errors", f"Collaborator {number}'s steps", study=found.study.name, tree=link.chain)
+
+
+def _offer_reasons(whole: Run, position: int) -> None:
     verdicts = [whole.answers[key][position] for key in whole.zero_shot]
     # Only a local model, which always gives probabilities, can explain a choice that it has already made.
     if whole.id and any(v.probabilities and not v.analysis for v in verdicts):
@@ -95,8 +105,8 @@ def _offer_reasons(whole: Run, question: Question) -> None:
 def show() -> None:
     with controls_row():
         whole = pick_run()
-        run = narrow(whole)
-        positions = _pick_filter(run)
+        run, found = narrow(whole), checked(whole)
+        positions = _pick_filter(run, found)
         wants_law = run.set_name != _LAW and action("Real law questions", help=_ABOUT_LAW)
     if wants_law:
         _open_law()
@@ -106,7 +116,10 @@ def show() -> None:
     with controls_row():
         position = _pick_question(run, positions)
         is_stacked = _pick_layout(run)
-    st.html(str(verdict_html(run, position, stacked=is_stacked)))
-    _offer_reasons(whole, run.questions[position])
+    position = whole.questions.index(run.questions[position])
+    st.html(str(verdict_html(whole, position, stacked=is_stacked, checked=found)))
+    _offer_reasons(whole, position)
+    _link_chains(found, position)
+    offer_chains(whole, found)
     if run.credit:
         muted(run.credit)

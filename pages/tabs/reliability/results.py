@@ -9,8 +9,9 @@ from voirdire.core.judgments.auroc import auroc
 from voirdire.core.report import analyses, votes
 from voirdire.core.report.analyses import Analysis
 from voirdire.core.report.glossary import GLOSSARY
-from voirdire.core.report.tree_tables import depths_table, metrics_table
+from voirdire.core.report.tree_tables import metrics_table
 from voirdire.core.trees import ranking
+from voirdire.core.trees.conditions import has_conditions
 from voirdire.core.trees.fitting import known_truth
 from voirdire.core.trees.replication import replication_table
 from voirdire.core.trees.search import Objective
@@ -73,9 +74,9 @@ def _intervals(view: View) -> None:
         chart("ROC curve", curve_chart(curves[0], "False positive rate", "Recall", (0, 1), note))
     with precision_recall:
         chart("Precision and recall", curve_chart(curves[1], "Recall", "Precision", (share_true, share_true), note))
-    if len(view.study.depths) > 1:
-        st.subheader("Does depth help?")
-        table(depths_table(remembered(ranking.compare_depths, cohort, view.setting), noun), "depths", note)
+    if remembered(has_conditions, view.study):
+        st.subheader("Which way of judging the same claims does best?")
+        _show(view, remembered(analyses.conditions, cohort, view.setting), "conditions")
 
 
 def _rules(view: View) -> None:

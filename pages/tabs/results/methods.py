@@ -5,6 +5,7 @@ from functools import partial
 import streamlit as st
 
 from voirdire.core.charts.methods import methods_chart
+from voirdire.core.checked_runs import CheckedRun
 from voirdire.core.formats.writers.export import csv_bytes
 from voirdire.core.panels.comparison import final_method, slice_columns
 from voirdire.core.panels.predictions import predictions
@@ -12,9 +13,11 @@ from voirdire.core.panels.runs import Run
 from voirdire.core.panels.scores import SCORES
 from voirdire.core.panels.voting import TIE_RULE
 from voirdire.core.report import findings, tables
+from voirdire.core.report.checked import checked_vote
 from voirdire.core.report.documents import run_report
 from voirdire.models.panel import PROMPT_FILES
 from voirdire.models.running import spec_of
+from voirdire.pages.parts.analysis import show_analysis
 from voirdire.pages.parts.controls.selection import controls_row
 from voirdire.pages.parts.display.components import chart
 from voirdire.pages.parts.display.tables import download, table
@@ -22,6 +25,7 @@ from voirdire.pages.parts.frame import navigation, url
 from voirdire.pages.parts.frame.inputs import kept
 from voirdire.pages.parts.frame.stored import remembered
 from voirdire.pages.parts.frame.text import explaining_errors, muted, notice
+from voirdire.pages.parts.work.checking import checked, offer_chains
 from voirdire.pages.parts.work.run_forms import describe_run, narrow, pick_run
 
 
@@ -56,6 +60,17 @@ def _scores(run: Run, score: str) -> None:
     table(remembered(tables.confidence_table, run), "confidence", run.title)
 
 
+def _checked_vote(whole: Run, found: CheckedRun | None) -> None:
+    st.subheader("Does judging the analyses step by step help?")
+    if found and found.verdicts:
+        with explaining_errors():
+            show_analysis({}, remembered(checked_vote, found), "checked-vote", found.study.provenance)
+        navigation.link("explore", "Drag the sliders on these chains", study=found.study.name)
+    else:
+        muted("Once every step of its analyses is judged, each opinion has a weakest link, which can weigh its vote.")
+    offer_chains(whole, found)
+
+
 def _by_slice(run: Run) -> None:
     if columns := remembered(slice_columns, run):
         st.subheader("Where does the detective gain?")
@@ -85,14 +100,16 @@ def _how_it_was_made(run: Run) -> None:
 @explaining_errors()
 def show() -> None:
     with controls_row():
-        run = narrow(pick_run())
+        run = narrow(whole := pick_run())
         score = url.select("Chart", "score", list(SCORES), format_func=lambda key: SCORES[key][0], width=190)
         st.space("stretch")
-        download("Report", f"{run.name}.html", lambda: run_report(run))
+        found = checked(whole)
+        download("Report", f"{run.name}.html", lambda: run_report(run, found))
         _offer_predictions(run)
     describe_run(run)
     if run.server_failures:
         table(tables.failures_table(run), "failures", run.title)
     else:
         _scores(run, score)
+        _checked_vote(whole, found)
     _how_it_was_made(run)

@@ -28,6 +28,7 @@ def test_mr_math_reference_values(workspace, real_data):
     }.items():
         found = [chains["judges"][judge][key] for key in ("tree_auroc", "step_auroc", "located", "tp", "fp")]
         assert found == pytest.approx(expected, abs=1e-4)
+    assert vd.chains(study, tree_rule="product", threshold=1).panel.located == 45
     assert len(vd.figure(vd.chains(study)).data[0].x) == 9
 
 

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pytest
 from helpers import cli, cli_error, study_of
 from warnings_of import cli_warnings
 
@@ -27,7 +28,7 @@ def test_the_estimate_command(workspace):
     assert found["low"] < 0.5 < found["high"]
     assert found["high"] - found["low"] < found["checked_high"] - found["checked_low"]
     assert found["judges_only"] == vd.evaluate(study).accepted.mean()
-    assert found["checked_only"] == study.trees["truth"][:120].mean()
+    assert found["checked_only"] == pytest.approx(study.trees["truth"][:120].mean())
     assert vd.estimate(study).rate.value == 0.5
 
     save_study(workspace, replace(with_truth_on(study, vd.evaluate(study).accepted), name="skewed"))

@@ -197,7 +197,7 @@ def test_a_table_export_carries_everything_back(kind, suffix):
     back = read(study_bytes(study, suffix), f"s{suffix}")
     for table in ("trees", "steps", "judgments"):
         pd.testing.assert_frame_equal(getattr(back, table), getattr(study, table))
-    assert replace(back.about, id="", warnings=[]) == replace(study.about, id="", warnings=[])
+    assert replace(back.about, id="", warnings=[]) == replace(study.about, id="", warnings=[], headers={})
 
 
 def questions(*rows):

@@ -150,9 +150,9 @@ def choices():
     return replace(study, about=about, trees=study.trees.assign(category="A"), judgments=judgments)
 
 
-def test_a_study_of_categories_has_no_threshold_to_estimate_with(workspace):
+def test_a_study_of_categories_is_estimated_by_a_categorys_share(workspace):
     save_study(workspace, study := choices())
-    assert "no credence to set a threshold on" in cli_error("estimate", study.name)
+    assert cli("estimate", study.name, "--category=A", "--json")["rate"] == pytest.approx(1)
 
 
 def test_where_narrows_commands_and_the_notebook(workspace):

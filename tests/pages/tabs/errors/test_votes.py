@@ -50,7 +50,7 @@ def test_the_pages_say_what_the_commands_do():
         "Best setting": ["fit", "--min-precision=0.9"],
         "Guarantee": ["certify", "--min-precision=0.8"],
     }
-    assert set(tabs) == set(commands)
+    assert set(tabs) == {*commands, "Estimate"}
     for tab, (name, flag) in commands.items():
         assert cli(name, "pets", flag).splitlines()[1] in text_of(tabs[tab])
     assert "39 of 40 items are decided" in text_of(tabs["This setting"])
