@@ -147,7 +147,7 @@ def _versions(wanted: Drafting) -> list[_Version]:
         if not all(map(str.strip, (brief.tree, brief.source, brief.claim))):
             raise VoirdireError("A draft needs the tree's name, its root claim and a source text.")
         versions += [_Version(brief, brief.tree, depth, wanted.rebuttals == "explained") for depth in depths]
-        versions += [_Version(brief, f"{brief.tree}, explained", depths[-1], True)] * (wanted.rebuttals == "both")
+        versions += [_Version(brief, f"{brief.tree} (explained)", depths[-1], True)] * (wanted.rebuttals == "both")
     return versions
 
 

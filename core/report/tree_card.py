@@ -11,7 +11,7 @@ from voirdire.core.studies.study import Study
 from voirdire.core.trees.drilldown import tree_detail
 from voirdire.core.trees.engine import Evaluation, Sweep
 from voirdire.core.trees.explanations import findings
-from voirdire.core.trees.rules import Rule
+from voirdire.core.trees.rules import Rule, sees_whole_trees
 
 
 def anchor(tree: str) -> str:
@@ -50,6 +50,7 @@ def tree_html(evaluation: Evaluation, sweep: Sweep, tree: str, *, unfolded: bool
         children=children,
         tags={author: rows.to_dict("records") for author, rows in tags.groupby("author")},
         study=cohort.study,
+        sees_whole_trees=sees_whole_trees,
         is_thin=tree in cohort.left_out,
         unfolded=unfolded,
         written=typeset if math else escape,

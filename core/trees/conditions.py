@@ -112,7 +112,8 @@ class Conditions:
                 everything = select_cohort(study, replace(selection, depth=depth, **rule))  # type: ignore[arg-type]
                 present = variants.take(everything.tree_rows).unique()
                 for variant in present:
-                    words = [f"depth {depth}" if depth else "the claim alone", variant * (len(present) > 1), judge]
+                    words = [f"depth {depth}" if depth else "the claim alone", variant * (len(present) > 1)]
+                    words.append(f"seen whole{f' by {judge}' * (len(whole) > 1)}" * bool(judge))
                     label = ", ".join(filter(None, words))
                     trees = variants.index[variants == variant]
                     if judge:  # a tree on which it failed is left out, as one with an unjudged step is
@@ -165,10 +166,12 @@ class Conditions:
             for verb in ("beats", "loses to", NO_DIFFERENCE)
             if (others := [f"“{other}”" for other, own in verbs.items() if own == verb])
         ]
+        if list(verbs.values()) == [NO_DIFFERENCE] * (len(self.conditions) - 1):
+            clauses = [f"{NO_DIFFERENCE} any other"]
         return (
             f"Of {count(len(self.conditions), 'condition')}, none has a higher AUROC than “{best['condition']}”: "
             f"{interval(best['auroc'], best['low'], best['high'])}."
-        ) + f" On the same claims, it {', and '.join(clauses)}." * bool(clauses)
+        ) + f" By AUROC on the same claims, it {', and '.join(clauses)}." * bool(clauses)
 
     def to_frame(self) -> pd.DataFrame:
         return self.conditions

@@ -171,14 +171,14 @@ def test_conditions_are_compared_on_the_same_claims(endpoint, claims, tmp_path):
         "The claim alone": 0.5,
         "Depth 2, quoted rebuttals": 0.5,
         "Depth 2, explained rebuttals": 1,
-        "Depth 2, quoted rebuttals, whole": 1,
-        "Depth 2, explained rebuttals, whole": 1,
+        "Depth 2, quoted rebuttals, seen whole": 1,
+        "Depth 2, explained rebuttals, seen whole": 1,
     }
     pair = found.pairs.set_index(["condition", "against"]).loc["Depth 2, explained rebuttals", "The claim alone"]
     assert pair[["trees", "auroc_difference", "accuracy_difference", "gained", "lost"]].tolist() == [16, 0.5, 0.5, 8, 0]
     assert (
         "it beats “The claim alone”" in found.conclusion
-        and "cannot be told apart from “Depth 2, quoted rebuttals, w" in found.conclusion
+        and "cannot be told apart from “Depth 2, quoted rebuttals, s" in found.conclusion
     )
     assert "none has a higher AUROC" in text_of(shown("reliability", study="claims", tab="This setting"))
     assert vd.evaluate("claims", rule="detective: whole").counts.accuracy == 1

@@ -32,9 +32,7 @@ def offer_drafting(study: Study, draft: Draft, budget: int) -> None:
         first = endpoint_models(stored.workspace()) or [_LOCAL_WRITER]
         with left:
             model = pick_model("Arguer", first)
-            depth = st.segmented_control(
-                "Depth", range(1, DEEPEST + 1), default=2, required=True, **kept("argue-depth")
-            )
+            depth = st.selectbox("Levels of evidence", range(1, DEEPEST + 1), 1, **kept("argue-depth"))
         with right:
             rebutter = pick_model("Rebutter", [model, *first])
             rebuttals = st.selectbox(
@@ -43,7 +41,7 @@ def offer_drafting(study: Study, draft: Draft, budget: int) -> None:
         if not (brief := _brief(draft)).source or not brief.claim:
             muted("Type a root claim and paste its source text. The arguer is not told whether the claim is true.")
             return
-        job = DraftJob(study.name, (brief,), model, rebutter, (depth or 1,), rebuttals, budget)
+        job = DraftJob(study.name, (brief,), model, rebutter, (depth,), rebuttals, budget)
         jobs.offer("Draft the tree", job, primary=True)
 
 
