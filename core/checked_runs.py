@@ -21,7 +21,7 @@ from voirdire.core.studies.schema import metadata_text
 from voirdire.core.studies.study import Study
 from voirdire.core.trees.cohort import Selection, select_cohort
 from voirdire.core.trees.engine import Setting, evaluate
-from voirdire.core.words import comparing_verb, count, decimal, difference, interval, listing
+from voirdire.core.words import comparing_verb, count, decimal, difference, interval
 
 # Where every analysis has a step at 0, the vote is the plain one.
 _LEAST_WEIGHT = 1e-3
@@ -87,6 +87,10 @@ class Link:
     step: str
     score: float
 
+    @property
+    def is_flagged(self) -> bool:
+        return self.score <= Setting.threshold
+
 
 @dataclass(frozen=True, eq=False)
 class CheckedRun:
@@ -125,6 +129,15 @@ class CheckedRun:
                 votes = np.bincount(list(given.values()), weights, len(question.candidates))
                 found[position] = settled(question, votes / votes.sum(), list(opinions.values()))
         return found
+
+    def filtered(self, part: Run) -> dict[str, list[int]]:
+        """The positions in a `part` of the run of the questions that were checked, and of those with a flawed step."""
+        flawed = {position for (position, _), link in self.links.items() if link.is_flagged}
+        place = {id(question): position for position, question in enumerate(self.whole.questions)}
+        return {
+            name: [i for i, question in enumerate(part.questions) if place[id(question)] in positions]
+            for name, positions in (("Checked", self.verdicts), ("Flawed step", flawed))
+        }
 
     @cached_property
     def run(self) -> Run:
@@ -184,7 +197,7 @@ class CheckedRun:
             [
                 f"On {count(run.compared.known, 'question')}, the checked vote gets {decimal(accuracy[CHECKED])}.",
                 *(f"It {clause}." for clause in clauses),
-                *[f"The AUROC for telling wrong answers from right ones is {listing(areas)}."] * bool(areas),
+                *[f"The AUROC for telling wrong answers from right ones is {', and '.join(areas)}."] * bool(areas),
             ]
         )
 

@@ -21,9 +21,9 @@ def _recorded(file: str) -> Any:
 
 
 @cache
-def example_study() -> Study:
-    """data/example-trees.yaml, with the judgments that docs/results.md says how to remake."""
-    return read_study_json(_recorded("example.json"), "example.json", "example")
+def example_study(name: str = "example", file: str = "example.json") -> Study:
+    """docs/results.md says how to remake each one's judgments."""
+    return read_study_json(_recorded(file), file, name)
 
 
 @cache
@@ -38,7 +38,12 @@ def recorded_experiments(kind: str) -> list[dict[str, Any]]:
 
 
 OPENING_RUN = "civpro-recorded"
-EMBEDDED_STUDIES: dict[str, Callable[[], Study]] = {"example": example_study, "simulated": cache(simulate)}
+OPENING_ANALYSES = f"{OPENING_RUN}-analyses"
+EMBEDDED_STUDIES: dict[str, Callable[[], Study]] = {
+    "example": example_study,
+    "simulated": cache(simulate),
+    OPENING_ANALYSES: partial(example_study, OPENING_ANALYSES, "civpro-analyses.json"),
+}
 EMBEDDED_SETS: dict[str, Callable[[], QuestionSet]] = {"civpro": generate_civpro, "civpro-hard": generate_civpro_hard}
 EMBEDDED_RUNS: dict[str, Callable[[], Run]] = {
     "civpro-recorded": example_run,

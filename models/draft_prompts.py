@@ -12,7 +12,6 @@ from voirdire.core.trees.drafted import Brief
 from voirdire.core.trees.outline import Node
 from voirdire.models.messages import Prompt
 
-_MOST_SUBCLAIMS = 4
 _Line = Annotated[str, BeforeValidator(lambda text: " ".join(text.split()) if isinstance(text, str) else text)]
 _EXACTLY = "Copy each quote from the text exactly, as one unbroken passage. A quote that is not in the text is removed."
 _READERS = "Each step will be checked by another reader, who sees that step alone and not the text."
@@ -30,7 +29,7 @@ def _step_form(depth: int, is_root: bool = False) -> type[_Form]:
     if depth == 1:
         fields["quotes"] = list[_Line]
     else:
-        fields["subclaims"] = GenericAlias(list, _step_form(depth - 1)), Field(min_length=1, max_length=_MOST_SUBCLAIMS)
+        fields["subclaims"] = GenericAlias(list, _step_form(depth - 1)), Field(min_length=1)
     return create_model(f"Depth{depth}", __base__=_Form, **fields)
 
 

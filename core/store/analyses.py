@@ -16,8 +16,8 @@ def save_analyses(
     workspace: Workspace, run: Run, limit: int | None = None, seed: int = 0, name: str | None = None
 ) -> str:
     """Store what `analyses_study` makes of a `run`, its `limit` and `seed`, under a `name` or the run's. Gives that."""
-    if stored := analyses_name(workspace, run):
-        raise VoirdireError(f"The analyses of “{run.name}” are already the study “{stored}”. Delete it to start again.")
+    if not name and (stored := analyses_name(workspace, run)):
+        raise VoirdireError(f"The analyses of “{run.name}” are already the study “{stored}”. Give a new one a name.")
     study = analyses_study(run, (name or f"{run.name[:80]}-analyses").strip(), limit, seed)
     save_study(workspace, study)
     return study.name

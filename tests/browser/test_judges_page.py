@@ -47,7 +47,7 @@ def test_from_the_gallery_to_gpt_4s_reasons_where_the_vote_is_wrong(address, vis
     page.get_by_role("option").first.click()
     expect(page.locator(".vd-tree")).to_be_visible()
     page.go_back()
-    expect(page.get_by_role("tab", name="Disputed steps")).to_have_attribute("aria-selected", "true")
+    expect(page.get_by_role("tab", name="Items")).to_have_attribute("aria-selected", "true")
 
     press(page, "Agreement", "tab")
     expect(page.locator(".textpoint text").first).to_be_attached()

@@ -55,7 +55,7 @@ def test_every_page_and_tab_shows_what_the_url_says_there_and_back(visitor, addr
         open_page(page, name.capitalize())
         visited.append((page.url, checked_controls(page)))
         if name == "errors":
-            assert visited[-1][1].keys() >= {"study", "tab", *OUGHT_DEFAULTS} - {"floor"}
+            assert visited[-1][1].keys() >= {"audited", "tab", *OUGHT_DEFAULTS} - {"floor"}
             press(page, "Leave out (1)")
             expect(page.locator(".st-key-url-exclude")).to_contain_text("J20")
             page.keyboard.press("Escape")
@@ -95,8 +95,9 @@ def test_on_a_phone_no_page_overflows_and_no_button_covers_the_title(visitor, ad
 
 
 def test_back_from_a_page_that_a_chart_opened_returns_to_the_chart(visitor, address):
-    page = visitor(start := f"{address}/?study=ought&all_metrics=yes")
+    page = visitor(f"{address}/?study=ought&all_metrics=yes")
     explorer_ready(page)
+    start = page.url
     page.locator("[data-count=fp]").click()
     page.locator(".vd-cell-list a").first.click()
     expect(page.locator(".vd-tree")).to_be_visible()

@@ -2,7 +2,7 @@
 
 import re
 
-from driving import explorer_ready, matrix, open_page, press, settle, slider, type_in
+from driving import choose, explorer_ready, matrix, open_page, press, settle, slider, type_in
 from playwright.sync_api import expect
 
 from voirdire import ROOT
@@ -77,6 +77,9 @@ def on_the_embedded_data(tourist, page):
     assert "filter=Rescued" in page.url and "question=" in page.url
 
     tourist.opens("Results")
+    press(page, "The paper's questions", "tab")
+    tourist.sees("h3", "RQ1")
+    tourist.presses("Methods", "tab")
     tourist.sees(".vd-notice", "majority vote")
     tourist.presses("Audit its members", "link")
     tourist.presses("Slices", "tab")
@@ -84,8 +87,8 @@ def on_the_embedded_data(tourist, page):
 
 
 def on_real_data(tourist, page):
-    tourist.opens("Explore")
-    tourist.presses("Get the real Ought study")
+    tourist.opens("Data")
+    tourist.presses("Get Ought")
     tourist.sees(".vd-muted", "49 trees")
     explorer_ready(page)
     tourist.drags("Percentile", 1)
@@ -121,10 +124,22 @@ def on_real_data(tourist, page):
     tourist.sees(".vd-verdict", "gemini")
 
 
+def where_the_methods_meet(tourist, page):
+    choose(page, "Run", "civpro-recorded")
+    tourist.used.add("Run")
+    tourist.presses("Flawed step", "radio")
+    page.get_by_role("combobox", name="Question").fill("jurisdiction-14-3")
+    page.get_by_role("option", name="jurisdiction-14-3").click()
+    tourist.sees(".vd-opinion mark:not(.sound)", "$75,000 is more than $75,000")
+    tourist.presses("Collaborator 1's steps", "link")
+    tourist.sees(".first-flagged", "$75,000 is more than $75,000")
+
+
 def test_the_tour(address, visitor, mirror, real_data):
     # The mirror stands in for GitHub, and is empty until the part that needs no network is over.
     tourist = Tourist(page := visitor(address, color_scheme="dark"))
     on_the_embedded_data(tourist, page)
     mirror.symlink_to(real_data("ought").parent)
     on_real_data(tourist, page)
+    where_the_methods_meet(tourist, page)
     assert tourist.used == IN_BOLD

@@ -1,7 +1,9 @@
 import pytest
 
+import voirdire.core as vd
 from voirdire import ROOT
-from voirdire.core.examples import EMBEDDED_RUNS, EMBEDDED_STUDIES
+from voirdire.core.checked_runs import analyses_study
+from voirdire.core.examples import EMBEDDED_RUNS, EMBEDDED_STUDIES, OPENING_ANALYSES, OPENING_RUN
 from voirdire.core.formats.reading import read_study_file
 from voirdire.core.panels.civpro import generate_civpro
 from voirdire.core.report.findings import does_the_detective_help
@@ -45,3 +47,10 @@ def test_a_recorded_run_is_on_todays_civpro_and_keeps_its_hosted_detectives_repl
 def test_the_finding_compares_the_detective_with_the_vote_and_with_itself_alone(name, verb):
     finding = does_the_detective_help(EMBEDDED_RUNS[name]())
     assert f"It {verb} the majority vote" in finding and "it gets 100%, so they make no clear difference" in finding
+
+
+def test_the_run_that_models_opens_on_has_its_analyses_judged():
+    found = vd.checked_vote(OPENING_RUN)
+    remade = analyses_study(found.whole, OPENING_ANALYSES, 60)
+    assert found.study.steps.equals(remade.steps) and found.study.trees.equals(remade.trees)
+    assert len(found.verdicts) == 60 and found.study.provenance == "synthetic, model-written, model-labelled"

@@ -1,7 +1,7 @@
 """Real small models from the Hugging Face Hub, untuned."""
 
 import pytest
-from helpers import SEQ2SEQ, TREES_YAML, cli, wait_for
+from helpers import CAUSAL, SEQ2SEQ, TREES_YAML, cli, cli_error, wait_for
 
 from voirdire.core.panels.questions import Question
 from voirdire.core.store.studies import load_study
@@ -26,3 +26,9 @@ def test_a_real_model_judges_steps(workspace, tmp_path, model):
     study = load_study(workspace, "trees")
     assert study.provenance == "model-labelled" and study.judgments["credence"].nunique() > 3
     assert (study.judgments["explanation"] != "").any() == (model == SEQ2SEQ)
+
+
+def test_a_text_that_a_real_model_cannot_read_whole_is_refused(tmp_path):
+    (tmp_path / "long.csv").write_text(f"tree,source,claim\nt,{'It rained again. ' * 3000},It rained.\n")
+    assert "the text does not fit the arguer" in cli_error("draft", tmp_path / "long.csv", f"--model={CAUSAL}")
+    assert "is no chat model" in cli_error("draft", tmp_path / "long.csv", f"--model={SEQ2SEQ}")

@@ -28,7 +28,8 @@ _ABOUT_LAW = (
 _ABOUT_FILTERS = (
     "Rescued: the detective is right where the majority vote is wrong. Spoiled: the reverse. "
     "False positives: the verdict accepts a wrong candidate. Failures: somebody gave no usable answer, was not "
-    "asked, or lost its reply to a server. Checked: its analyses were judged step by step."
+    "asked, or lost its reply to a server. Checked: its analyses were judged step by step. "
+    "Flawed step: a step of one of them failed."
 )
 _LONG_ANALYSIS = 400  # characters; more than this is easier to read across the page
 
@@ -40,8 +41,7 @@ def _open_law() -> None:
 
 
 def _pick_filter(run: Run, found: CheckedRun | None) -> list[int]:
-    judged = {id(found.whole.questions[position]) for position in found.verdicts} if found else set()
-    kept = stored.remembered(filtered, run) | {"Checked": [i for i, q in enumerate(run.questions) if id(q) in judged]}
+    kept = stored.remembered(filtered, run) | (found.filtered(run) if found else {})
     chosen = url.choice("filter", list(kept))
     always = ("Rescued", "Spoiled") if run.detective not in (None, VOTE) and run.compared.known else ()
     st.segmented_control(
@@ -86,11 +86,14 @@ def _pick_layout(run: Run) -> bool:
     return is_stacked
 
 
-def _link_chains(found: CheckedRun | None, position: int) -> None:
-    with controls_row():
-        for number, name in enumerate(found.whole.collaborators if found else (), 1):
-            if found and (link := found.links.get((position, name))):
+def _link_chains(found: CheckedRun, position: int) -> None:
+    links = {n: found.links.get((position, name)) for n, name in enumerate(found.whole.collaborators, 1)}
+    with st.container(horizontal=True, vertical_alignment="center"):
+        for number, link in links.items():
+            if link:
                 navigation.link("errors", f"Collaborator {number}'s steps", study=found.study.name, tree=link.chain)
+        if any(links.values()):
+            muted(f"From {found.study.title}.")
 
 
 def _offer_reasons(whole: Run, position: int) -> None:
@@ -119,7 +122,8 @@ def show() -> None:
     position = whole.questions.index(run.questions[position])
     st.html(str(verdict_html(whole, position, stacked=is_stacked, checked=found)))
     _offer_reasons(whole, position)
-    _link_chains(found, position)
+    if found:
+        _link_chains(found, position)
     offer_chains(whole, found)
     if run.credit:
         muted(run.credit)

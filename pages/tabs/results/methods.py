@@ -1,5 +1,6 @@
 """A run's methods compared."""
 
+from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
@@ -43,7 +44,7 @@ def _offer_predictions(run: Run) -> None:
 
 
 @explaining_errors()
-def _scores(run: Run, score: str) -> None:
+def _scores(run: Run, score: str, checked_part: Callable[[], None]) -> None:
     figure = remembered(methods_chart, run, score)
     notice(remembered(findings.does_the_detective_help, run))
     chart("Methods compared", figure)
@@ -51,6 +52,7 @@ def _scores(run: Run, score: str) -> None:
     _warn(run)
     table(remembered(tables.score_table, run), "methods", run.title)
     _by_slice(run)
+    checked_part()
     st.subheader("Question by question")
     rivals = [name for name in ("majority", "best_collaborator", "no_reading") if name in run.answers]
     against = url.select("Each method minus", "against", rivals, format_func=run.label, width=220)
@@ -110,6 +112,5 @@ def show() -> None:
     if run.server_failures:
         table(tables.failures_table(run), "failures", run.title)
     else:
-        _scores(run, score)
-        _checked_vote(whole, found)
+        _scores(run, score, partial(_checked_vote, whole, found))
     _how_it_was_made(run)

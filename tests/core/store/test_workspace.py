@@ -11,6 +11,7 @@ from helpers import COMMAND, cli_error, read, wait_for
 
 from voirdire import ROOT
 from voirdire.core.errors import VoirdireError
+from voirdire.core.examples import EMBEDDED_STUDIES
 from voirdire.core.formats.reading import read_study_file
 from voirdire.core.panels.comparison import method_scores
 from voirdire.core.store import studies
@@ -149,7 +150,7 @@ def test_a_damaged_row_gives_a_message_and_hides_no_other_study(workspace, damag
     with workspace.write() as db:
         db.execute(damage)
     assert "is damaged" in cli_error("evaluate", "study")
-    assert studies.study_sizes(workspace)["Study"].tolist() == ["study", "example", "simulated"]
+    assert studies.study_sizes(workspace)["Study"].tolist() == ["study", *EMBEDDED_STUDIES]
 
 
 def test_the_first_formats_workspace_opens_whole(tmp_path):
