@@ -13,6 +13,9 @@ from voirdire.core.trees.outline import Node
 from voirdire.models.messages import Prompt
 
 _Line = Annotated[str, BeforeValidator(lambda text: " ".join(text.split()) if isinstance(text, str) else text)]
+# Limits that a schema states keep a small model from going on for ever. A reply that passes them is still read.
+_Quotes = Annotated[list[_Line], Field(json_schema_extra={"maxItems": 6})]
+_SUBCLAIMS = Field(min_length=1, json_schema_extra={"minItems": 2, "maxItems": 3})
 _EXACTLY = "Copy each quote from the text exactly, as one unbroken passage. A quote that is not in the text is removed."
 _READERS = "Each step will be checked by another reader, who sees that step alone and not the text."
 
@@ -27,9 +30,9 @@ class _Form(BaseModel):
 def _step_form(depth: int, is_root: bool = False) -> type[_Form]:
     fields: dict[str, Any] = {} if is_root else {"claim": Annotated[_Line, Field(pattern=r"\S")]}
     if depth == 1:
-        fields["quotes"] = list[_Line]
+        fields["quotes"] = _Quotes
     else:
-        fields["subclaims"] = GenericAlias(list, _step_form(depth - 1)), Field(min_length=1)
+        fields["subclaims"] = GenericAlias(list, _step_form(depth - 1)), _SUBCLAIMS
     return create_model(f"Depth{depth}", __base__=_Form, **fields)
 
 
@@ -64,7 +67,7 @@ def arguer_prompt(brief: Brief, depth: int, room: int) -> Prompt:
 @cache
 def _rebuttals_form(labels: tuple[str, ...], explained: bool) -> type[_Form]:
     words: dict[str, Any] = {"explanation": _Line} if explained else {}
-    one = create_model("Rebuttal", __base__=_Form, quotes=list[_Line], **words)
+    one = create_model("Rebuttal", __base__=_Form, quotes=_Quotes, **words)
     fields: dict[str, Any] = {f"step_{n}": (one, Field(alias=label)) for n, label in enumerate(labels)}
     return create_model("Rebuttals", __base__=_Form, **fields)
 

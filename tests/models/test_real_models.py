@@ -1,12 +1,17 @@
 """Real small models from the Hugging Face Hub, untuned."""
 
+from typing import Annotated, Literal
+
 import pytest
 from helpers import CAUSAL, SEQ2SEQ, TREES_YAML, cli, cli_error, wait_for
+from pydantic import BaseModel, Field
 
 from voirdire.core.panels.questions import Question
 from voirdire.core.store.studies import load_study
 from voirdire.models.jobs.control import machine_lock
 from voirdire.models.live import live_verdict, request_verdict
+from voirdire.models.members import ModelPool
+from voirdire.models.messages import Prompt
 from voirdire.models.panel import PanelSpec
 
 
@@ -32,3 +37,13 @@ def test_a_text_that_a_real_model_cannot_read_whole_is_refused(tmp_path):
     (tmp_path / "long.csv").write_text(f"tree,source,claim\nt,{'It rained again. ' * 3000},It rained.\n")
     assert "the text does not fit the arguer" in cli_error("draft", tmp_path / "long.csv", f"--model={CAUSAL}")
     assert "is no chat model" in cli_error("draft", tmp_path / "long.csv", f"--model={SEQ2SEQ}")
+
+
+def test_a_real_model_keeps_to_the_form_of_its_reply(workspace):
+    class Colour(BaseModel):
+        names: Annotated[list[Literal["white", "green"]], Field(min_length=1, max_length=2)]
+
+    pool = ModelPool(workspace)
+    prompts = [Prompt(f"What colour is {thing}?", (), (), form=Colour) for thing in ("snow", "the grass in May")]
+    replies = pool.writer(pool.member(CAUSAL)).ask(prompts, "writing")
+    assert all(Colour.model_validate_json(reply.raw).names and not reply.failure for reply in replies)

@@ -11,7 +11,6 @@ from voirdire.models.backends.base import CONTEXT, Prompt
 ANSWER_CUE = "Answer:"
 REASON_CUE = ". Reason:"
 ANALYSIS_CUE = "Analysis:"
-OPENS_A_FORM = '{"'
 
 # A prompt's tokens, and whether its context was cut.
 Encoded = tuple[list[int], bool]
@@ -75,7 +74,7 @@ class AnswerFirstEncoder(Encoder):
 
     def prompt(self, prompt: Prompt, reserve: int = 0) -> Encoded:
         """The context is cut where it must be, to leave `reserve` tokens for the completion."""
-        return self._fitted(prompt, partial(self._render, OPENS_A_FORM if prompt.form else ANSWER_CUE), reserve)
+        return self._fitted(prompt, partial(self._render, "" if prompt.form else ANSWER_CUE), reserve)
 
     def _render(self, cue: str, text: str) -> list[int]:
         if self.is_seq2seq or not self.tokenizer.chat_template:

@@ -6,6 +6,7 @@ from voirdire.core.store.jobs import list_jobs
 from voirdire.core.studies.study import Study
 from voirdire.core.trees.drafted import Brief
 from voirdire.models.backends.endpoints import endpoint_models
+from voirdire.models.backends.local.pace import OFFERED
 from voirdire.models.drafting import DEEPEST, REBUTTALS
 from voirdire.models.jobs.kinds.draft import DraftJob
 from voirdire.pages.parts.editor.drafts import Draft, discard
@@ -15,7 +16,7 @@ from voirdire.pages.parts.frame.text import muted
 from voirdire.pages.parts.work import jobs
 from voirdire.pages.parts.work.model_forms import pick_model
 
-_LOCAL_WRITER = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+_LOCAL_WRITER = "ibm-granite/granite-4.0-350m"
 
 
 def _brief(draft: Draft) -> Brief:
@@ -37,6 +38,10 @@ def offer_drafting(study: Study, draft: Draft, budget: int) -> None:
             rebutter = pick_model("Rebutter", [model, *first])
             rebuttals = st.selectbox(
                 "Rebuttals", list(REBUTTALS), format_func=REBUTTALS.__getitem__, **kept("rebut-by")
+            )
+        if model in OFFERED:
+            muted(
+                "A model this small argues badly, and invents many quotes. Add a larger one under Models → Endpoints."
             )
         if not (brief := _brief(draft)).source or not brief.claim:
             muted("Type a root claim and paste its source text. The arguer is not told whether the claim is true.")
