@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 
 import pandas as pd
@@ -125,7 +126,7 @@ def judgment_columns(table: Table, options: ImportOptions) -> Columns:
     for role in SYSTEM_ROLES:
         columns = columns.guess(role, role, partial(_names_systems, columns))
     if "truth" in columns:
-        columns = columns.guess("chance", "chance", lambda cells: chances_in(cells)[cells != ""].notna().all())
+        columns = _with_chance(columns)
     columns = columns.guess("context", f"context {_CONTEXTS}", lambda cells: is_constant(cells, tree))
     columns = columns.guess("step_truth", STEP_TRUTHS, is_yes_or_no)
     is_chain = "step" not in columns and ("step_truth" in columns or "first_error" in columns)
@@ -141,6 +142,18 @@ def judgment_columns(table: Table, options: ImportOptions) -> Columns:
     if "duplicates" not in options.decisions:
         columns = columns.guess("variant", _VARIANTS, lambda cells: _tells_repeats_apart(cells, pairs, columns))
     return columns
+
+
+def _with_chance(columns: Columns) -> Columns:
+    """A column called chance that is left as metadata changes every estimate, so one stray cell is named."""
+    found = columns.guess("chance", "chance", lambda cells: chances_in(cells)[~is_missing(cells)].notna().all())
+    named = columns.guess("chance", "chance", lambda cells: chances_in(cells).notna().any())
+    if "chance" in named and "chance" not in found:
+        cells = named.text("chance")
+        stray = named.place((chances_in(cells).isna() & ~is_missing(cells)).idxmax(), "chance")
+        note = f"{stray} is no chance above 0 and at most 1, so no item is weighted by its chance of being drawn."
+        return replace(found, table=found.table.noting(note))
+    return found
 
 
 def chances_in(cells: pd.Series) -> pd.Series:

@@ -20,7 +20,7 @@ def read_sample(columns: Columns, options: ImportOptions) -> Sample:
     """Where every item has a chance, those that were drawn are the ones with a truth."""
     cells, items = columns.text("chance"), columns.text("tree")
     values = chances_in(cells)
-    columns.refuse(values.isna() & (cells != ""), "chance", "is no chance, which lies above 0 and at most at 1")
+    columns.refuse(values.isna() & ~is_missing(cells), "chance", "is no chance, which lies above 0 and at most at 1")
     chances = agreed(columns, "chance", values, items, "item", options)
     is_checked = (~is_missing(columns.text("truth"))).groupby(items, sort=False).any()
     return Sample(chances[is_checked if chances.notna().all() else chances.notna()].to_dict())
@@ -31,7 +31,10 @@ def read_sheet(columns: Columns, name: str, options: ImportOptions) -> Reading:
     columns.require("tree", "truth")
     columns.refuse(columns.text("tree") == "", "tree", "is blank, but every row needs an item")
     labels = agreed(columns, "truth", given(columns, "truth"), columns.text("tree"), "item", options).dropna()
-    criterion = Criterion(columns.text("criterion").iat[0], Categories(tuple(labels.unique())))
+    named = columns.guess("criterion", "criterion")
+    names = named.text("criterion")
+    named.refuse((names != "") & (names != names.iat[0]), "criterion", "is not the first row's, and a sheet has one")
+    criterion = Criterion(names.iat[0], Categories(tuple(labels.unique())))
     truths = pd.DataFrame(
         {"tree": labels.index, "choice": labels.array, "criterion": criterion.name, "source": "people"}
     )

@@ -5,7 +5,7 @@ import re
 import pandas as pd
 import pytest
 from app_pages import labelled, shown, text_of
-from helpers import cli, cli_error
+from helpers import cli, cli_error, read
 from starlette.testclient import TestClient
 from warnings_of import cli_warnings
 
@@ -117,3 +117,15 @@ def test_links_show_the_rubric_and_their_answers_are_truths_that_never_vote(work
     assert truths() == {"fail"} and len(study.truths) == 2 and set(study.judges) == {"gpt-4", "llama"}
     ask_for_labels(workspace, "graded", None)
     assert " fine?" in (page := client.get(links["Ann"]).text) and "Explain your answer" in page
+
+
+@pytest.mark.parametrize(("cell", "chances"), [("n/a", {"b": 0.5}), ("25%", {"a": 0.25, "b": 0.5}), ("#DIV/0!", {})])
+def test_a_stray_cell_among_the_chances_is_named(cell, chances):
+    study = read(f"item,judge,choice,truth,chance\na,m,pass,pass,{cell}\nb,m,fail,pass,0.5\nc,m,pass,,\n")
+    assert study.sample.chances == chances
+    assert any("row 2, column “chance”" in warning for warning in study.about.warnings) == (not chances)
+
+
+def test_a_sheet_is_on_one_criterion():
+    with pytest.raises(vd.VoirdireError, match="row 3, column “criterion”"):
+        read("tree,criterion,what the judge sees,truth\na,right,Is it?,yes\nb,Right.,And this?,no\n")
