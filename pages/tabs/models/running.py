@@ -69,7 +69,7 @@ def show() -> None:
             **binding,
         )
         (_panel if on == "questions" else model_judges.form)()
-    with right:
+    with right, st.container(key="jobs-beside"):
         st.subheader("Jobs")
         if not jobs.watch(finished=10):
             notice("No job has run yet. One that you start goes on if you close this page.")
