@@ -96,7 +96,7 @@ class Recipe:
             return replace(self, order=ANSWER_FIRST)
         repeated = len(questions) - len({(question.context, question.text) for question in questions})
         pointing = sum(bool(question.row_ids) or "following" in question.text.lower() for question in questions)
-        # Where only the options differ, a small model that must write before it chooses does far worse.
+        # Where only the options differ, a small model that must write before it chooses does worse.
         if self.order == AUTO_ORDER and repeated > len(questions) / 2:
             return replace(self, order=ANSWER_FIRST)
         sees_options = self.analysis_sees_options
