@@ -9,7 +9,7 @@ from voirdire.benchmarks.browser import chromium, serving
 _PAGES = {
     "explore": ("", ".vd-explorer[data-ready]"),
     "models": ("models?filter=Flawed+step&question=jurisdiction-14-3", ".vd-verdict"),
-    "judges": ("judges", ".js-plotly-plot .main-svg"),
+    "judges": ("judges?depth=2", ".js-plotly-plot .main-svg"),
 }
 _STILL_LOADING = "[data-testid=stSkeleton], [data-test-script-state=running]"
 

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from voirdire.cli.foreground_jobs import work_in_foreground
-from voirdire.cli.import_options import reading_briefs
+from voirdire.cli.import_options import ReadsFiles, reading_briefs
 from voirdire.cli.output import json_option, warn
 from voirdire.cli.storing import name_option
 from voirdire.core.formats.briefs import read_briefs
@@ -18,7 +18,7 @@ from voirdire.models.estimates import Rehearsal
 from voirdire.models.jobs.kinds.draft import DraftJob
 
 
-@click.command("draft")
+@click.command("draft", cls=ReadsFiles)
 @click.argument("file", type=Path)
 @click.option("--model", required=True, help="The arguer: a chat model here, ENDPOINT:MODEL or batch:NAME.")
 @click.option("--rebutter", help="Default: the arguer's model.")

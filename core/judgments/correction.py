@@ -111,7 +111,7 @@ def _solved(seen: Observations, stands_for: Floats, keys: Ints, size: int, level
     together = summed(weights * truth * said) - truth_mean * said_mean
     spread = summed(said**2) / (entries - 1).clip(1)
     factor = np.clip(together / np.where(spread > 1e-12, spread, np.inf), 0, entries / (entries - checked).clip(1))
-    values = truth_mean - factor * said_mean
+    values = (truth_mean - factor * said_mean).round(12)  # so that half of all items reads 0.5
 
     leaning = factor[keys] * said
     pulls = _by_group(leaning / entries[keys] + weights * (truth - leaning - values[keys]), seen.groups, keys, size)

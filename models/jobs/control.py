@@ -61,8 +61,7 @@ def start_job(workspace: Workspace, spec: JobSpec[Any], *, here: bool = False) -
     title, spec = spec.named(workspace).title, spec.pinned(workspace)
     with workspace.write() as db:
         of_kind = [job for job in jobs.read_jobs(db) if job.kind == spec.job_kind and job.state in _UNDER_WAY]
-        # Read again, since a spec that an earlier version stored lacks the newer fields.
-        same = [job for job in of_kind if spec.from_dict(job.spec).to_dict() == spec.to_dict()]
+        same = [job for job in of_kind if spec.repeats_job(job.spec)]
         if active := [job.id for job in same if job.state in jobs.ACTIVE]:
             if here:
                 raise VoirdireError(f"Job {active[0]} is already doing this.")

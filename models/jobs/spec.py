@@ -74,6 +74,10 @@ class JobSpec(ABC, Generic[Result]):
         """Have a later attempt's `result` take the place of a `partial` one in the `workspace`, and return it."""
         return result
 
+    def repeats_job(self, stored: Mapping[str, Any]) -> bool:
+        """Whether it asks for what a `stored` spec did, which lacks the newer fields if an earlier version made it."""
+        return self.from_dict(stored).to_dict() == self.to_dict()
+
     def to_dict(self) -> dict[str, Any]:
         """As it is stored."""
         stored: dict[str, Any] = json.loads(json.dumps(asdict(self)))

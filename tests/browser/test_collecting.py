@@ -71,9 +71,11 @@ def test_write_a_tree_have_two_people_judge_it_and_explore(workspace, address, v
     press(page, "Start collecting")
     expect(page.get_by_role("button", name="Stop collecting")).to_be_visible()
     for link, credence in zip(sent, (60, 80), strict=True):
-        judging = visitor(link)
+        judging, marked = visitor(link), 0
         for _ in range(2):
+            marked += judging.get_by_text("Verified to be in the source text").count()
             judge(judging, credence)
+        assert marked == 1
         expect(judging.get_by_text("nothing more for you to judge")).to_be_visible()
     expect(page.get_by_text("2 of 2 steps have their 2 judgments")).to_be_visible()
 

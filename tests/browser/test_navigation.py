@@ -41,7 +41,8 @@ def checked_controls(page):
     asked = {name: values[-1] for name, values in parse_qs(urlsplit(page.url).query).items()}
     shown = page.evaluate(CONTROLS)
     for name, value in {**OUGHT_DEFAULTS, **asked}.items():
-        assert shown.get(name, value) == value, (name, page.url)
+        # A question is shown with its place and its words, and a set with its label.
+        assert value in shown.get(name, value).removesuffix(" (synthetic)").split(" · "), (name, page.url)
     assert not page.locator(".vd-notice.error").count(), page.url
     return shown
 
@@ -59,7 +60,7 @@ def test_every_page_and_tab_shows_what_the_url_says_there_and_back(visitor, addr
             press(page, "Leave out (1)")
             expect(page.locator(".st-key-url-exclude")).to_contain_text("J20")
             page.keyboard.press("Escape")
-        for tab in tabs_of(page).all()[1:]:
+        for tab in [tab for tab in tabs_of(page).all() if tab.get_attribute("aria-selected") != "true"]:
             tab.click()
             settle(page)
             visited.append((page.url, checked_controls(page)))

@@ -40,7 +40,7 @@ def test_a_text_that_a_real_model_cannot_read_whole_is_refused(tmp_path):
 
 
 def test_a_real_model_keeps_to_the_form_of_its_reply(workspace):
-    class Colour(BaseModel):
+    class Colour(BaseModel, extra="forbid"):
         names: Annotated[list[Literal["white", "green"]], Field(min_length=1, max_length=2)]
 
     pool = ModelPool(workspace)

@@ -24,6 +24,10 @@ class JudgeJob(StepJudge, JobSpec[Judged]):
         """A job that was `stored` before instructions or marked quotes goes on without, and so finds its replies."""
         return super().from_dict({"prompt": STEP, "mark_quotes": False, **stored})
 
+    def repeats_job(self, stored: Mapping[str, Any]) -> bool:
+        """The command that made a job before quotes were marked still takes it up."""
+        return super().repeats_job({"mark_quotes": self.mark_quotes, **stored})
+
     @property
     def title(self) -> str:
         return f"{self.name or self.model} judges {self.study}" + (f" on {self.criterion}" if self.criterion else "")

@@ -34,7 +34,7 @@ def _contrasts(kind: str) -> None:
     st.subheader(_HEADINGS[kind])
     left, right = st.columns([2, 1], gap="large")
     with left:
-        chart(_HEADINGS[kind], contrasts_chart(kind, frame), kind)
+        chart(" against ".join(CONDITIONS[kind]).capitalize(), contrasts_chart(kind, frame), kind)
     with right:
         notice(contrast_finding(kind, frame))
     with st.expander("The figures, and the commands that remake them"):

@@ -9,7 +9,7 @@ from sklearn.metrics import roc_auc_score
 from voirdire.core.errors import CannotCompute
 from voirdire.core.judgments.auroc import auroc, auroc_difference
 from voirdire.core.judgments.cross_fitting import stratified_folds
-from voirdire.core.trees import judges, ranking, search
+from voirdire.core.trees import conditions, judges, ranking, search
 from voirdire.core.trees.cohort import Selection, select_cohort
 from voirdire.core.trees.counts import Counts
 from voirdire.core.trees.engine import GRID, Setting, tree_scores
@@ -72,7 +72,7 @@ def test_auroc_on_ought(cohort, rule, percentile, expected):
 
 def test_agreement_depths_and_planning_on_ought(cohort):
     assert judges.alpha_by_depth(cohort)["alpha"].tolist() == pytest.approx([-0.002699, 0.275939, 0.297824], abs=1e-6)
-    deepest = ranking.compare_depths(cohort, Setting()).iloc[-1]
+    deepest = conditions.compare_depths(cohort, Setting()).iloc[-1]
     assert (deepest["deep"], deepest["shallow"]) == (2, 1)
     assert deepest[["auroc_difference", "delong_p"]].tolist() == pytest.approx([0.07, 0.3996], abs=5e-5)
     drawn = accuracy_by_judges(cohort, Setting(1)).query("metric == 'AUROC'")
