@@ -201,9 +201,21 @@ class CheckedRun:
             ]
         )
 
+    @property
+    def warning(self) -> str:
+        """What is left out is no random part: a judge may fail on just the steps that are flawed."""
+        left = int(self.study.metadata["question"].nunique()) - len(self.verdicts)
+        return (
+            f"Left out for a step without a usable judgment: {count(left, 'question')}. The others may not be typical."
+        ) * (left > 0)
+
+    @cached_property
+    def _accuracies(self) -> pd.DataFrame:
+        return score_frame(self.run).query("score == 'question_accuracy'").drop(columns="score").reset_index(drop=True)
+
     def to_frame(self) -> pd.DataFrame:
         """Each method's question accuracy on the checked questions."""
-        return score_frame(self.run).query("score == 'question_accuracy'").drop(columns="score").reset_index(drop=True)
+        return self._accuracies
 
     def to_dict(self) -> dict[str, Any]:
         return {

@@ -175,7 +175,7 @@ def assign_steps(pool: ModelPool, whole: Study, judge: StepJudge) -> Assignment:
     identity |= {WHOLE_TREES: True} if judge.whole_trees else {}
     # A judge who began without the marks goes on without, so that all its answers are to like prompts.
     marks = judge.mark_quotes and not (can.classifier or goes_on or study.criterion.rubric)
-    marks = marks and identity not in study.about.identities.values()
+    marks = marks and any(sources) and identity not in study.about.identities.values()
     if marks := marks and any(sources[row] and view.all_quotes for row, view in step_views(study).items()):
         identity |= {"quotes": "marked where verified"}
     if goes_on and instructions == STEP:

@@ -5,7 +5,7 @@ import shlex
 import click
 
 from voirdire.cli import options as shared
-from voirdire.cli.output import json_option, show
+from voirdire.cli.output import json_option, show, warn
 from voirdire.core.store.analyses import load_checked, save_analyses
 from voirdire.core.store.runs import load_run
 from voirdire.core.store.studies import load_study
@@ -23,6 +23,7 @@ def chains_command(run: str, limit: int | None, seed: int, name: str | None, as_
     """Store a run's analyses as chains to be judged. Once they are, compare the checked vote with the others."""
     found = load_run(workspace := Workspace(), run)
     if (checked := load_checked(workspace, found)) and limit is None and name is None:
+        warn([checked.warning])
         return show(as_json, checked.to_dict(), checked.conclusion)
     study = load_study(workspace, save_analyses(workspace, found, limit, seed, name))
     text = (

@@ -20,8 +20,9 @@ def checked_vote(found: CheckedRun) -> Analysis:
     method = (
         "Each sentence of an analysis is a step, and so is its choice. A judge sees the question and the earlier "
         "steps, and never the key. In the checked vote, an opinion weighs as much as its weakest step scores, at "
-        f"percentile {found.percentile:g}. Every method is scored on the checked questions alone. The study "
-        f"“{found.study.title}” was judged by {listing(judges)}."
+        f"percentile {found.percentile:g}. Every method is scored on the checked questions, whatever the filter. "
+        f"The study “{found.study.title}” was judged by {listing(judges)}."
     )
     table, draw = pd.DataFrame(list(rows.values())).fillna("none stated"), partial(methods_chart, found.run)
-    return Analysis(found.conclusion, method, "Methods on the checked questions", draw, table, found.to_dict())
+    title = "Methods on the checked questions"
+    return Analysis(found.conclusion, method, title, draw, table, found.to_dict(), found.warning)

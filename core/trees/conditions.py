@@ -80,8 +80,12 @@ def compare_depths(cohort: Cohort, setting: Setting) -> pd.DataFrame:
     """Each pair of depths at `setting`, under the selection of `cohort`, on the trees that both cover."""
     study = cohort.study
     cohorts = {depth: select_cohort(study, replace(cohort.selection, depth=depth)) for depth in study.depths}
-    scored = {depth: _scored(own, setting, study.trees["tree"]) for depth, own in cohorts.items()}
-    pairs = {(shallow, deep): _paired(scored[deep], scored[shallow]) for shallow, deep in combinations(scored, 2)}
+    pairs = {}
+    for shallow, deep in combinations(cohorts, 2):
+        # Narrowed before they are scored, since a rule may draw on all the trees of its cohort.
+        shared = sorted(set(cohorts[shallow].trees) & set(cohorts[deep].trees))
+        scored = (_scored(cohorts[depth].narrowed(shared), setting, study.trees["tree"]) for depth in (deep, shallow))
+        pairs[shallow, deep] = _paired(*scored)
     if not (rows := [{"deep": deep, "shallow": shallow, **row} for (shallow, deep), row in pairs.items() if row]):
         raise CannotCompute("Depths cannot be compared: no two of them share two true and two false judged trees.")
     return pd.DataFrame(rows)
@@ -170,7 +174,7 @@ class Conditions:
             clauses = [f"{NO_DIFFERENCE} any other"]
         return (
             f"Of {count(len(self.conditions), 'condition')}, none has a higher AUROC than “{best['condition']}”: "
-            f"{interval(best['auroc'], best['low'], best['high'])}."
+            f"{interval(best['auroc'], best['low'], best['high'])} on {count(best['trees'], 'claim')}."
         ) + f" By AUROC on the same claims, it {', and '.join(clauses)}." * bool(clauses)
 
     def to_frame(self) -> pd.DataFrame:

@@ -65,7 +65,7 @@ def test_the_checked_vote_overrules_two_flawed_analyses(workspace, judged):
     assert found["differences"]["majority"]["rescued"] == 8 and "beats the majority vote's 0.33" in found["conclusion"]
     overall = {row["signal"]: row["auroc"] for row in found["signals"] if not row["collaborator"]}
     assert overall == {"weakest link": 1, "confidence": 0.5}
-    assert "checked_vote" not in vd.load_run("renamed").answers
+    assert "checked_vote" not in vd.load_run("renamed").answers and not vd.checked_vote("renamed").warning
 
 
 def test_the_pages_mark_the_weakest_step_and_compare_the_vote(judged, tmp_path):
@@ -86,6 +86,7 @@ def test_only_questions_that_were_judged_in_full_count(run, endpoint):
     assert "already the study" in cli_error("chains", "mine", "--limit=3")
     cli("judge", "mine-analyses", "--model=stub:one", "--limit=25")
     found = vd.checked_vote("mine")
+    assert "without a usable judgment: 3 questions" in text_of(shown("results", run="mine"))
     assert len(found.verdicts) == 2 and "2 of 12 questions" in found.run.title
     assert found.differences.at["majority", "value"] == 0, "with no weight anywhere, it is the plain vote"
     assert "Checked (2)" in str(shown("models", run="mine").main.get("button_group")[0].proto)

@@ -208,3 +208,15 @@ def test_the_intervals_of_precision_and_recall_hold_their_level():
         for share in np.linspace(0.01, 0.99, 50):
             covering = [row["hits"] for row in found if row["low"] <= share <= row["high"]]
             assert binom.pmf(covering, trees, share).sum() >= 0.95
+
+
+def test_depths_are_compared_as_if_their_shared_trees_were_all(ought):
+    cohort = select_cohort(ought, Selection(rule="judge-bias-corrected"))
+    kept = set(cohort.trees[:20])
+    steps = ought.steps.take(ought.judgments["step_row"])
+
+    def compared(judged):
+        study = replace(ought, judgments=ought.judgments[judged.to_numpy()])
+        return conditions.compare_depths(select_cohort(study, cohort.selection), Setting()).iloc[-1].tolist()
+
+    assert compared(steps["tree"].isin(kept) | (steps["depth"] == 2)) == compared(steps["tree"].isin(kept))
