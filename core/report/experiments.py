@@ -14,19 +14,21 @@ from voirdire.core.panels.scores import SCORES, score
 from voirdire.core.words import count, decimal, difference
 
 
-def _tally(rows: pd.DataFrame) -> str:
-    signs = {"ahead": rows["low"] > 0, "behind": rows["high"] < 0}
-    signs["not clearly different"] = ~(signs["ahead"] | signs["behind"])
-    parts = [f"{words} in {among.sum()}" for words, among in signs.items() if among.any()]
-    return " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
+def _tally(rows: pd.DataFrame, rival: str) -> str:
+    ahead, behind = rows["low"] > 0, rows["high"] < 0
+    signs = {"ahead of": ahead, "behind": behind, "not clearly different from": ~(ahead | behind)}
+    (first, times), *rest = [(words, among.sum()) for words, among in signs.items() if among.any()]
+    parts = [f"{first} “{rival}”" + f" in {times} of {len(rows)} comparisons" * (len(rows) > 1)]
+    parts += [f"{words} it in {times}" for words, times in rest]
+    return ", and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
 
 
 def contrast_finding(kind: str, frame: pd.DataFrame) -> str:
     """What a `contrast_frame`, given as `frame`, says of the first condition of its `kind`, by macro F1."""
     frame, (first, second) = frame[frame["score"] == "f1_macro"].dropna(subset="value"), CONDITIONS[kind]
     sentences = [
-        f"Of {whose.format(count(len(rows), 'comparison'))} with “{second}”, “{first}” is {_tally(rows)}."
-        for source, whose in ((RECORDED, "the {} recorded here"), (YOURS, "your {}"))
+        f"{opening}, “{first}” is {_tally(rows, second)}."
+        for source, opening in ((RECORDED, "In the recorded results"), (YOURS, "In your own results"))
         if len(rows := frame[frame["source"] == source])
     ]
     if len(theirs := frame[frame["source"] == PAPER]):

@@ -26,7 +26,7 @@ def study_of_choices(table: JudgmentTable, name: str, credit: str) -> Study:
     }
     steps = {"tree": items["item"], "claim": (items["text"] + "\n\n" + pd.Series(options, dtype="str")).str.strip()}
     judgments = table.judgments.assign(step_row=table.item_of, choice=words[table.choices], failure=table.failures)
-    origin = "model-written" * (table.provenance == "synthetic")
+    origin = "synthetic" * (table.provenance == "synthetic")
     about = About(origin=origin, credit=credit, criteria=(Criterion(scale=table.scale),), variants=dict(table.variants))  # type: ignore[arg-type]
     judges = {judge: own.kind for judge, own in table.judges.items()}
     return Study(

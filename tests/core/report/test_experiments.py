@@ -18,9 +18,9 @@ def test_the_sentence_counts_what_the_intervals_show():
     recorded = [result(0.8, 0.6, [-0.3, -0.1]), result(0.6, 0.8, [0.1, 0.3]), result(0.7, 0.6, [-0.2, 0.05])]
     frame = contrast_frame("prompting", {YOURS: [result(0.9, 0.5, None)], RECORDED: recorded})
     assert contrast_finding("prompting", frame) == (
-        "Of the 3 comparisons recorded here with “single choice”, “multiple choice” is ahead in 1, behind in 1 and "
-        "not clearly different in 1. Of your 1 comparison with “single choice”, “multiple choice” is not clearly "
-        "different in 1. In the paper it scores higher in 5 of 6."
+        "In the recorded results, “multiple choice” is ahead of “single choice” in 1 of 3 comparisons, behind it in 1, "
+        "and not clearly different from it in 1. In your own results, “multiple choice” is not clearly different from "
+        "“single choice”. In the paper it scores higher in 5 of 6."
     )
     assert contrast_table("prompting", frame)["Difference"][[0, 2]].tolist() == ["+0.400", "+0.200 (+0.100 to +0.300)"]
 

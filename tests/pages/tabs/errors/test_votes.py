@@ -64,6 +64,7 @@ def test_a_run_is_copied_to_be_corrected(workspace):
         cli("evaluate", name, "--agreement=3", "--json") for name in ("civpro-small-panel-copy", "civpro-small-panel")
     )
     assert all(copy[key] == run[key] for key in ("decided", "right")) and labelled(app.button, "Save tags")
+    assert "synthetic, model-written, model-labelled" in text_of(app)
 
 
 def test_prices_are_stored_with_the_study(workspace, tmp_path):
