@@ -8,7 +8,7 @@ from voirdire.benchmarks.browser import chromium, serving
 # Page -> its route, and what is drawn last on it.
 _PAGES = {
     "explore": ("", ".vd-explorer[data-ready]"),
-    "models": ("models?filter=Flawed+step&question=jurisdiction-14-3", ".vd-verdict"),
+    "models": ("models", ".vd-verdict"),
     "judges": ("judges?depth=2", ".js-plotly-plot .main-svg"),
 }
 _STILL_LOADING = "[data-testid=stSkeleton], [data-test-script-state=running]"

@@ -37,15 +37,19 @@ def recorded_experiments(kind: str) -> list[dict[str, Any]]:
     return [result for result in _recorded("experiments.json") if result["kind"] == kind]
 
 
-OPENING_RUN = "civpro-recorded"
-OPENING_ANALYSES = f"{OPENING_RUN}-analyses"
+OPENING_RUN = "civpro-hard-recorded"
+EMBEDDED_ANALYSES: dict[str, Callable[[], Study]] = {
+    f"{run}-analyses": partial(example_study, f"{run}-analyses", file)
+    for run, file in ((OPENING_RUN, "civpro-hard-analyses.json"), ("civpro-recorded", "civpro-analyses.json"))
+}
 EMBEDDED_STUDIES: dict[str, Callable[[], Study]] = {
     "example": example_study,
     "simulated": cache(simulate),
-    OPENING_ANALYSES: partial(example_study, OPENING_ANALYSES, "civpro-analyses.json"),
+    **EMBEDDED_ANALYSES,
 }
 EMBEDDED_SETS: dict[str, Callable[[], QuestionSet]] = {"civpro": generate_civpro, "civpro-hard": generate_civpro_hard}
 EMBEDDED_RUNS: dict[str, Callable[[], Run]] = {
+    OPENING_RUN: partial(example_run, OPENING_RUN, "civpro-hard-run.json"),
     "civpro-recorded": example_run,
     "civpro-small-panel": partial(example_run, "civpro-small-panel", "civpro-small-run.json"),
 }

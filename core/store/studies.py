@@ -15,7 +15,7 @@ import pandas as pd
 from sqlite_utils import Database
 
 from voirdire.core.errors import VoirdireError
-from voirdire.core.examples import EMBEDDED_STUDIES, OPENING_ANALYSES
+from voirdire.core.examples import EMBEDDED_ANALYSES, EMBEDDED_STUDIES
 from voirdire.core.frames import conform
 from voirdire.core.store.jobs import follow_rename
 from voirdire.core.store.study_rows import insert_rows, read_part, write_study
@@ -47,9 +47,8 @@ def study_with_id(workspace: Workspace, study_id: str) -> str | None:
     """The name of the newest study of a run's analyses that has this `study_id`."""
     with workspace.read() as db:
         row = db.execute(f"select name from studies where {_about('id')} = ? order by key desc", [study_id]).fetchone()
-        if row or study_key(db, OPENING_ANALYSES) is not None:
-            return row[0] if row else None
-    return OPENING_ANALYSES if EMBEDDED_STUDIES[OPENING_ANALYSES]().about.id == study_id else None
+        untouched = [name for name in EMBEDDED_ANALYSES if study_key(db, name) is None]
+    return row[0] if row else next((name for name in untouched if EMBEDDED_ANALYSES[name]().about.id == study_id), None)
 
 
 def study_sizes(workspace: Workspace) -> pd.DataFrame:

@@ -71,6 +71,7 @@ def on_the_embedded_data(tourist, page):
     tourist.sees(".vd-findings-list", "best single judge")
 
     tourist.opens("Models")
+    tourist.sees(".vd-verdict", "(A) ✓ The demand is timely.")
     tourist.presses("Rescued", "radio")
     tourist.presses("Next")
     tourist.sees(".vd-verdict", "Detective")
@@ -81,6 +82,7 @@ def on_the_embedded_data(tourist, page):
     tourist.sees("h3", "RQ1")
     tourist.presses("Methods", "tab")
     tourist.sees(".vd-notice", "majority vote")
+    tourist.sees(".vd-notice", "The opinions help the detective on “local deposition”")
     tourist.presses("Audit its members", "link")
     tourist.presses("Slices", "tab")
     tourist.sees("figcaption", "Judges by slice")
@@ -125,14 +127,14 @@ def on_real_data(tourist, page):
 
 
 def where_the_methods_meet(tourist, page):
-    choose(page, "Run", "civpro-recorded")
+    choose(page, "Run", "civpro-hard-recorded")
     tourist.used.add("Run")
     tourist.presses("Flawed step", "radio")
-    page.get_by_role("combobox", name="Question").fill("jurisdiction-14-3")
-    page.get_by_role("option", name="jurisdiction-14-3").click()
-    tourist.sees(".vd-opinion mark:not(.sound)", "$75,000 is more than $75,000")
+    page.get_by_role("combobox", name="Question").fill("local-jury-demand-test-25")
+    page.get_by_role("option", name="local-jury-demand-test-25").click()
+    tourist.sees(".vd-opinion mark:not(.sound)", "47 is more than 60")
     tourist.presses("Collaborator 1's steps", "link")
-    tourist.sees(".first-flagged", "$75,000 is more than $75,000")
+    tourist.sees(".first-flagged", "47 is more than 60")
 
 
 def test_the_tour(address, visitor, mirror, real_data):

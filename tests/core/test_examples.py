@@ -3,10 +3,10 @@ import pytest
 import voirdire.core as vd
 from voirdire import ROOT
 from voirdire.core.checked_runs import analyses_study
-from voirdire.core.examples import EMBEDDED_RUNS, EMBEDDED_STUDIES, OPENING_ANALYSES, OPENING_RUN
+from voirdire.core.examples import EMBEDDED_RUNS, EMBEDDED_SETS, EMBEDDED_STUDIES, OPENING_RUN
 from voirdire.core.formats.reading import read_study_file
-from voirdire.core.panels.civpro import generate_civpro
-from voirdire.core.report.findings import does_the_detective_help
+from voirdire.core.panels.comparison import filtered, opening_position, slice_frame
+from voirdire.core.report.findings import does_the_detective_help, how_stable
 from voirdire.core.trees.cohort import Selection, select_cohort
 from voirdire.core.trees.engine import evaluate
 from voirdire.core.trees.fitting import fit
@@ -31,9 +31,10 @@ def test_the_example_opens_with_both_kinds_of_error_and_holds_up_on_held_out_tre
 
 
 @pytest.mark.parametrize("name", EMBEDDED_RUNS)
-def test_a_recorded_run_is_on_todays_civpro_and_keeps_its_hosted_detectives_replies(name):
-    run, civpro = EMBEDDED_RUNS[name](), generate_civpro()
-    assert run.fingerprint == civpro.fingerprint and run.questions == civpro.split("test", 200) and run.synthetic
+def test_a_recorded_run_is_on_todays_questions_and_keeps_its_hosted_detectives_replies(name):
+    run = EMBEDDED_RUNS[name]()
+    todays = EMBEDDED_SETS[run.set_name]()
+    assert run.fingerprint == todays.fingerprint and run.questions == todays.split("test", 200) and run.synthetic
     assert len({run.models[name].partition(",")[0] for name in run.collaborators}) == 3
     assert all(words in run.models[run.detective] for words in ("model-labelled", "not reproducible"))
     for method in ("cluedo", "detective_alone"):
@@ -49,8 +50,23 @@ def test_the_finding_compares_the_detective_with_the_vote_and_with_itself_alone(
     assert f"It {verb} the majority vote" in finding and "it gets 100%, so they make no clear difference" in finding
 
 
-def test_the_run_that_models_opens_on_has_its_analyses_judged():
-    found = vd.checked_vote(OPENING_RUN)
-    remade = analyses_study(found.whole, OPENING_ANALYSES, 60)
+def test_on_the_hard_set_the_opinions_help_only_with_the_local_rules():
+    run = EMBEDDED_RUNS[OPENING_RUN]()
+    finding, gains = does_the_detective_help(run), slice_frame(run, "family")
+    assert "It beats the majority vote (97%) and the best" in finding and "it gets 69%, so they help" in finding
+    assert (gains["low"] > 0).tolist() == gains.index.str.startswith("local").tolist()
+    assert how_stable(run) == "Asked afresh, it changed 0 of 400 answers with the opinions, and 37 of 400 alone."
+
+
+def test_models_opens_on_a_rescued_question_with_calibrated_opinions():
+    run = EMBEDDED_RUNS[OPENING_RUN]()
+    assert next(iter(EMBEDDED_RUNS)) == OPENING_RUN and opening_position(run) in filtered(run)["Rescued"]
+    assert all(opinion.calibrated for name in run.collaborators for opinion in run.answers[name])
+
+
+@pytest.mark.parametrize("name", [OPENING_RUN, "civpro-recorded"])
+def test_a_recorded_run_finds_its_judged_analyses(name):
+    found = vd.checked_vote(name)
+    remade = analyses_study(found.whole, "remade", 60)
     assert found.study.steps.equals(remade.steps) and found.study.trees.equals(remade.trees)
     assert len(found.verdicts) == 60 and found.study.provenance == "synthetic, model-written, model-labelled"
