@@ -134,7 +134,7 @@ def where_the_methods_meet(tourist, page):
     page.get_by_role("option", name="local-jury-demand-test-25").click()
     tourist.sees(".vd-opinion mark:not(.sound)", "47 is more than 60")
     tourist.presses("Collaborator 1's steps", "link")
-    tourist.sees(".first-flagged", "47 is more than 60")
+    tourist.sees(".first-flagged", "Local Rule 4 allows 60 days")
 
 
 def test_the_tour(address, visitor, mirror, real_data):
