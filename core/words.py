@@ -5,7 +5,7 @@ even digit and would print 0.12. `charts/explorer.js` holds the same rule for th
 """
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from decimal import ROUND_HALF_UP, Context, Decimal
 
 UNDEFINED = "undefined"
@@ -95,6 +95,11 @@ def listing(names: Iterable[object], most: int = 8) -> str:
     items = [str(name) for name in names]
     rest = f" and {len(items) - most:,} more" if len(items) > most else ""
     return ("; " if any(", " in item for item in items[:most]) else ", ").join(items[:most]) + rest
+
+
+def joined(clauses: Sequence[str], last: str = " and ") -> str:
+    """The `clauses` in one sentence, with commas between them and `last` before the final one."""
+    return ", ".join(clauses[:-1]) + last * (len(clauses) > 1) + clauses[-1]
 
 
 def shorten(text: str, most: int) -> str:

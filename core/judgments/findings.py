@@ -13,13 +13,9 @@ from voirdire.core.judgments.quantities import quantity_of
 from voirdire.core.judgments.reference import of_kind
 from voirdire.core.judgments.subpanels import MARGIN, costs_per_item
 from voirdire.core.judgments.trust import trust
-from voirdire.core.words import comparing_verb, count, decimal, listing, percent, plain, rounded, significant
+from voirdire.core.words import comparing_verb, count, decimal, joined, listing, percent, plain, rounded, significant
 
 _NOTABLE_FLIPS = 0.2
-
-
-def _joined(clauses: list[str]) -> str:
-    return ", ".join(clauses[:-1]) + " and " * (len(clauses) > 1) + clauses[-1]
 
 
 def describe(audit: Audit, narrowing: str = "") -> str:
@@ -203,7 +199,7 @@ def how_people_agree(audit: Audit) -> str:
     }
     means = {name: part.stack().mean() for name, part in parts.items()}
     clauses = [f"{decimal(mean)} {name}" for name, mean in means.items() if not pd.isna(mean)]
-    return f"{agreement_statistic(table)} averages {_joined(clauses)}."
+    return f"{agreement_statistic(table)} averages {joined(clauses)}."
 
 
 def _beside_the_people(audit: Audit) -> str:

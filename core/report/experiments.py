@@ -11,7 +11,7 @@ from voirdire.core.panels.aggregating import Answered
 from voirdire.core.panels.contrasts import CONDITIONS, PAPER, RECORDED, YOURS
 from voirdire.core.panels.runs import Run
 from voirdire.core.panels.scores import SCORES, score
-from voirdire.core.words import count, decimal, difference
+from voirdire.core.words import count, decimal, difference, joined
 
 
 def _tally(rows: pd.DataFrame, rival: str) -> str:
@@ -20,7 +20,7 @@ def _tally(rows: pd.DataFrame, rival: str) -> str:
     (first, times), *rest = [(words, among.sum()) for words, among in signs.items() if among.any()]
     parts = [f"{first} “{rival}”" + f" in {times} of {len(rows)} comparisons" * (len(rows) > 1)]
     parts += [f"{words} it in {times}" for words, times in rest]
-    return ", and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
+    return joined(parts, ", and ")
 
 
 def contrast_finding(kind: str, frame: pd.DataFrame) -> str:
