@@ -98,9 +98,14 @@ def how_stable(run: Run) -> str:
         return ""
     frame = stability_frame(run)
     frame = frame[frame["kind"] == "repeats"].set_index("method")
+    if not frame["pairs"].any():
+        return "No question was put to every member in every repeat, so its stability is unknown."
     changed = {name: f"{row['flipped']:,} of {row['pairs']:,}" for name, row in frame.iterrows()}
     alone = f" with the opinions, and {changed[ALONE]} alone" if was_asked_alone(run) and ALONE in changed else ""
-    return f"Asked afresh, it changed {changed[DETECTIVE]} answers{alone}."
+    names = (DETECTIVE, ALONE) if alone else (DETECTIVE,)
+    unusable = sum(failure_counts(answers[name])["failed"] for answers in run.repeats for name in names)
+    caveat = f" A move to or from an unusable reply counts as a change, and it gave {unusable:,}." * bool(unusable)
+    return f"Asked afresh, it changed {changed[DETECTIVE]} answers{alone}.{caveat}"
 
 
 def provenance(run: Run) -> str:

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 import voirdire.core as vd
@@ -6,6 +8,7 @@ from voirdire.core.checked_runs import analyses_study
 from voirdire.core.examples import EMBEDDED_RUNS, EMBEDDED_SETS, EMBEDDED_STUDIES, OPENING_RUN
 from voirdire.core.formats.reading import read_study_file
 from voirdire.core.panels.comparison import filtered, opening_position, slice_frame
+from voirdire.core.panels.opinions import UNASKED, Opinion
 from voirdire.core.report.findings import does_the_detective_help, how_stable
 from voirdire.core.trees.cohort import Selection, select_cohort
 from voirdire.core.trees.engine import evaluate
@@ -56,6 +59,19 @@ def test_on_the_hard_set_the_opinions_help_only_with_the_local_rules():
     assert "It beats the majority vote (97%) and the best" in finding and "it gets 69%, so they help" in finding
     assert (gains["low"] > 0).tolist() == gains.index.str.startswith("local").tolist()
     assert how_stable(run) == "Asked afresh, it changed 0 of 400 answers with the opinions, and 37 of 400 alone."
+
+
+def test_stability_is_not_concluded_in_silence_from_missing_or_unusable_replies():
+    run = EMBEDDED_RUNS[OPENING_RUN]().among([0, 1])
+
+    def said(later):
+        return how_stable(replace(run, repeats=[run.repeats[0], {**run.repeats[0], "cluedo": [later] * 2}]))
+
+    assert said(UNASKED).endswith("its stability is unknown.")
+    assert said(Opinion(failure="no letter", failure_kind="unusable")) == (
+        "Asked afresh, it changed 2 of 2 answers with the opinions, and 0 of 2 alone. "
+        "A move to or from an unusable reply counts as a change, and it gave 2."
+    )
 
 
 def test_models_opens_on_a_rescued_question_with_calibrated_opinions():
